@@ -9,7 +9,7 @@ from pbem.cli.exits import fail
 from pbem.language.plain import plain
 from pbem.render.letter import Seats
 from pbem.render.refusals import explain
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.game import Game
 from pbem_engine.record import BadRecord, IllegalRecord, Record
 

@@ -9,7 +9,7 @@ from pbem.cli.exits import fail
 from pbem.cli.records import RecordFile, open_record
 from pbem.render import board, result, story
 from pbem.render.letter import Letter, Seats
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.game import Game
 from pbem_engine.record import trace_line
 from pbem_engine.view import ONLOOKER

@@ -4,9 +4,9 @@ from importlib import import_module
 
 # Importing a family enters its commands in the registry.
 _FAMILIES = (
-    "looking", "moves", "planning", "talking", "timing", "joining", "starting", "filling",
-    "moderating", "seating", "watching", "undoing", "mailing", "leaving", "consent",
-    "administering",
+    "status", "moves", "plans", "talk", "deadlines", "join", "new_game", "lobby",
+    "moderator", "replace", "watch", "rollback", "mail_settings", "leave", "consent",
+    "admin",
 )  # fmt: skip
 for _family in _FAMILIES:
     import_module(f"{__name__}.{_family}")

@@ -3,7 +3,7 @@
 from pbem.commands.request import Request
 from pbem.language.phrase import Phrase, say
 from pbem.store.models import Member
-from pbem.table.post import proclaim
+from pbem.gameplay.notifications import proclaim
 
 
 def enact(request: Request, news: Phrase, *notes: Phrase, but: Member | None = None) -> None:

@@ -11,8 +11,8 @@ from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.store import games
 from pbem.store.models import Consent, Member, Person
-from pbem.table.desk import Desk, Sitting
-from pbem.table.post import Intent, new_consent, post
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.notifications import Intent, new_consent, post
 
 VALID_FOR = timedelta(days=30)
 

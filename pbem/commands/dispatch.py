@@ -1,6 +1,6 @@
 """Carries out a mail's lines in order, and says what was done, what was not, and why."""
 
-from pbem.commands import administering, planning, registry
+from pbem.commands import admin, plans, registry
 from pbem.commands.consent import MATTERS
 from pbem.commands.request import Refused, Request
 from pbem.language import mending
@@ -9,7 +9,7 @@ from pbem.language.command import Command
 from pbem.language.phrase import Blank, Phrase, say
 from pbem.language.plain import plain
 from pbem.language.reading import Line, Reading, options_of, read
-from pbem.table import lobby
+from pbem.gameplay import lobby
 from pbem_engine.pieces import LANES
 
 MOST_COMMANDS = 100
@@ -40,11 +40,11 @@ def carry_out(request: Request, trouble: Phrase | None = None) -> None:
     if reading.has("new game"):
         options = options_of(reading)
         lines = [line for line in lines if line.command not in options]
-    if administering.needs_proof(request):
+    if admin.needs_proof(request):
         return
     held = _held_back(request, lines)
     _run(request, _without_filler(request, [line for line in lines if line not in held]))
-    planning.put_into_plan(request)
+    plans.put_into_plan(request)
     _explain_unread(request, held, trouble)
 
 

@@ -11,8 +11,8 @@ from pbem.language.phrase import Phrase, say
 from pbem.render.plans import explain_doubt
 from pbem.render.refusals import explain
 from pbem.store.models import UNDER_WAY, Question
-from pbem.table import movers, presence, reach
-from pbem.table.post import Intent
+from pbem.gameplay import autoplay, attendance, contact
+from pbem.gameplay.notifications import Intent
 from pbem_engine.plans.checks import obstacle
 from pbem_engine.plans.lines import NEGOTIATIONS, Condition, Line, topic_of
 from pbem_engine.plans.plan import Plan
@@ -83,7 +83,7 @@ def _play(request: Request, view: View, line: Line) -> None:
             sitting.play(view.seat, move)
         except IllegalMove as illegal:
             raise Refused(explain(illegal.refusal, sitting.seats(request.member))) from None
-    elif movers.play_plan(sitting, view, Plan((line,))):
+    elif autoplay.play_plan(sitting, view, Plan((line,))):
         request.orders.decided.append(line.topic)
     else:
         request.orders.unmet.append(line)
@@ -95,8 +95,8 @@ def _play(request: Request, view: View, line: Line) -> None:
 
 def has_moved(request: Request) -> None:
     request.answer.changed = True
-    presence.come_back(request.member)
-    reach.resume_mail(request.desk, request.person)
+    attendance.come_back(request.member)
+    contact.resume_mail(request.desk, request.person)
 
 
 def _keep_for_later(request: Request, view: View, line: Line) -> None:

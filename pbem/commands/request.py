@@ -11,8 +11,8 @@ from pbem.mail.incoming import Correspondent
 from pbem.render.letter import Kind
 from pbem.store import games, people, tokens
 from pbem.store.models import Consent, Member, Person, Question, Token
-from pbem.table.desk import Desk, Sitting
-from pbem.table.post import Intent, Shows
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.notifications import Intent, Shows
 from pbem_engine.plans.checks import Obstacle
 from pbem_engine.plans.lines import Line, Topic
 

@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pbem.demo.client import Received
 from pbem.demo.world import PLAYER, World
 from pbem.language.phrase import Phrase, say
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 
 
 class NotThere(Exception):

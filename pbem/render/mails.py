@@ -28,7 +28,7 @@ from pbem.render import (
 )
 from pbem.render.letter import Letter, Seats
 from pbem.render.values import values
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.ruleset import STANDARD
 
 _MOST_HTML = 60_000  # bytes; Gmail clips a mail at about 102 KB, as encoded

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Literal
 
 from pbem.store import outbox
-from pbem.table.desk import Desk
+from pbem.gameplay.context import Desk
 
 Allowance = Literal["any order", "questions first", "questions only", "nothing"]
 

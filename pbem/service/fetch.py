@@ -8,8 +8,8 @@ from pbem.service.service import Service
 from pbem.store import inbox
 from pbem.store.database import add
 from pbem.store.models import FolderCursor, Incoming, Pulse
-from pbem.table import clocks, restoring
-from pbem.table.desk import Desk
+from pbem.gameplay import deadlines, restoring
+from pbem.gameplay.context import Desk
 from pbem.transport.base import Arrival, Batch, Cursor
 
 log = logging.getLogger("pbem")
@@ -28,7 +28,7 @@ def fetch(service: Service) -> None:
 def _note_pulse(desk: Desk, began: datetime) -> None:
     pulse = inbox.pulse(desk.session) or add(desk.session, Pulse(fetched_at=began))
     if began - pulse.fetched_at > _POLLS_TO_DOWNTIME * desk.settings.poll:
-        clocks.make_up_for(desk, pulse.fetched_at, began)
+        deadlines.make_up_for(desk, pulse.fetched_at, began)
         log.info("No mail was fetched for %s, so the deadlines move.", began - pulse.fetched_at)
     pulse.fetched_at = began
 

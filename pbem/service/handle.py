@@ -14,9 +14,9 @@ from pbem.service.service import Service
 from pbem.store import inbox, people
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Incoming, Outcome
-from pbem.table.bounces import bounced
-from pbem.table.desk import Desk
-from pbem.table.post import Intent, post, tell_admins
+from pbem.gameplay.bounces import bounced
+from pbem.gameplay.context import Desk
+from pbem.gameplay.notifications import Intent, post, tell_admins
 
 log = logging.getLogger("pbem")
 

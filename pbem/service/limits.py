@@ -9,7 +9,7 @@ from itertools import takewhile
 from pbem.language.phrase import say
 from pbem.store import inbox
 from pbem.store.models import Incoming, Outcome
-from pbem.table.desk import Desk
+from pbem.gameplay.context import Desk
 
 # By what came of the mail: how many, in how long. A change starts the count afresh.
 LIMITS: dict[Outcome, tuple[int, timedelta]] = {

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from pbem.commands.dispatch import carry_out
-from pbem.commands.looking import copies_of_questions
+from pbem.commands.status import copies_of_questions
 from pbem.commands.request import Answer, Request
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
@@ -15,10 +15,10 @@ from pbem.service import limits
 from pbem.service.identify import Claim
 from pbem.store import games, outbox, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
-from pbem.table import forgetting, reach
-from pbem.table.advance import advance_all
-from pbem.table.desk import Desk
-from pbem.table.post import Intent, post
+from pbem.gameplay import forgetting, contact
+from pbem.gameplay.advance import advance_all
+from pbem.gameplay.context import Desk
+from pbem.gameplay.notifications import Intent, post
 
 _TROUBLES: dict[Trouble, Phrase] = {
     "inside the quote": say(
@@ -53,7 +53,7 @@ def reply_to(desk: Desk, incoming: Incoming, mail: Mail, claim: Claim, forged: b
     if request.is_stranger:
         return _answer_stranger(request, incoming, mail)
     if claim.token and not request.is_unconfirmed_address:
-        reach.heard_from(desk, request.person, mail.sender.address)
+        contact.heard_from(desk, request.person, mail.sender.address)
     carry_out(request, _TROUBLES[typed.trouble] if typed.trouble else None)
     _repeat_lost_questions(request)
     if request.answer.is_farewell:

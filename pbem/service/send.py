@@ -12,11 +12,11 @@ from pbem.service.service import Service
 from pbem.store import games, outbox
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Outgoing
-from pbem.table import clocks
-from pbem.table.bounces import bounced
-from pbem.table.desk import Desk
-from pbem.table.drafting import Draft, draft, is_stale
-from pbem.table.post import tell_admins
+from pbem.gameplay import deadlines
+from pbem.gameplay.bounces import bounced
+from pbem.gameplay.context import Desk
+from pbem.gameplay.drafting import Draft, draft, is_stale
+from pbem.gameplay.notifications import tell_admins
 from pbem.transport.base import RecipientRefused
 
 log = logging.getLogger("pbem")
@@ -117,7 +117,7 @@ def _hand_over(service: Service, written: Outgoing, game_id: str | None) -> None
             return  # its recipient has been forgotten meanwhile
         # Refused or not, so that a dead address stalls nothing.
         if outgoing.shown_question_id:
-            clocks.start(desk, games.question(desk.session, outgoing.shown_question_id))
+            deadlines.start(desk, games.question(desk.session, outgoing.shown_question_id))
         if refusal:
             _refused(desk, outgoing, refusal)
         else:

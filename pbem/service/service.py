@@ -11,7 +11,7 @@ from random import Random, SystemRandom
 from pbem.service.outage import Outage
 from pbem.settings import Settings
 from pbem.store.database import Database
-from pbem.table.desk import Desk
+from pbem.gameplay.context import Desk
 from pbem.transport.base import Mailbox, Sender
 
 

@@ -8,7 +8,7 @@ from pbem.mail.incoming import Correspondent
 from pbem.render.letter import Letter
 from pbem.render.mails import render_text
 from pbem.service.service import Service
-from pbem.table.advance import advance_all
+from pbem.gameplay.advance import advance_all
 
 
 def carry_out_for_admin(service: Service, line: str) -> tuple[str, bool]:

@@ -9,10 +9,10 @@ from pbem.service.service import Service
 from pbem.store import games, inbox
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Question, StoredGame
-from pbem.table import clocks
-from pbem.table.advance import advance
-from pbem.table.desk import Desk
-from pbem.table.post import tell_admins
+from pbem.gameplay import deadlines
+from pbem.gameplay.advance import advance
+from pbem.gameplay.context import Desk
+from pbem.gameplay.notifications import tell_admins
 
 log = logging.getLogger("pbem")
 
@@ -35,7 +35,7 @@ def _sweep_one(service: Service) -> bool:
                 game_id = due.game_id
                 sitting = desk.sitting(game_id)
                 if due.next_look and due.next_look <= horizon:  # still, now that we have the lock
-                    clocks.look(sitting, due, horizon)
+                    deadlines.look(sitting, due, horizon)
             elif due := games.game_to_wake(desk.session, horizon):
                 game_id = due.id
             else:

@@ -12,7 +12,7 @@ from pbem.service.outage import where_it_failed
 from pbem.service.service import Service
 from pbem.store import games
 from pbem.store.database import DatabaseTrouble
-from pbem.table.advance import advance
+from pbem.gameplay.advance import advance
 from pbem_engine.bots import BOTS
 from pbem_engine.moves import Move
 from pbem_engine.view import View

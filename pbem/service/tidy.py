@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from pbem.service.service import Service
 from pbem.store import inbox, outbox, pruning
 from pbem.store.models import Pulse
-from pbem.table import health
-from pbem.table.desk import Desk
-from pbem.table.post import tell_admins
+from pbem.gameplay import health
+from pbem.gameplay.context import Desk
+from pbem.gameplay.notifications import tell_admins
 
 log = logging.getLogger("pbem")
 

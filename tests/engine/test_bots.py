@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from pbem.render.advice import explain
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.bots import BOTS, easy, hard, normal
 from pbem_engine.bots.reasons import Advice, Reason
 from pbem_engine.game import Game

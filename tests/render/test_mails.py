@@ -12,7 +12,7 @@ from pbem.render import debrief, plans
 from pbem.render.letter import Letter, Seats
 from pbem.render.mails import render
 from pbem.render.story import history
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.game import Game
 from tests.club import NAMES
 from tests.engine.test_plans import lines_of

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.language.phrase import Noun, say, say_n
 from pbem.language.vocabulary import CASES
-from pbem.render.voice import BLANK, Voice
+from pbem.render.translator import BLANK, Voice
 from tests.render.catalog import polish, sentences
 
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from pbem.service.passes import run_step
-from pbem.table import lobby
+from pbem.gameplay import lobby
 from pbem_engine.bots import BOTS
 from tests.service.test_real_servers import OnServers, serving, until
 

@@ -16,7 +16,7 @@ from sqlalchemy import event
 from pbem.commands import registry
 from pbem.service import send
 from pbem.store import inbox
-from pbem.table.post import Intent, post
+from pbem.gameplay.notifications import Intent, post
 from pbem.transport.base import Arrival, RecipientRefused, ServerTrouble
 from tests.club import Club
 from tests.service.test_real_servers import OnServers, serving, until

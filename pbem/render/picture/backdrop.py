@@ -15,7 +15,7 @@ from pbem.render.picture.lettering import SMALL, Face
 from pbem.render.picture.palette import CORAL, DARK, EARTH, FOAM, GOLD, PAPER, WINE, Ink
 from pbem.render.picture.pen import Pen, rounded, star
 from pbem.render.picture.pieces import VESSEL_WIDTH
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.pieces import COLOURS, LANES
 
 _SCALE = 3

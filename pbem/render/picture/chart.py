@@ -10,7 +10,7 @@ from pbem.render.picture.canvas import FRAME, WIDTH, Canvas, Point
 from pbem.render.picture.lettering import NAME, name_tag, short_names
 from pbem.render.picture.palette import DARK, MUTED, PAPER, RULE, Ink, indexed
 from pbem.render.picture.pen import Pen, star
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine import events as ev
 from pbem_engine.pieces import Score
 from pbem_engine.view import View

@@ -11,7 +11,7 @@ from pbem.language.phrase import say
 from pbem.language.plain import plain
 from pbem.render.picture.canvas import Sprite
 from pbem.render.picture.palette import DARK, GOLD, PAPER, Ink
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 
 Face = Literal["Semibold", "SemiboldIt", "Bold", "Black"]
 

@@ -13,7 +13,7 @@ from pbem.render.picture.lettering import SMALL, label, name_tag, short_names
 from pbem.render.picture.palette import DARK, MUTED, PAPER, RULE, WINE, indexed
 from pbem.render.picture.pen import Pen
 from pbem.render.picture.pieces import TOKEN
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.pieces import SHIP_ROLES, Level, Place, Role
 from pbem_engine.view import ShipView, View
 

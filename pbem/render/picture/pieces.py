@@ -9,7 +9,7 @@ from pbem.render.picture import palette as inks
 from pbem.render.picture.canvas import Sprite
 from pbem.render.picture.palette import DARK, GOLD, PAPER, STEEL, WHITE, WINE, Ink
 from pbem.render.picture.pen import Pen, path, rounded, star
-from pbem.render.voice import Voice
+from pbem.render.translator import Voice
 from pbem_engine.pieces import LEVELS, Cargo, Colour, Lane, Level, Vessel
 from pbem_engine.view import View
 

@@ -1,0 +1,142 @@
+"""An admin's commands, by mail and from the shell."""
+
+from pbem.commands import registry
+from pbem.commands.consent import MATTERS, Matter, ask_consent
+from pbem.commands.invitations import addresses_in
+from pbem.commands.registry import command
+from pbem.commands.request import Refused, Request
+from pbem.language.command import Command
+from pbem.language.grammar import parse
+from pbem.language.phrase import Phrase, from_json, say, to_json
+from pbem.render.letter import Kind
+from pbem.store import games, people
+from pbem.store.models import FINISHED, UNDER_WAY, Consent
+from pbem.gameplay import health, contact
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.overview import summary
+from pbem.gameplay.notifications import Intent
+
+_MOST_LISTED = 200
+_KIM = {"addresses": "kim@example.org"}
+
+
+def needs_proof(request: Request) -> bool:
+    """An admin who writes without a token is asked to confirm, and so gets one."""
+    if request.token or request.sender.address not in request.desk.settings.admins:
+        return False
+    declared = ((each, registry.COMMANDS.get(each.verb)) for each in request.reading.commands)
+    wanted = [each for each, declaration in declared if declaration and declaration.who == "admin"]
+    if wanted:
+        ask_consent(request, request.person, "admin", commands=to_json(wanted))
+    return bool(wanted)
+
+
+def _ask_for_proof(desk: Desk, consent: Consent) -> Intent:
+    note = say(
+        "A mail from your address asks for {commands}.",
+        commands=from_json(consent.detail["commands"]),
+    )
+    meaning = say("It is carried out. A reply to any mail of ours needs no confirmation.")
+    return Intent("confirm", say("Was that you?"), [note], {"confirm": [meaning]})
+
+
+def _proven(request: Request, consent: Consent) -> None:
+    for typed in from_json(consent.detail["commands"]):
+        registry.run(request, typed)
+
+
+@command(
+    "game",
+    who="admin",
+    help=say(
+        "{it} gives any of the moderator's commands in that game.",
+        it=Command("game", {"id": "k7m2", "command": "pause"}),
+    ),
+)
+def in_game(request: Request, typed: Command) -> None:
+    if not games.by_id(request.desk.session, typed["id"]):
+        raise Refused(say("No game has that id. {it} shows them.", it=Command("list games")))
+    found = parse(typed["command"])
+    if not found or found[0].verb not in registry.COMMANDS:
+        raise Refused(say("That is a command for players, not for an admin."))
+    request.game_id = typed["id"]
+    try:
+        registry.run(request, found[0])
+    finally:
+        request.game_id = None
+    if not request.answer.kind:
+        request.answer.tell("receipt", say("Done"), say("{line} is done.", line=typed))
+
+
+@command(
+    "list games", who="admin", help=say("{it} lists the open games.", it=Command("list games"))
+)
+def list_games(request: Request, typed: Command) -> None:
+    desk = request.desk
+    lines = [
+        [
+            say("{title} ({id}):", title=stored.title, id=stored.id),
+            _summary(desk, stored.id),
+        ]
+        for stored in games.newest(desk.session, ("lobby", *UNDER_WAY), _MOST_LISTED)
+    ]
+    counts = games.count_by_state(desk.session)
+    request.answer.tell(
+        "report", say("The games"), _counted(counts), pages={"games": lines} if lines else {}
+    )
+
+
+def _summary(desk: Desk, game_id: str) -> Phrase:
+    """Without the game's lock: a list must not hold up every game."""
+    return summary(Sitting(desk, *games.with_members(desk.session, game_id)))
+
+
+def _counted(counts: dict[str, int]) -> Phrase:
+    return say(
+        "Games gathering: {lobby}. Running: {running}. Paused: {paused}. Finished: {over}.",
+        **{state: counts.get(state, 0) for state in ("lobby", *UNDER_WAY)},
+        over=sum(counts.get(state, 0) for state in FINISHED),
+    )
+
+
+@command(
+    "health", who="admin", help=say("{it} says whether mail is flowing.", it=Command("health"))
+)
+def check_health(request: Request, typed: Command) -> None:
+    found = health.check(request.desk)
+    notes = [
+        *(found.problems or [say("All is well.")]),
+        say(
+            "Mails to handle: {unhandled}. To send: {unsent}.",
+            unhandled=found.unhandled,
+            unsent=found.unsent,
+        ),
+        _counted(found.games),
+    ]
+    kind: Kind = "error" if found.problems and request.from_shell else "report"
+    request.answer.tell(kind, say("The service's health"), *notes)
+
+
+@command(
+    "block",
+    who="admin",
+    help=say("{it} ends all mail from and to there.", it=Command("block", _KIM)),
+)
+@command("unblock", who="admin", help=say("{it} undoes that.", it=Command("unblock", _KIM)))
+def block(request: Request, typed: Command) -> None:
+    desk = request.desk
+    addresses = [each.address for each in addresses_in(desk, typed)]
+    persons = [people.find_or_add(desk.session, address) for address in addresses]
+    admins = [people.by_address(desk.session, address) for address in desk.settings.admins]
+    if typed.verb == "block" and any(person in admins for person in persons):
+        raise Refused(say("An admin cannot be blocked."))
+    for person in persons:
+        person.blocked = typed.verb == "block"
+        contact.open_games(desk, person)
+        if person.blocked:
+            contact.withdraw(desk, person)
+    request.answer.changed = True
+    request.answer.tell("receipt", say("Done"), say("{line} is done.", line=typed))
+
+
+MATTERS["admin"] = Matter(_ask_for_proof, _proven)

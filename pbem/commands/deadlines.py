@@ -1,0 +1,172 @@
+"""Deadlines, zones, quiet hours and holidays."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from pbem.commands.acts import enact
+from pbem.commands.registry import LOBBY, command
+from pbem.commands.request import Refused, Request
+from pbem.language import times
+from pbem.language.command import Command
+from pbem.language.phrase import say
+from pbem.language.plain import plain
+from pbem.store.models import UNDER_WAY
+from pbem.gameplay import deadlines, contact
+from pbem.gameplay.context import Desk
+
+LONGEST_DEADLINE = timedelta(days=30)
+LONGEST_ABSENCE = timedelta(days=21)
+LONGEST_QUIET = timedelta(hours=14)
+
+_ZONE = {"name": "Europe/Warsaw"}
+_QUIET = Command("set quiet", {"hours": "22:00-07:00"})
+
+
+def deadline_in(desk: Desk, typed: Command) -> timedelta | None:
+    span, shortest = times.duration(typed["duration"]), desk.settings.limits.shortest_deadline
+    if span is not None and not shortest <= span <= LONGEST_DEADLINE:
+        raise Refused(say(
+            "A deadline here is from {shortest} to {longest}. For none at all, write {none}.",
+            shortest=times.write_duration(shortest),
+            longest=times.write_duration(LONGEST_DEADLINE),
+            none=Command("deadline", {"duration": "none"}),
+        ))  # fmt: skip
+    return span
+
+
+def zone_in(typed: Command) -> str:
+    if zone := times.zone(typed["name"]):
+        return zone
+    raise Refused(say(
+        "“{zone}” is no time zone that we know. Name a capital city, as in {example}.",
+        zone=plain(typed["name"], 40), example=Command(typed.verb, _ZONE),
+    ))  # fmt: skip
+
+
+@command(
+    "deadline",
+    who="moderator",
+    when=(*LOBBY, *UNDER_WAY),
+    help=say("{it} sets the time for later answers.", it=Command("deadline", {"duration": "48h"})),
+)
+def set_deadline(request: Request, typed: Command) -> None:
+    stored = request.sitting.stored
+    stored.deadline_seconds = deadlines.seconds(deadline_in(request.desk, typed))
+    for question in request.sitting.questions:
+        if not question.due_at:  # its clock starts with the notice, which repeats it
+            deadlines.stop(question)
+    news = say("{name} changes the deadline for later questions.", name=request.actor)
+    enact(request, news, deadlines.terms_of_time(stored))
+
+
+@command(
+    "extend",
+    who="moderator",
+    when=("running",),
+    help=say("{it} moves the present deadline.", it=Command("extend", {"duration": "2d"})),
+)
+def extend(request: Request, typed: Command) -> None:
+    sitting, span = request.sitting, times.duration(typed["duration"])
+    running = [(q, q.due_at) for q in sitting.questions if q.due_at]
+    if not running:
+        raise Refused(say("No deadline is running just now."))
+    latest = max(due for _, due in running)
+    if not span or latest + span > request.desk.now + LONGEST_DEADLINE:
+        raise Refused(say("A deadline can lie 30 days ahead at most."))
+    for question, due in running:
+        deadlines.put_off(sitting, question, span + max(request.desk.now - due, timedelta()))
+    news = say("{name} extends the deadline by {span}.", name=request.actor, span=typed["duration"])
+    enact(request, news)
+
+
+@command(
+    "set timezone",
+    who="guest",
+    help=say("{it} shows times in your zone.", it=Command("set timezone", _ZONE)),
+)
+def set_timezone(request: Request, typed: Command) -> None:
+    zone = request.person.timezone = zone_in(typed)
+    _reset_clocks(request)
+    note = say("Your time zone is {zone}, where it is now {now}.", zone=zone, now=request.desk.now)
+    request.answer.tell("receipt", say("Your time zone is set"), note)
+
+
+@command("set quiet", who="guest", help=say("{it} keeps deadlines out of your night.", it=_QUIET))
+def set_quiet(request: Request, typed: Command) -> None:
+    if not typed.slots:
+        request.person.quiet = None
+        request.answer.tell("receipt", say("Your quiet hours"), say("You have no quiet hours."))
+        return
+    hours = times.quiet_hours(typed["hours"])
+    if not hours:
+        raise Refused(say("Write the hours as in {example}.", example=_QUIET))
+    begins, ends = (timedelta(hours=each.hour, minutes=each.minute) for each in hours)
+    if (ends - begins) % timedelta(days=1) > LONGEST_QUIET:
+        raise Refused(say("Quiet hours can last 14 hours at most."))
+    request.person.quiet = "-".join(f"{each:%H:%M}" for each in hours)
+    _reset_clocks(request)
+    note = say(
+        "No deadline of yours falls within {hours}, in the zone {zone}.",
+        hours=request.person.quiet,
+        zone=request.sitting.zone(request.member).key,
+    )
+    request.answer.tell("receipt", say("Your quiet hours"), note)
+
+
+def _reset_clocks(request: Request) -> None:
+    for sitting in contact.open_games(request.desk, request.person):
+        for question in sitting.questions:
+            is_mine = sitting.member(question.member_id).person_id == request.person.id
+            if is_mine and not question.overdue:
+                deadlines.move_out_of_quiet(sitting, question)
+
+
+@command(
+    "away",
+    who="guest",
+    help=say("{it} lets the advisor play for you.", it=Command("away", {"duration": "3d"})),
+)
+def away(request: Request, typed: Command) -> None:
+    until = end_of(request, typed, LONGEST_ABSENCE)
+    if not until:
+        raise Refused(say(
+            "The date must lie ahead, and no later than {latest}. For longer, ask the moderator to"
+            " pause the game.",
+            latest=_latest(request, LONGEST_ABSENCE),
+        ))  # fmt: skip
+    request.person.away_until = until
+    contact.open_games(request.desk, request.person)
+    request.answer.changed = True
+    note = say(
+        "You are away until {date}. Until then the advisor plays for you in all your games, and you"
+        " are not asked. To return sooner, reply with {back}.",
+        date=until,
+        back=Command("back"),
+    )
+    request.answer.tell("receipt", say("You are away"), note)
+
+
+def end_of(request: Request, typed: Command, longest: timedelta) -> datetime | None:
+    """Of an absence or a pause. None if it is past or too far off."""
+    now = request.desk.now
+    if span := typed.get("duration"):
+        meant = [now + (times.duration(span) or timedelta())]
+    else:
+        meant = times.moments(typed["text"], now.astimezone(_zone(request)))
+    possible = [moment for moment in meant if now < moment <= _latest(request, longest)]
+    if len(possible) == 1:
+        return possible[0].astimezone(UTC)
+    if meant and not possible:
+        return None
+    example = Command(typed.verb, {"text": f"{(now + timedelta(days=7)):%Y-%m-%d}"})
+    raise Refused(say("Which date is that? Write it as in {example}.", example=example))
+
+
+def _latest(request: Request, longest: timedelta) -> datetime:
+    last_day = (request.desk.now + longest).astimezone(_zone(request))
+    return last_day.replace(hour=23, minute=59, second=59)
+
+
+def _zone(request: Request) -> ZoneInfo:
+    sitting = request.sitting
+    return sitting.zone(request.insider) if request.insider else ZoneInfo(sitting.stored.timezone)

@@ -1,0 +1,93 @@
+"""The addresses that a command names, and the invitations that go to them."""
+
+from typing import Any
+
+from pbem.commands.consent import asking
+from pbem.commands.request import Refused, Request
+from pbem.language.addresses import BadAddress, read_addresses
+from pbem.language.command import Command
+from pbem.language.phrase import Phrase, say
+from pbem.language.plain import plain
+from pbem.mail.incoming import Correspondent
+from pbem.store import people
+from pbem.store.models import Member
+from pbem.gameplay import lobby
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.notifications import Intent, new_consent, post
+
+
+def addresses_in(desk: Desk, typed: Command) -> list[Correspondent]:
+    try:
+        found = read_addresses(typed["addresses"])
+    except BadAddress as bad:
+        raise Refused(say(
+            "“{text}” is not a mail address. Write each as name@example.org, with commas between.",
+            text=plain(bad.text, 80),
+        )) from None  # fmt: skip
+    if any(address == desk.settings.address for address, _ in found):
+        raise Refused(say("{address} is the game's own address.", address=desk.settings.address))
+    return [Correspondent(address, name) for address, name in found]
+
+
+def one_address(request: Request, typed: Command) -> Correspondent:
+    found = addresses_in(request.desk, typed)
+    if len(found) != 1:
+        raise Refused(say("Give one address at a time."))
+    return found[0]
+
+
+def member_at(sitting: Sitting, address: str) -> Member | None:
+    person = people.by_address(sitting.desk.session, address)
+    return next((m for m in sitting.members if person and m.person_id == person.id), None)
+
+
+def guests(desk: Desk, typed: Command, listed: list[str]) -> list[Correspondent]:
+    """Those who are not listed yet, under any of their addresses: nobody gets two seats."""
+
+    def main_address(address: str) -> str:
+        person = people.by_address(desk.session, address)
+        return person.address if person else address
+
+    seen, new = set(map(main_address, listed)), []
+    for guest in addresses_in(desk, typed):
+        if main_address(guest.address) not in seen:
+            seen.add(main_address(guest.address))
+            new.append(guest)
+    return new
+
+
+def held_invitations(desk: Desk, members: list[Member]) -> Phrase:
+    return say(
+        "No invitation can go to {names}, since we write only once to somebody who has not"
+        " agreed. Whoever wants it can mail {games} to {address}.",
+        names=[member.name for member in members],
+        games=Command("games"),
+        address=desk.settings.address,
+    )
+
+
+def send_invitations(request: Request, sitting: Sitting, members: list[Member]) -> None:
+    held = [member for member in members if not lobby.invite(sitting, member)]
+    notes: list[Phrase] = []
+    if mailed := [member.name for member in members if member not in held]:
+        notes.append(say("Invitations are on their way to {names}.", names=mailed))
+    if held:
+        notes.append(held_invitations(request.desk, held))
+    if notes:
+        request.answer.tell("receipt", say("Your game is open"), *notes, *lobby.next_steps(sitting))
+
+
+def invite_guest(request: Request, who: Correspondent, matter: str, **detail: Any) -> None:
+    sitting, desk = request.sitting, request.desk
+    guest = member_at(sitting, who.address) or lobby.add_person(sitting, who)
+    if guest.state != "joined":
+        guest.state, guest.plays = "invited", False
+    consent = new_consent(desk, guest, matter, None, **detail)
+    note = say("An invitation is on its way to {name}.", name=guest.name)
+    if lobby.may_approach(desk.person(guest)):
+        post(desk, guest, asking(desk, consent))
+    else:
+        note = held_invitations(desk, [guest])
+        if request.consent:  # the writer has only agreed to the moderator's wish
+            post(desk, sitting.moderator, Intent("notice", say("An invitation"), [note]))
+    request.answer.tell("receipt", say("An invitation"), note)

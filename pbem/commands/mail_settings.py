@@ -1,0 +1,202 @@
+"""Whether a person gets mail, and where."""
+
+from pbem.commands.consent import MATTERS, VALID_FOR, Matter, ask_consent
+from pbem.commands.invitations import one_address
+from pbem.commands.status import copies_of_questions
+from pbem.commands.registry import command
+from pbem.commands.request import Refused, Request
+from pbem.language.command import Command
+from pbem.language.phrase import say
+from pbem.store import games, people, tokens
+from pbem.store.models import FINISHED, UNDER_WAY, Consent, Person
+from pbem.gameplay import lobby, attendance, contact
+from pbem.gameplay.context import Desk
+from pbem.gameplay.notifications import Intent
+
+_MOST_UNCONFIRMED_ADDRESSES = 5
+
+
+@command("stop mail", who="anyone", help=say("{it} ends all mail to you.", it=Command("stop mail")))
+def stop_mail(request: Request, typed: Command) -> None:
+    mine = games.memberships(request.desk.session, request.person.id)
+    seated = any(
+        m.state == "joined" and stored.state in ("lobby", *UNDER_WAY) for m, stored in mine
+    )
+    # Anybody can write another's address into From.
+    if seated and not request.token:
+        ask_consent(request, request.person, "stop mail")
+    else:
+        _stop(request)
+
+
+def _ask_to_stop(desk: Desk, consent: Consent) -> Intent:
+    meaning = say("You get no more mail, and the advisor moves for you in your games.")
+    note = say("You have asked us to stop writing to you.")
+    return Intent("confirm", say("Shall we stop all mail?"), [note], {"confirm": [meaning]})
+
+
+def _stop(request: Request, consent: Consent | None = None) -> None:
+    request.answer.changed |= not request.person.stopped and not request.is_stranger
+    request.person.stopped = True
+    contact.withdraw(request.desk, request.person)
+    note = say(
+        "You will get no more mail from us. The advisor moves for you in your games."
+        " To undo this, write {back}.",
+        back=Command("back"),
+    )
+    request.answer.tell("receipt", say("Mail is stopped"), note)
+
+
+@command(
+    "back",
+    who="anyone",
+    help=say("{it} ends your absence, the autopilot, or a stop of your mail.", it=Command("back")),
+)
+def back(request: Request, typed: Command) -> None:
+    person = people.by_address(request.desk.session, request.sender.address)
+    if not person or not attendance.is_missed(request.desk, person):
+        raise Refused(say("You are not away: you get your mail, and make your own moves."))
+    if request.token:
+        _resume(request)
+    else:
+        ask_consent(request, person, "back")
+
+
+def _ask_to_resume(desk: Desk, consent: Consent) -> Intent:
+    note = say("You have asked us to write to you again.")
+    meaning = say("You get your games' mail and invitations again.")
+    return Intent("confirm", say("Shall we write again?"), [note], {"confirm": [meaning]})
+
+
+def _resume(request: Request, consent: Consent | None = None) -> None:
+    contact.resume_mail(request.desk, request.person)
+    request.person.away_until = None
+    for sitting in contact.open_games(request.desk, request.person):
+        attendance.come_back(*(m for m in sitting.present if m.person_id == request.person.id))
+    request.answer.changed = True
+    note = say("Welcome back. You get your mail again, and make your own moves.")
+    request.answer.tell("receipt", say("Welcome back"), note)
+
+
+@command(
+    "set language",
+    who="guest",
+    help=say(
+        "{it} sets the language of your mail.", it=Command("set language", {"language": "pl"})
+    ),
+)
+def set_language(request: Request, typed: Command) -> None:
+    request.person.language = typed["language"]
+    note = say("From now on your mail is in this language, in every game.")
+    request.answer.tell("receipt", say("Your language is set"), note)
+
+
+@command(
+    "set format",
+    who="guest",
+    help=say("{it} sends you plain text only.", it=Command("set format", {"format": "text"})),
+)
+def set_format(request: Request, typed: Command) -> None:
+    request.person.text_only = typed["format"] == "text"
+    note = say("From now on your mail has pictures and buttons.")
+    if request.person.text_only:
+        undo = Command("set format", {"format": "html"})
+        note = say("From now on your mail is plain text. To undo that, write {undo}.", undo=undo)
+    request.answer.tell("receipt", say("Your format is set"), note)
+
+
+_EXAMPLE = {"addresses": "kim@example.org"}
+
+
+@command(
+    "add address",
+    who="guest",
+    help=say("{it} lets you reply from there too.", it=Command("add address", _EXAMPLE)),
+)
+@command(
+    "set address",
+    who="guest",
+    help=say("{it} sends your mail there instead.", it=Command("set address", _EXAMPLE)),
+)
+def change_address(request: Request, typed: Command) -> None:
+    desk, person = request.desk, request.person
+    address = one_address(request, typed).address
+    owner = people.by_address(desk.session, address)
+    if owner is person:
+        _adopt(request, address, typed.verb)
+        return
+    owner = owner or people.find_or_add(desk.session, address)
+    pending = (c for c in tokens.open_consents(desk.session, person.id) if c.address)
+    if sum(desk.now - c.asked_at < VALID_FOR for c in pending) >= _MOST_UNCONFIRMED_ADDRESSES:
+        raise Refused(say("Too many of your addresses are waiting to be confirmed."))
+    if not lobby.may_approach(owner):
+        raise Refused(say(
+            "{address} has had a mail from us, and we write only once. Send {help} from there,"
+            " and then try again.",
+            address=address, help=Command("help"),
+        ))  # fmt: skip
+    # It goes to the person, not the seat: until it is confirmed, the address learns of no game.
+    ask_consent(request, person, typed.verb, address)
+    note = say(
+        "It takes effect when {address} has answered the mail that we send there.", address=address
+    )
+    request.answer.tell("receipt", say("Please confirm from the new address"), note)
+
+
+def _ask_for_address(desk: Desk, consent: Consent) -> Intent:
+    old = people.by_id(desk.session, consent.person_id).address
+    note = say(
+        "{address} plays Atalanta by mail, and says that this address is theirs too.", address=old
+    )
+    if consent.matter == "set address":
+        meaning = say("The games' mail comes here from now on.")
+    else:
+        meaning = say("Replies from this address count as yours.")
+    return Intent("confirm", say("Is this your address?"), [note], {"confirm": [meaning]})
+
+
+def _confirm_address(request: Request, consent: Consent) -> None:
+    assert consent.address
+    session, person = request.desk.session, request.person
+    other = people.by_address(session, consent.address)
+    if other and other is not person:
+        _take_over(request, other)
+    _adopt(request, consent.address, consent.matter)
+
+
+def _take_over(request: Request, other: Person) -> None:
+    """Invitations come along. A seat does not: one careless `ok` would give its secrets away."""
+    desk, person = request.desk, request.person
+    theirs = [
+        (m, game)
+        for m, game in games.memberships(desk.session, other.id)
+        if game.state not in FINISHED
+    ]
+    if other.address in desk.settings.admins or any(m.state == "joined" for m, _ in theirs):
+        raise Refused(say(
+            "This address is in use here by itself, and cannot be joined to another. Nobody may"
+            " have two seats."
+        ))  # fmt: skip
+    mine = {game.id for _, game in games.memberships(desk.session, person.id)}
+    for member, game in theirs:
+        if game.id in mine:
+            if game.state == "lobby" and member.state != "declined":
+                lobby.decline(desk.sitting(game.id), member)
+            member.state = "gone"
+    people.merge(desk.session, other, into=person)
+
+
+def _adopt(request: Request, address: str, verb: str) -> None:
+    if verb == "set address":
+        request.person.address = address
+        contact.heard_from(request.desk, request.person, address)
+        request.answer.others += copies_of_questions(request)
+        note = say("Your mail now goes to {address}.", address=address)
+    else:
+        note = say("Replies from {address} now count as yours.", address=address)
+    request.answer.tell("receipt", say("Your address is set"), note)
+
+
+MATTERS["stop mail"] = Matter(_ask_to_stop, _stop)
+MATTERS["back"] = Matter(_ask_to_resume, _resume)
+MATTERS["add address"] = MATTERS["set address"] = Matter(_ask_for_address, _confirm_address)

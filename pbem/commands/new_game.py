@@ -1,0 +1,161 @@
+"""`new game`, with the lines under it."""
+
+from pbem.commands.consent import MATTERS, Matter, ask_consent, game_of
+from pbem.commands.invitations import (
+    guests,
+    send_invitations,
+)
+from pbem.commands.registry import command
+from pbem.commands.request import Refused, Request
+from pbem.commands.deadlines import deadline_in, zone_in
+from pbem.language.command import Command
+from pbem.language.phrase import say, say_n
+from pbem.language.plain import plain
+from pbem.language.reading import options_of
+from pbem.language.text import fold
+from pbem.mail.incoming import Correspondent
+from pbem.store.models import FINISHED, Consent
+from pbem.gameplay import lobby, names, contact
+from pbem.gameplay.context import Desk
+from pbem.gameplay.lobby import Proposal
+from pbem.gameplay.notifications import Intent
+from pbem_engine.pieces import LENGTHS, PLAYERS, PORT_SIZES
+from pbem_engine.ruleset import RuleSet
+
+
+@command(
+    "new game",
+    who="creator",
+    help=say("{it} sends you a form to start a game.", it=Command("new game")),
+)
+def new_game(request: Request, typed: Command) -> None:
+    options = options_of(request.reading)
+    proposal = Proposal(request.sender, request.reading.language or request.language)
+    proposal.timezone = request.person.timezone or proposal.timezone
+    for option in options:
+        _apply(request, proposal, option)
+    if not proposal.invited and not proposal.bots:
+        _send_form(request, proposal, options)
+        return
+    _check_size(proposal)
+    sitting = lobby.propose(request.desk, proposal)
+    ask_consent(request, sitting.moderator, "new game")
+    # Where anyone may create, a forged From could otherwise flood any address.
+    request.answer.changed = request.person.agreed or "anyone" not in request.desk.settings.creators
+
+
+def _apply(request: Request, proposal: Proposal, option: Command) -> None:
+    match option.verb:
+        case "title":
+            proposal.title = plain(option["text"], names.LONGEST_TITLE)
+        case "invite":
+            listed = [proposal.creator, *proposal.invited]
+            proposal.invited += guests(request.desk, option, [each.address for each in listed])
+        case "bots":
+            proposal.bots = int(option["number"])
+            proposal.strength = option.get("strength") or proposal.strength
+        case "deadline":
+            proposal.deadline = deadline_in(request.desk, option)
+        case "house rules":
+            proposal.rules = _rules_named(request.desk, option["name"])
+        case "timezone":
+            proposal.timezone = zone_in(option)
+        case "length":
+            proposal.length = LENGTHS.get(option.get("length") or "") or int(option["number"])
+            if proposal.length not in PORT_SIZES:
+                raise Refused(say(
+                    "The length is short, standard, long, or {fewest} to {most} cargo tokens.",
+                    fewest=PORT_SIZES[0], most=PORT_SIZES[-1],
+                ))  # fmt: skip
+        case "not playing":
+            proposal.creator_plays = False
+        case "name":
+            proposal.creator = Correspondent(proposal.creator.address, option["name"])
+        case "order" | "pace" | "language":
+            setattr(proposal, option.verb, option[option.verb])
+
+
+def _rules_named(desk: Desk, name: str) -> RuleSet:
+    known = desk.settings.rule_sets()
+    for rules in known:
+        if fold(rules.name) == fold(name).strip("."):
+            return rules
+    names = [rules.name for rules in known]
+    raise Refused(say("The rule sets here are {names}. The operator can add others.", names=names))
+
+
+def _check_size(proposal: Proposal) -> None:
+    if proposal.players in PLAYERS:
+        if not proposal.creator_plays and not proposal.invited:
+            raise Refused(say("Bots alone cannot play here. Invite somebody, or play yourself."))
+        return
+    reason = say_n(
+        "A game needs 4 to 6 players, and you have listed {n} player.",
+        "A game needs 4 to 6 players, and you have listed {n} players.",
+        proposal.players,
+    )
+    if proposal.players > PLAYERS[-1]:
+        raise Refused(reason, say("Send it again with fewer."))
+    bots = Command("bots", {"number": str(proposal.bots + PLAYERS[0] - proposal.players)})
+    raise Refused(reason, say("Send it again with more addresses, or with {bots}.", bots=bots))
+
+
+def _send_form(request: Request, proposal: Proposal, options: list[Command]) -> None:
+    ours = (request.desk.settings.address, request.sender.address)
+    friends = [each.address for each in request.recipients if each.address not in ours]
+    bots = max(0, PLAYERS[0] - proposal.creator_plays - len(friends)) if friends else 0
+    form = {
+        "new game": Command("new game"),
+        "title": Command("title", {"text": "Atalanta"}),
+        "invite": Command("invite", {"addresses": ", ".join(friends) or "…@…, …@…, …@…"}),
+        "bots": Command("bots", {"number": str(bots)}),
+        "length": Command("length", {"length": "standard"}),
+        "deadline": Command("deadline", {"duration": "24h"}),
+        "timezone": Command("timezone", {"name": proposal.timezone}),
+    } | {option.verb: option for option in options if option.verb not in ("invite", "bots")}
+    request.answer.tell("report", say("Your new game"), pages={"form": list(form.values())})
+
+
+def _ask_to_open(desk: Desk, consent: Consent) -> Intent:
+    sitting, _ = game_of(desk, consent)
+    lines = list(lobby.terms(sitting))
+    meaning = say("The game begins.")
+    if invited := [member.invited_as or "" for member in lobby.unanswered(sitting)]:
+        meaning = say("Invitations go to {addresses}.", addresses=invited)
+    note = say("You have asked for a new game, {title}.", title=sitting.stored.title)
+    pages = {"list": lines, "confirm": [meaning]}
+    return Intent("confirm", say("Please confirm your new game"), [note], pages)
+
+
+def _open(request: Request, consent: Consent) -> None:
+    sitting = request.sitting
+    if sitting.stored.state != "proposed":
+        raise Refused(say("The game is over."))
+    lobby.open_lobby(sitting)
+    contact.resume_mail(request.desk, request.person)
+    send_invitations(request, sitting, lobby.unanswered(sitting))
+
+
+@command(
+    "rematch",
+    who="table",
+    when=FINISHED,
+    help=say("{it} invites the same players to another game.", it=Command("rematch")),
+)
+def rematch(request: Request, typed: Command) -> None:
+    old = request.sitting
+    if not old.has_begun:
+        raise Refused(say("That game never began. Write {it} instead.", it=Command("new game")))
+    if old.stored.rematch_id and not request.desk.sitting(old.stored.rematch_id).is_finished:
+        raise Refused(
+            say("There is a rematch already. For its mail, write {it}.", it=Command("games"))
+        )
+    sitting = lobby.propose_again(old, request.member)
+    lobby.open_lobby(sitting)
+    contact.resume_mail(request.desk, request.person)
+    send_invitations(request, sitting, lobby.unanswered(sitting))
+    request.answer.changed = True
+    request.answer.about = sitting.moderator
+
+
+MATTERS["new game"] = Matter(_ask_to_open, _open)

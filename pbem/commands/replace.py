@@ -1,0 +1,182 @@
+"""`replace`: another player for a seat, and whose consent that needs."""
+
+from typing import Any
+
+from pbem.commands.acts import done
+from pbem.commands.consent import MATTERS, Matter, ask_another, game_of
+from pbem.commands.invitations import invite_guest, member_at, one_address
+from pbem.commands.players import member_named
+from pbem.commands.registry import command
+from pbem.commands.request import Refused, Request
+from pbem.language.command import Command
+from pbem.language.phrase import Phrase, say
+from pbem.mail.incoming import Correspondent
+from pbem.store.models import UNDER_WAY, Consent, Member
+from pbem.gameplay import lobby, attendance, contact, seats
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.notifications import Intent, keep_act, post
+
+
+@command(
+    "replace",
+    who="moderator",
+    when=UNDER_WAY,
+    help=say(
+        "{person} or {bot} gives a seat to somebody else.",
+        person=Command("replace", {"who": "Kim", "addresses": "lee@example.org"}),
+        bot=Command("replace", {"who": "Kim"}),
+    ),
+)
+def replace_player(request: Request, typed: Command) -> None:
+    sitting = request.sitting
+    old = member_named(typed["who"], sitting.seated)
+    wish: dict[str, Any] = {"member": old.id, "bot": typed.get("strength") or lobby.DEFAULT_BOT}
+    if typed.get("addresses"):
+        heir = one_address(request, typed)
+        _check_has_no_other_seat(sitting, heir.address, old)
+        wish = {"member": old.id, "heir": heir.address, "name": heir.name}
+    seats.withdraw_wishes(sitting, old)
+    keep_act(
+        sitting,
+        say("{name} wants another player in the seat of {old}.", name=request.actor, old=old.name),
+    )
+    request.answer.changed = True
+    if old is request.insider:
+        _carry_out(request, wish)
+    elif not _has_lapsed(sitting, old):
+        _ask(request, [old], "give up seat", wish)
+    elif "heir" not in wish:
+        _carry_out(request, wish)
+    else:
+        _without_consent(request, old, wish | {"lapsed": True})
+
+
+def _without_consent(request: Request, old: Member, wish: dict[str, Any]) -> None:
+    """Somebody else must agree, or the moderator could take the seat under a second address."""
+    desk = request.desk
+    asker = None if request.from_shell else request.person.id
+    others = [m for m in request.sitting.present if m.seat is not None and not m.moderates]
+    others = [member for member in others if member.person_id != asker]
+    reachable = [m for m in others if contact.can_be_mailed(desk, m)]
+    if witnesses := [member for member in reachable if member is not old]:
+        _ask(request, witnesses, "vouch", wish)
+    elif reachable:
+        _ask(request, [old], "give up seat", wish | {"lapsed": False})
+    elif others:
+        raise Refused(
+            say("No other player can be asked to agree, so the seat can go only to a bot.")
+        )
+    else:
+        _carry_out(request, wish)  # there are only bots to cheat
+
+
+def _check_has_no_other_seat(sitting: Sitting, address: str, old: Member) -> None:
+    known = member_at(sitting, address)
+    if known and (known.seat is not None or known.former_seat not in (None, old.seat)):
+        raise Refused(say("That person has or has had a seat in this game, and knows its secrets."))
+
+
+def _has_lapsed(sitting: Sitting, member: Member) -> bool:
+    return bool(
+        member.bot or member.bounces or member.misses or attendance.has_left(sitting.desk, member)
+    )
+
+
+def _still_to_be_replaced(sitting: Sitting, wish: dict[str, Any]) -> Member:
+    """A player who has come back keeps the seat, unless they have agreed to leave it."""
+    old = sitting.member(wish["member"])
+    if old.seat is None or (wish.get("lapsed") and not _has_lapsed(sitting, old)):
+        raise Refused(say("That request no longer stands."))
+    return old
+
+
+def _ask(request: Request, givers: list[Member], matter: str, wish: dict[str, Any]) -> None:
+    for giver in givers:
+        ask_another(request.desk, giver, matter, **wish)
+    note = say("The seat changes hands once {names:or} has agreed.", names=[m.name for m in givers])
+    request.answer.tell("receipt", say("Consent is asked"), note)
+
+
+def _carry_out(request: Request, wish: dict[str, Any]) -> None:
+    sitting = request.sitting
+    old = _still_to_be_replaced(sitting, wish)
+    seats.withdraw_wishes(sitting, old)
+    if "bot" in wish:
+        seats.give_to_bot(sitting, old, wish["bot"])
+        if not request.consent:
+            done(request, say("A bot takes the seat of {old}.", old=old.name))
+        return
+    _check_has_no_other_seat(sitting, wish["heir"], old)
+    invite_guest(
+        request,
+        Correspondent(wish["heir"], wish["name"]),
+        "take seat",
+        member=old.id,
+        lapsed=wish.get("lapsed"),
+    )
+
+
+def _heir(consent: Consent) -> str | Phrase:
+    return consent.detail.get("heir") or say("a bot")
+
+
+def _ask_to_give_up(desk: Desk, consent: Consent) -> Intent:
+    note = say(
+        "The moderator asks you to leave the game, so that {heir} can have your seat.",
+        heir=_heir(consent),
+    )
+    meaning = say("Your seat changes hands, with all the secrets that you have seen.")
+    return Intent("confirm", say("Will you give up your seat?"), [note], {"confirm": [meaning]})
+
+
+def _ask_to_vouch(desk: Desk, consent: Consent) -> Intent:
+    sitting, _ = game_of(desk, consent)
+    old = sitting.member(consent.detail["member"]).name
+    note = say(
+        "The moderator wants to give the seat of {old} to {heir}.", old=old, heir=_heir(consent)
+    )
+    meaning = say("You trust that this is somebody who has no other seat in the game.")
+    return Intent("confirm", say("May this person join?"), [note], {"confirm": [meaning]})
+
+
+def _agreed(request: Request, consent: Consent) -> None:
+    _carry_out(request, consent.detail)
+
+
+def _not_agreed(request: Request, consent: Consent) -> None:
+    sitting = request.sitting
+    old = sitting.member(consent.detail["member"])
+    seats.withdraw_wishes(sitting, old)
+    seats.drop_guest(request.member)
+    news = say(
+        "{name} says no, so the seat of {old} stays as it is.",
+        name=request.member.name,
+        old=old.name,
+    )
+    keep_act(sitting, news)
+    post(request.desk, sitting.moderator, Intent("notice", news, [news]))
+
+
+def _offer_seat(desk: Desk, consent: Consent) -> Intent:
+    sitting, _ = game_of(desk, consent)
+    note = say(
+        "{name} invites you to take over a seat in a game of Operacja Atalanta, played by mail."
+        " The game is in round {round}.",
+        name=lobby.host(sitting),
+        round=sitting.round,
+    )
+    headline = say("{name} invites you to play", name=sitting.moderator.name)
+    return Intent("invitation", headline, [note], {"invitation": list(lobby.terms(sitting))})
+
+
+def _take_seat(request: Request, consent: Consent) -> None:
+    sitting, member = request.sitting, request.member
+    old = _still_to_be_replaced(sitting, consent.detail)
+    if member.seat is not None or member.former_seat not in (None, old.seat):
+        raise Refused(say("That request no longer stands."))
+    seats.give(sitting, old, member)
+
+
+MATTERS["give up seat"] = Matter(_ask_to_give_up, _agreed, _not_agreed)
+MATTERS["vouch"] = Matter(_ask_to_vouch, _agreed, _not_agreed)
+MATTERS["take seat"] = Matter(_offer_seat, _take_seat, _not_agreed, is_invitation=True)

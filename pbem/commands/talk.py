@@ -1,0 +1,111 @@
+"""Talk, notes and announcements. All of it is text, whatever it says."""
+
+from datetime import timedelta
+
+from pbem.commands.acts import done
+from pbem.commands.players import member_named
+from pbem.commands.registry import LOBBY, command
+from pbem.commands.request import Refused, Request
+from pbem.language.command import Command
+from pbem.language.naming import split_off_name
+from pbem.language.phrase import Phrase, say
+from pbem.language.plain import plain
+from pbem.store.models import FINISHED, UNDER_WAY, Member
+from pbem.store.talk import count_spoken
+from pbem.gameplay import talk
+from pbem.gameplay.notifications import announce, keep_act
+
+LONGEST_TALK = 1000
+MOST_A_DAY = 30
+
+_OPEN = (*LOBBY, *UNDER_WAY, *FINISHED)
+
+
+@command(
+    "say",
+    who="table",
+    when=_OPEN,
+    help=say("{it} is heard by everybody.", it=Command("say", {"text": "…"})),
+)
+def say_to_all(request: Request, typed: Command) -> None:
+    listeners, text = _others(request), _checked(typed["text"])
+    if not listeners:
+        raise Refused(say("There is nobody else at the table to hear it. Bots do not listen."))
+    names = [member.name for member in listeners]
+    _speak(
+        request,
+        listeners,
+        text,
+        False,
+        say("This goes to {names}: “{text}”", names=names, text=text),
+    )
+
+
+@command(
+    "tell",
+    who="table",
+    when=_OPEN,
+    help=say("{it} is for that player alone.", it=Command("tell", {"text": "Kim …"})),
+)
+def tell_one(request: Request, typed: Command) -> None:
+    everybody = [*_others(request), *(m for m in request.sitting.seated if m.bot)]
+    name, rest = split_off_name(typed["text"], [member.name for member in everybody])
+    listener, text = member_named(name, everybody), _checked(rest)
+    if listener.bot:
+        raise Refused(say("Bots do not listen."))
+    receipt = say("This goes to {names}: “{text}”", names=[listener.name], text=text)
+    _speak(request, [listener], text, True, receipt)
+
+
+@command(
+    "note",
+    who="player",
+    when=UNDER_WAY,
+    help=say("{it} is kept among your secrets.", it=Command("note", {"text": "…"})),
+)
+def note(request: Request, typed: Command) -> None:
+    text = _checked(typed["text"])
+    _speak(
+        request,
+        [request.member],
+        text,
+        True,
+        say("Only you will see this note: “{text}”", text=text),
+    )
+
+
+@command(
+    "announce",
+    who="moderator",
+    when=(*LOBBY, *UNDER_WAY),
+    help=say("{it} goes to everybody at once.", it=Command("announce", {"text": "…"})),
+)
+def announce_to_all(request: Request, typed: Command) -> None:
+    news = say("{name} announces: “{text}”", name=request.actor, text=_checked(typed["text"]))
+    keep_act(request.sitting, news, speaker=request.insider)
+    announce(request.sitting, say("An announcement"), news)
+    done(request, news)
+
+
+def _others(request: Request) -> list[Member]:
+    return [member for member in request.sitting.table_mates if member is not request.member]
+
+
+def _checked(text: str) -> str:
+    text = plain(text)
+    if not text:
+        raise Refused(say("Write your words on the same line, after the name."))
+    if len(text) > LONGEST_TALK:
+        raise Refused(say("That is too long: the most is {most} characters.", most=LONGEST_TALK))
+    return text
+
+
+def _speak(
+    request: Request, listeners: list[Member], text: str, private: bool, receipt: Phrase
+) -> None:
+    desk = request.desk
+    if count_spoken(desk.session, request.member.id, desk.now - timedelta(days=1)) >= MOST_A_DAY:
+        raise Refused(say("You have said a lot today: the most is {most} times.", most=MOST_A_DAY))
+    talk.speak(request.sitting, request.member, listeners, text, private)
+    request.answer.changed = True
+    request.answer.tell("receipt", say("Your words"), receipt)

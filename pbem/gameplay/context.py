@@ -1,0 +1,168 @@
+"""What one transaction works with: the database, the time, and the games that it has opened."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from random import Random
+from typing import Any, cast
+from zoneinfo import ZoneInfo
+
+from pbem.render.letter import Seats
+from pbem.settings import Settings
+from pbem.store import games, people
+from pbem.store.database import Session, add
+from pbem.store.models import FINISHED, JournalEntry, Member, Person, Question, StoredGame
+from pbem.gameplay.journal import Journal, Step
+from pbem_engine.events import RoundEnded
+from pbem_engine.game import Game
+from pbem_engine.moves import Move
+from pbem_engine.pieces import Cargo
+from pbem_engine.ruleset import RuleSet
+from pbem_engine.view import ONLOOKER, View
+
+
+@dataclass
+class Desk:
+    session: Session
+    settings: Settings
+    now: datetime
+    rng: Random  # for shuffles and lots; tokens never come from it
+    cause: int | None = None  # the incoming mail that is being handled
+    sittings: dict[str, "Sitting"] = field(default_factory=dict)
+
+    def sitting(self, game_id: str) -> "Sitting":
+        if game_id not in self.sittings:
+            self.sittings[game_id] = Sitting(self, *games.locked(self.session, game_id))
+        return self.sittings[game_id]
+
+    def person(self, member: Member) -> Person:
+        assert member.person_id is not None
+        return people.by_id(self.session, member.person_id)
+
+
+class Sitting:
+    """One game, opened: its members, and its position replayed from the journal."""
+
+    def __init__(self, desk: Desk, stored: StoredGame, members: list[Member]) -> None:
+        self.desk, self.stored, self.members = desk, stored, members
+        # What has happened in this transaction.
+        self.round_ended = False
+        self.may_begin = False
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(games.journal(self.desk.session, self.stored.id))
+
+    @cached_property
+    def game(self) -> Game:
+        return self.replay(self.journal.line)
+
+    def replay(self, line: Sequence[Step]) -> Game:
+        rules = RuleSet.from_json(self.stored.rules)
+        game = Game.start(len(self.seated), cast(list[Cargo], self.stored.port), rules)
+        for step in line:
+            game.play(step.seat, step.move)
+        return game
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """The open ones."""
+        return games.open_questions(self.desk.session, self.stored.id)
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.stored.port)
+
+    @property
+    def seated(self) -> list[Member]:
+        by_seat = {member.seat: member for member in self.members if member.seat is not None}
+        return [by_seat[seat] for seat in range(len(by_seat))]
+
+    @property
+    def present(self) -> list[Member]:
+        """The people who have agreed to hear of this game."""
+        return [m for m in self.members if m.state == "joined" and m.person_id is not None]
+
+    @property
+    def table_mates(self) -> list[Member]:
+        """Those of them who do more than watch."""
+        return [m for m in self.present if m.moderates or not m.watches]
+
+    @property
+    def awaited(self) -> Member:
+        return self.seated[self.game.seat]
+
+    @property
+    def moderator(self) -> Member:
+        return next(member for member in self.members if member.moderates)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(member.name for member in self.seated)
+
+    @property
+    def round(self) -> int:
+        return self.game.table().round
+
+    @property
+    def is_finished(self) -> bool:
+        return self.stored.state in FINISHED
+
+    def member(self, member_id: int) -> Member:
+        return next(member for member in self.members if member.id == member_id)
+
+    def zone(self, member: Member) -> ZoneInfo:
+        return ZoneInfo(self.desk.person(member).timezone or self.stored.timezone)
+
+    def view(self, member: Member) -> View:
+        return self.game.view(seat_of(member))
+
+    def seats(self, member: Member) -> Seats:
+        return Seats(self.names, seat_of(member))
+
+    def question_for(self, member: Member) -> Question | None:
+        return next((q for q in self.questions if q.member_id == member.id), None)
+
+    def chance(self, purpose: str = "move") -> Random:
+        """For the next move. The same after a crash, and not to be worked out by any player."""
+        return Random(f"{self.stored.secret}/{purpose}/{self.journal.length}")
+
+    def play(self, seat: int, move: Move, why: dict[str, Any] | None = None) -> None:
+        """Raises IllegalMove, and then nothing has changed."""
+        events = self.game.play(seat, move)
+        round_ended = any(isinstance(event, RoundEnded) for event in events)
+        self.round_ended |= round_ended
+        self._write(seat=seat, move=str(move), why=why)
+        self.journal.line.append(Step(self.journal.length, seat, move))
+        for question in self.questions.copy():
+            if round_ended or question.kind != "round":
+                self.close(question)
+
+    def roll_back(self, to: int) -> None:
+        """Leave that many moves standing. The journal keeps the others."""
+        self._write(rollback_to=to)
+        self.journal.roll_back(to)
+        self.game = self.replay(self.journal.line)
+        self.close_all()
+
+    def _write(self, **entry: Any) -> None:
+        self.journal.length += 1
+        number, now = self.journal.length, self.desk.now
+        self.desk.session.add(JournalEntry(game_id=self.stored.id, number=number, at=now, **entry))
+
+    def close_all(self) -> None:
+        for question in self.questions.copy():
+            self.close(question)
+
+    def close(self, question: Question) -> None:
+        question.open, question.next_look = False, None
+        self.questions.remove(question)
+
+    def add_member(self, member: Member) -> Member:
+        self.members.append(add(self.desk.session, member))
+        return member
+
+
+def seat_of(member: Member) -> int:
+    return ONLOOKER if member.seat is None else member.seat

@@ -1,0 +1,133 @@
+"""Deadlines. A clock runs from when its question was really sent, and not while we are down."""
+
+from datetime import UTC, datetime, time, timedelta
+
+from pbem.language.phrase import Phrase, say, say_n
+from pbem.store import games
+from pbem.store.models import Member, Question, StoredGame
+from pbem.gameplay import planning
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.notifications import Intent, post
+
+_REMIND_AFTER = 2 / 3
+_TO_WAKE_UP = timedelta(hours=1)  # between the end of quiet hours and a deadline moved out of them
+
+
+def seconds(span: timedelta | None) -> int | None:
+    return None if span is None else int(span.total_seconds())
+
+
+def terms_of_time(stored: StoredGame) -> Phrase:
+    n = stored.deadline_seconds
+    if n is None:
+        return say("There are no deadlines.")
+    if n % 86400 == 0 and n > 2 * 86400:
+        return say_n(
+            "You have {n} day for each answer.", "You have {n} days for each answer.", n // 86400
+        )
+    if n % 3600 == 0:
+        return say_n(
+            "You have {n} hour for each answer.", "You have {n} hours for each answer.", n // 3600
+        )
+    if n % 60 == 0:
+        return say_n(
+            "You have {n} minute for each answer.", "You have {n} minutes for each answer.", n // 60
+        )
+    return say_n("You have {n} second for each answer.", "You have {n} seconds for each answer.", n)
+
+
+def expected_due(sitting: Sitting, member: Member, question: Question) -> datetime | None:
+    """For a mail that is being written. The true time will be no earlier."""
+    if question.sent_at or sitting.stored.state != "running" or sitting.stored.deadline is None:
+        return question.due_at
+    due = sitting.desk.now + sitting.stored.deadline
+    return _out_of_quiet(sitting, member, due, _TO_WAKE_UP)
+
+
+def start(desk: Desk, question: Question) -> None:
+    if question.sent_at or not question.open:
+        return
+    sitting = desk.sitting(question.game_id)
+    if sitting.stored.state == "running":
+        if span := sitting.stored.deadline:
+            set_times(sitting, question, desk.now + span, desk.now + span * _REMIND_AFTER)
+        question.sent_at = desk.now
+
+
+def stop(question: Question) -> None:
+    question.sent_at = question.remind_at = question.due_at = question.next_look = None
+    question.overdue = False
+
+
+def set_times(sitting: Sitting, question: Question, due: datetime, remind: datetime | None) -> None:
+    member = sitting.member(question.member_id)
+    question.due_at, question.overdue = _out_of_quiet(sitting, member, due, _TO_WAKE_UP), False
+    question.remind_at = remind and _out_of_quiet(sitting, member, remind, timedelta())
+    question.next_look = min(question.remind_at or question.due_at, question.due_at)
+
+
+def put_off(sitting: Sitting, question: Question, span: timedelta) -> None:
+    if question.due_at:
+        remind = question.remind_at and question.remind_at + span
+        set_times(sitting, question, question.due_at + span, remind)
+
+
+def move_out_of_quiet(sitting: Sitting, question: Question) -> None:
+    """After a change of zone or hours. Within a day, or it could be put off for ever."""
+    if question.sent_at and question.due_at and sitting.stored.deadline:
+        at_first = question.sent_at + sitting.stored.deadline
+        if question.due_at < at_first + timedelta(days=1):
+            put_off(sitting, question, timedelta())
+
+
+def wait_for_vote(sitting: Sitting, question: Question, until: datetime) -> None:
+    """Nobody should move, or miss, while a rollback is decided. Once, or it could be for ever."""
+    if question.sent_at and question.due_at and sitting.stored.deadline:
+        due = min(until, question.sent_at + 2 * sitting.stored.deadline)
+        put_off(sitting, question, max(due - question.due_at, timedelta()))
+
+
+def make_up_for(desk: Desk, down_from: datetime, down_until: datetime) -> None:
+    for question in games.running_clocks(desk.session):
+        assert question.sent_at
+        if (lost := down_until - max(down_from, question.sent_at)) > timedelta():
+            put_off(desk.sitting(question.game_id), question, lost)
+    for game_id in games.awaiting_answers(desk.session):
+        stored = desk.sitting(game_id).stored
+        stored.wake_at = stored.wake_at and stored.wake_at + (down_until - down_from)
+
+
+def look(sitting: Sitting, question: Question, fetched_at: datetime) -> None:
+    """Its time for a reminder or its deadline has come, and all mail until then is handled."""
+    assert question.due_at
+    member = sitting.member(question.member_id)
+    question.remind_at = None
+    if question.due_at <= fetched_at:
+        question.overdue, question.next_look = True, None
+        return
+    question.next_look = question.due_at
+    # With an `always … rest` line, the round will not wait for this answer.
+    covered = question.kind == "round" and any(
+        not line.has("ask") for line in planning.plan_of(sitting, member).written_for("rest")
+    )
+    if not covered or sitting.game.seat == member.seat:
+        remind(sitting, member, question)
+
+
+def remind(sitting: Sitting, member: Member, question: Question) -> None:
+    headline = say("Reminder: your answer is awaited")
+    post(sitting.desk, member, Intent("reminder", headline, shows="news", question=question))
+
+
+def _out_of_quiet(sitting: Sitting, member: Member, moment: datetime, grace: timedelta) -> datetime:
+    quiet = sitting.desk.person(member).quiet
+    if not quiet:
+        return moment
+    begins, ends = map(time.fromisoformat, quiet.split("-"))
+    local = moment.astimezone(sitting.zone(member))
+    now = local.time()
+    if not (begins <= now < ends if begins < ends else now >= begins or now < ends):
+        return moment
+    # By the wall clock, which may be put forward or back during the night.
+    morning = datetime.combine(local.date() + timedelta(now >= ends), ends, local.tzinfo)
+    return max(morning.replace(fold=fold).astimezone(UTC) for fold in (0, 1)) + grace

@@ -1,0 +1,176 @@
+"""An intent to its letter. This happens when it is first tried, so that it is fresh."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import cast
+
+from pbem.language.phrase import from_json
+from pbem.mail.marks import UNSUBSCRIBE, mailto, tag
+from pbem.render.letter import Kind, Letter
+from pbem.store import games, people, tokens
+from pbem.store.models import Member, Outgoing, Question
+from pbem.gameplay import deadlines, planning, attendance, talk
+from pbem.gameplay.context import Desk, Sitting, seat_of
+from pbem.gameplay.merging import gather
+from pbem.gameplay.reply_tokens import with_token, without_late_mending
+from pbem_engine.events import Event
+from pbem_engine.plans.lines import Line
+from pbem_engine.record import Record
+
+_DATE_HOLDS = timedelta(minutes=30)  # after that, a waiting mail would show too early a deadline
+
+
+@dataclass(frozen=True)
+class Draft:
+    letter: Letter
+    recipient: str
+    headers: dict[str, str]
+    moves_told: int | None = None
+    shown_question_id: str | None = None
+    talk_told: int | None = None
+
+
+def draft(desk: Desk, outgoing: Outgoing) -> Draft | None:
+    """None if there is no longer anything to say, or nobody who wants to hear it."""
+    person = people.by_id(desk.session, outgoing.person_id) if outgoing.person_id else None
+    if person and person.gets_no_mail and not outgoing.is_answer:
+        return None
+    member = games.member(desk.session, outgoing.member_id) if outgoing.member_id else None
+    if member:
+        gather(desk, outgoing, member)
+    letter = Letter(
+        cast(Kind, outgoing.kind),
+        language=(person and person.language) or outgoing.language or "en",
+        headline=from_json(outgoing.headline),
+        notes=from_json(outgoing.notes),
+        pages={page: from_json(lines) for page, lines in outgoing.pages.items()},
+        failed=outgoing.kind == "error",
+        service=desk.settings.address,
+        text_only=bool(person and person.text_only),
+        zone=(person and person.timezone) or "UTC",
+    )
+    recipient = outgoing.address or (person.address if person else "")
+    if member:
+        return _in_game(desk.sitting(member.game_id), member, outgoing, letter, recipient)
+    letter = with_token(desk, outgoing, letter, None, None)
+    return Draft(letter, recipient, _headers(letter))
+
+
+def _headers(letter: Letter) -> dict[str, str]:
+    assert letter.service
+    subject = f"{UNSUBSCRIBE} {tag(letter.token)}" if letter.token else UNSUBSCRIBE
+    leave = mailto(letter.service, subject, UNSUBSCRIBE)
+    return {"X-PBEM-Kind": letter.kind, "List-Unsubscribe": f"<{leave}>"}
+
+
+def is_stale(desk: Desk, outgoing: Outgoing) -> bool:
+    """Whether bytes that wait for a retry must be made again."""
+    if outgoing.person_id is None:
+        return False
+    person = people.by_id(desk.session, outgoing.person_id)
+    if outgoing.recipient != (outgoing.address or person.address):
+        return True
+    if person.gets_no_mail and not outgoing.is_answer:
+        return True
+    if (
+        outgoing.shown_question_id
+        and outgoing.written_at
+        and desk.now - outgoing.written_at > _DATE_HOLDS
+    ):
+        return True
+    asked = outgoing.question_id
+    return asked is not None and not games.question(desk.session, asked).open
+
+
+def _in_game(
+    sitting: Sitting, member: Member, outgoing: Outgoing, letter: Letter, recipient: str
+) -> Draft | None:
+    stored, desk = sitting.stored, sitting.desk
+    if outgoing.consent_id and not outgoing.is_answer:
+        if not tokens.consent(desk.session, outgoing.consent_id).open:
+            return None
+    elif outgoing.kind == "invitation" and member.state != "invited":
+        return None
+    language = desk.person(member).language or stored.language
+    letter = replace(
+        letter,
+        language=language,
+        title=stored.title,
+        game_id=stored.id,
+        zone=sitting.zone(member).key,
+    )
+    question = moves_told = talk_told = None
+    is_inside = member.state == "joined" and not outgoing.consent_id
+    if is_inside:
+        heard, talk_told = talk.untold(sitting, member)
+        letter = replace(letter, talk=heard)
+    if is_inside and sitting.has_begun:
+        question = sitting.question_for(member) if stored.state == "running" else None
+        letter = _at_the_table(sitting, member, outgoing, letter, question)
+        letter = without_late_mending(sitting, outgoing, letter, question)
+        moves_told = len(sitting.game.moves) if letter.shows_table else None
+    if _says_nothing(outgoing, letter):
+        return None
+    letter = with_token(desk, outgoing, letter, member, question)
+    headers = _headers(letter) | {"X-PBEM-Game": stored.id}
+    if question:
+        headers["X-PBEM-Question"] = question.id
+    if question and question.kind == "question" and letter.view and letter.view.question:
+        headers["X-PBEM-Decision"] = letter.view.question.decision
+    return Draft(
+        letter, recipient, headers, moves_told, question.id if question else None, talk_told
+    )
+
+
+def _says_nothing(outgoing: Outgoing, letter: Letter) -> bool:
+    """A question that was answered before it could be sent, or a report with no news left."""
+    if letter.record or letter.notes or letter.pages:
+        return False
+    if letter.asks and letter.kind in ("question", "round", "reminder"):
+        return False
+    if outgoing.kind in ("question", "reminder", "talk"):
+        return not letter.talk
+    return not (outgoing.is_answer or letter.news or letter.talk)
+
+
+def _at_the_table(
+    sitting: Sitting, member: Member, outgoing: Outgoing, letter: Letter, question: Question | None
+) -> Letter:
+    shows_table = bool(outgoing.shows or (question and letter.failed))
+    has_record = outgoing.kind == "final" or "closed" in outgoing.pages
+    return replace(
+        letter,
+        kind=_kind(outgoing, question),
+        names=sitting.names,
+        view=sitting.view(member),
+        news=_news(sitting, member, outgoing.shows == "round") if shows_table else (),
+        played=planning.untold_reasons(sitting, member) if shows_table else (),
+        in_full=outgoing.shows == "round",
+        veil=tuple(sitting.game.log) if outgoing.kind == "final" else (),
+        own_notes=talk.notes(sitting, member) if shows_table else (),
+        asks=question is not None,
+        ready=tuple(map(Line.from_json, question.ready)) if question else (),
+        due=deadlines.expected_due(sitting, member, question) if question else None,
+        standing=attendance.standing(sitting, member),
+        shows_table=shows_table,
+        record=_record(sitting) if has_record else None,
+    )
+
+
+def _record(sitting: Sitting) -> str:
+    return Record.of(sitting.game, sitting.names, sitting.stored.salt).dumps()
+
+
+def _kind(outgoing: Outgoing, question: Question | None) -> Kind:
+    """A mail that asks for something new takes that kind."""
+    if question and question.id == outgoing.question_id:
+        return "reminder" if outgoing.kind == "reminder" else cast(Kind, question.kind)
+    return "report" if outgoing.kind in ("question", "reminder") else cast(Kind, outgoing.kind)
+
+
+def _news(sitting: Sitting, member: Member, whole_round: bool) -> tuple[Event, ...]:
+    this_round = sitting.view(member).this_round
+    if member.seat is None and not member.watches:
+        return this_round  # a moderator without a seat is not mailed every round
+    untold = tuple(sitting.game.news(seat_of(member), member.told))
+    return max(untold, this_round, key=len) if whole_round else untold

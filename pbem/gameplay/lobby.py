@@ -1,0 +1,320 @@
+"""From a creator's proposal to the first question."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from pbem.language.command import Command
+from pbem.language.phrase import Phrase, say, say_n
+from pbem.mail.incoming import Correspondent
+from pbem.mail.marks import new_code
+from pbem.render.values import house_rules
+from pbem.store import games, people
+from pbem.store.database import add
+from pbem.store.models import Member, Pace, Person, Seating, StoredGame
+from pbem.gameplay import names, attendance
+from pbem.gameplay.deadlines import seconds, terms_of_time
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.notifications import Intent, new_token, post
+from pbem_engine.commitment import commitment
+from pbem_engine.game import shuffle_port
+from pbem_engine.pieces import LENGTHS, PLAYERS, TOKENS_DRAWN
+from pbem_engine.ruleset import STANDARD, RuleSet
+
+UNANSWERED = ("listed", "invited")
+EXPIRES_AFTER = timedelta(days=14)
+DEFAULT_BOT = "normal"
+_GAME_ID_LENGTH = 4
+
+
+@dataclass
+class Proposal:
+    creator: Correspondent
+    language: str
+    title: str | None = None
+    invited: list[Correspondent] = field(default_factory=list)
+    bots: int = 0
+    strength: str = DEFAULT_BOT
+    timezone: str = "UTC"
+    deadline: timedelta | None = timedelta(hours=24)
+    length: int = LENGTHS["standard"]
+    order: Seating = "random"
+    pace: Pace = "rounds"
+    creator_plays: bool = True
+    rules: RuleSet = STANDARD
+
+    @property
+    def players(self) -> int:
+        return self.creator_plays + len(self.invited) + self.bots
+
+
+def propose(desk: Desk, proposal: Proposal) -> Sitting:
+    stored = StoredGame(
+        id=_new_game_id(desk),
+        title=proposal.title or "Atalanta",
+        state="proposed",
+        created_at=desk.now,
+        language=proposal.language,
+        timezone=proposal.timezone,
+        deadline_seconds=seconds(proposal.deadline),
+        port_size=proposal.length,
+        seating=proposal.order,
+        pace=proposal.pace,
+        rules=proposal.rules.to_json(),
+        salt=new_code(32),
+        wake_at=desk.now + EXPIRES_AFTER,
+        secret=new_code(32),
+    )
+    sitting = desk.sitting(add(desk.session, stored).id)
+    creator = add_person(sitting, proposal.creator)
+    creator.state, creator.moderates, creator.plays = "joined", True, proposal.creator_plays
+    for guest in proposal.invited:
+        add_person(sitting, guest)
+    set_bots(sitting, proposal.bots, proposal.strength)
+    return sitting
+
+
+def propose_again(old: Sitting, asker: Member) -> Sitting:
+    desk, stored = old.desk, old.stored
+
+    def again(member: Member) -> Correspondent:
+        return Correspondent(desk.person(member).address, member.name)
+
+    others = [again(m) for m in old.seated if m.person_id is not None and m is not asker]
+    plays = asker.seat is not None
+    proposal = Proposal(
+        again(asker),
+        stored.language,
+        stored.title,
+        others,
+        bots=len(old.seated) - len(others) - plays,
+        strength=next((member.bot for member in old.seated if member.bot), DEFAULT_BOT),
+        timezone=stored.timezone,
+        deadline=stored.deadline,
+        length=stored.port_size,
+        pace=stored.pace,
+        creator_plays=plays,
+        rules=RuleSet.from_json(stored.rules),
+    )
+    sitting = propose(desk, proposal)
+    for member in sitting.members:
+        member.invited_as = None  # nobody has typed these addresses, so nobody is shown them
+    stored.rematch_id = sitting.stored.id
+    return sitting
+
+
+def _new_game_id(desk: Desk) -> str:
+    length = _GAME_ID_LENGTH
+    while games.by_id(desk.session, game_id := new_code(length)):
+        length += 1
+    return game_id
+
+
+def add_person(sitting: Sitting, who: Correspondent) -> Member:
+    person = people.find_or_add(sitting.desk.session, who.address)
+    name = names.person_name(who.name, who.address, names_in_use(sitting))
+    member = Member(
+        game_id=sitting.stored.id,
+        person_id=person.id,
+        name=name,
+        invited_as=who.address,
+        state="listed",
+    )
+    return sitting.add_member(member)
+
+
+def set_bots(sitting: Sitting, wanted: int, strength: str) -> None:
+    for bot in bots(sitting)[wanted:]:
+        bot.state = "gone"
+    for _ in range(wanted - len(bots(sitting))):
+        name = names.bot_name(names_in_use(sitting))
+        sitting.add_member(
+            Member(game_id=sitting.stored.id, bot=strength, name=name, state="joined")
+        )
+
+
+def names_in_use(sitting: Sitting) -> list[str]:
+    return [member.name for member in sitting.members if member.state != "gone"]
+
+
+def bots(sitting: Sitting) -> list[Member]:
+    return [member for member in joined(sitting) if member.bot]
+
+
+def joined(sitting: Sitting) -> list[Member]:
+    return [member for member in sitting.members if member.plays and member.state == "joined"]
+
+
+def unanswered(sitting: Sitting) -> list[Member]:
+    return [member for member in sitting.members if member.plays and member.state in UNANSWERED]
+
+
+def unreached(sitting: Sitting) -> list[Member]:
+    """Their invitation has bounced. They have given up the seat, but have not said no."""
+    return [member for member in sitting.members if member.state == "declined" and member.bounces]
+
+
+def expected(sitting: Sitting) -> int:
+    """How many will play if all who are invited join."""
+    return len(joined(sitting)) + len(unanswered(sitting))
+
+
+def awaits_invitation(sitting: Sitting, member: Member) -> bool:
+    has_room = expected(sitting) < PLAYERS[-1]
+    return member in unanswered(sitting) or (member in unreached(sitting) and has_room)
+
+
+def may_approach(person: Person) -> bool:
+    """If so, this counts as the one mail that needs no consent."""
+    if person.gets_no_mail or (person.approached and not person.agreed):
+        return False
+    person.approached = True
+    return True
+
+
+def invite(sitting: Sitting, member: Member) -> bool:
+    """Mail the invitation, unless that person has not agreed to hear from us again."""
+    if not may_approach(sitting.desk.person(member)):
+        return False
+    post(sitting.desk, member, invitation(sitting, member))
+    return True
+
+
+def invitation(sitting: Sitting, member: Member) -> Intent:
+    member.state, member.bounces = "invited", False
+    member.invitation_token = member.invitation_token or new_token(sitting.desk, member)
+    moderator = sitting.moderator
+    note = say(
+        "{name} invites you to a game of Operacja Atalanta, played by mail.", name=host(sitting)
+    )
+    own_name = say(
+        "You are listed as {name}. To change that, add a line such as {example}.",
+        name=member.name,
+        example=Command("name", {"name": "Kim"}),
+    )
+    lines = [*terms(sitting), own_name]
+    headline = say("{name} invites you to play", name=moderator.name)
+    return Intent("invitation", headline, [note], {"invitation": lines})
+
+
+def host(sitting: Sitting) -> str:
+    """The address tells a friend from somebody who only took a friend's name."""
+    moderator = sitting.moderator
+    return f"{moderator.name} ({moderator.invited_as})" if moderator.invited_as else moderator.name
+
+
+def send_held_invitations(desk: Desk, person: Person) -> None:
+    for member, stored in games.memberships(desk.session, person.id):
+        if member.state == "listed" and member.plays and stored.state == "lobby":
+            invite(desk.sitting(stored.id), member)
+
+
+def terms(sitting: Sitting) -> Iterator[Phrase]:
+    stored = sitting.stored
+    players = [m.name for m in sitting.seated or (*joined(sitting), *unanswered(sitting))]
+    yield say("The players are {names}.", names=players)
+    if not sitting.moderator.plays:
+        yield say("{name} runs the game and does not play.", name=sitting.moderator.name)
+    yield say_n(
+        "The game lasts about {n} round.",
+        "The game lasts about {n} rounds.",
+        stored.port_size - TOKENS_DRAWN + 1,
+    )
+    yield from house_rules(RuleSet.from_json(stored.rules))
+    if stored.pace == "rounds":
+        yield say("You get one mail a round, and answer it with a plan. A ransom takes one more.")
+    else:
+        yield say("You get a mail for each decision.")
+    yield terms_of_time(stored)
+    if stored.seating == "listed":
+        yield say("The seats go in the order of the list.")
+    else:
+        yield say("The seats are drawn by lot.")
+
+
+def roll_call(sitting: Sitting) -> Iterator[Phrase]:
+    """Who has answered."""
+    if players := joined(sitting):
+        yield say("Ready to play: {names}.", names=[member.name for member in players])
+    if waiting := unanswered(sitting):
+        yield say("Yet to answer: {names}.", names=[member.name for member in waiting])
+    if declined := [m.name for m in sitting.members if m.state == "declined" and not m.bounces]:
+        yield say("Not playing: {names}.", names=declined)
+    if lost := unreached(sitting):
+        yield say("Not reached: {names}.", names=[member.name for member in lost])
+
+
+def next_steps(sitting: Sitting) -> Iterator[Phrase]:
+    """What the moderator can do to get the game going."""
+    if (short := PLAYERS[0] - expected(sitting)) > 0:
+        yield say_n(
+            "The game needs {n} more player. Reply with {invite} and an address, or with {bots}.",
+            "The game needs {n} more players. Reply with {invite} and addresses, or with {bots}.",
+            short,
+            invite=Command("invite", {"addresses": ""}),
+            bots=Command("bots", {"number": str(len(bots(sitting)) + short)}),
+        )
+    elif len(joined(sitting)) >= PLAYERS[0]:
+        yield say("To begin with those who are ready, reply with {start}.", start=Command("start"))
+    elif not unreached(sitting):
+        yield say("The game begins when everybody has joined.")
+    if unreached(sitting):
+        yield say(
+            "If an address was mistyped, reply with {invite} and the right one.",
+            invite=Command("invite", {"addresses": ""}),
+        )
+
+
+def tell_moderator(sitting: Sitting, news: Phrase) -> None:
+    notes = [news, *next_steps(sitting)]
+    pages = {"list": list(roll_call(sitting))}
+    post(sitting.desk, sitting.moderator, Intent("notice", news, notes, pages))
+
+
+def decline(sitting: Sitting, member: Member) -> None:
+    member.state, member.bounces = "declined", False
+    tell_moderator(sitting, say("{name} will not play.", name=member.name))
+
+
+def open_lobby(sitting: Sitting) -> None:
+    sitting.stored.state, sitting.stored.wake_at = "lobby", sitting.desk.now + EXPIRES_AFTER
+    sitting.may_begin = True
+
+
+def expire(sitting: Sitting) -> None:
+    stored = sitting.stored
+    if not stored.wake_at or stored.wake_at > sitting.desk.now:
+        return
+    if stored.state == "proposed":  # perhaps by a forger, so its creator is not mailed again
+        stored.state, stored.wake_at = "closed", None
+    else:
+        attendance.end(sitting, say("The game has not begun in two weeks, so it is called off."))
+
+
+def is_complete(sitting: Sitting) -> bool:
+    """A typing error must not start the game without a friend: the moderator decides."""
+    return not unanswered(sitting) and not unreached(sitting) and len(joined(sitting)) >= PLAYERS[0]
+
+
+def leave_out(*members: Member) -> None:
+    for member in members:
+        member.state = "gone"
+
+
+def begin(sitting: Sitting) -> None:
+    desk, stored = sitting.desk, sitting.stored
+    players = sorted(joined(sitting), key=lambda member: member.bot is not None)
+    if stored.seating == "random":
+        desk.rng.shuffle(players)
+    for seat, member in enumerate(players):
+        member.seat = seat
+    leave_out(*unanswered(sitting), *unreached(sitting))
+    stored.port = list(shuffle_port(stored.port_size, desk.rng))
+    stored.state, stored.wake_at = "running", None
+    sealed = commitment(stored.salt, stored.port)
+    for member in sitting.table_mates:
+        order = [sitting.seats(member).marked(seat) for seat in range(len(players))]
+        start = Intent(
+            "notice", say("The game has begun"), pages={"start": [order, sealed]}, shows="news"
+        )
+        post(desk, member, start)

@@ -1,0 +1,28 @@
+"""A member's waiting intents become one mail."""
+
+from pbem.store import outbox
+from pbem.store.models import Member, Outgoing
+from pbem.gameplay.context import Desk
+
+# The mail takes the last of their kinds here. Any other kind goes alone.
+_RANK = ("talk", "reminder", "question", "receipt", "report", "notice", "error", "final")
+_SHOWS = (None, "news", "round")
+
+
+def gather(desk: Desk, head: Outgoing, member: Member) -> None:
+    for later in outbox.waiting_for(desk.session, member.id):
+        if later is head or later.claimed_by:
+            continue
+        apart = any(o.consent_id or o.kind not in _RANK or o.address for o in (head, later))
+        if apart or (head.is_answer and later.is_answer):
+            return
+        if _RANK.index(later.kind) >= _RANK.index(head.kind):
+            head.kind, head.headline = later.kind, later.headline
+        head.notes, head.pages = head.notes + later.notes, head.pages | later.pages
+        head.shows = max(head.shows, later.shows, key=_SHOWS.index)
+        head.question_id = later.question_id or head.question_id
+        head.cause = later.cause or head.cause
+        head.is_answer |= later.is_answer
+        head.answered_token = head.answered_token or later.answered_token
+        head.in_reply_to = head.in_reply_to or later.in_reply_to
+        desk.session.delete(later)

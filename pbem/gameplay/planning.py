@@ -1,0 +1,56 @@
+"""A member's plan, and the record of what it has played."""
+
+from typing import Any
+
+from pbem.language.phrase import Phrase, from_json, to_json
+from pbem.render.letter import PlayedFor
+from pbem.store import games
+from pbem.store.models import Member
+from pbem.gameplay.context import Sitting
+from pbem_engine.moves import parse_move
+from pbem_engine.plans.lines import Line
+from pbem_engine.plans.plan import Plan
+
+
+def plan_of(sitting: Sitting, member: Member) -> Plan:
+    """Its plain lines have lapsed if they were for an earlier round."""
+    if not member.plan:
+        return Plan()
+    plan = Plan(tuple(map(Line.from_json, member.plan["lines"])), member.plan["whole"])
+    return plan if member.plan["round"] == sitting.round else plan.next_round()
+
+
+def keep(sitting: Sitting, member: Member, plan: Plan) -> None:
+    if sitting.round_ended:  # by a move of the same mail, whose plain lines were for that round
+        plan = plan.next_round()
+    lines = [line.to_json() for line in plan.lines]
+    member.plan = {"round": sitting.round, "whole": plan.whole, "lines": lines}
+
+
+def why(member: Member, line: Line | None, skipped: int, advice: Phrase | None) -> dict[str, Any]:
+    """For the journal."""
+    return {
+        "member": member.id,
+        "line": line.to_json() if line else None,
+        "skipped": skipped,
+        "advice": to_json(advice) if advice else None,
+    }
+
+
+def untold_reasons(sitting: Sitting, member: Member) -> list[PlayedFor]:
+    if member.seat is None:
+        return []
+    reasons = []
+    untold = [
+        step.entry for step in sitting.journal.line[member.told or 0 :] if step.seat == member.seat
+    ]
+    if not untold:
+        return []
+    for entry in games.reasons(sitting.desk.session, member.game_id, untold):
+        move = parse_move(entry.move or "")
+        assert move and entry.why
+        if entry.why["member"] != member.id:  # the seat's former player
+            continue
+        line = Line.from_json(entry.why["line"]) if entry.why["line"] else None
+        reasons.append(PlayedFor(move, line, entry.why["skipped"], from_json(entry.why["advice"])))
+    return reasons

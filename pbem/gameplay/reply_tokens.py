@@ -1,0 +1,59 @@
+"""The token that a letter carries, and so what a reply to it may do."""
+
+from dataclasses import replace
+
+from pbem.language.answers import MOVE_VERBS
+from pbem.language.phrase import say
+from pbem.language.reading import read
+from pbem.render.letter import Letter
+from pbem.store import outbox, people, tokens
+from pbem.store.models import Member, Outgoing, Question
+from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.notifications import new_token
+
+
+def without_late_mending(
+    sitting: Sitting, outgoing: Outgoing, letter: Letter, question: Question | None
+) -> Letter:
+    """A mended move must not answer another question than the one that it was typed for."""
+    mended = read(letter.pages.get("mended", ())).commands
+    if not any(command.verb in MOVE_VERBS for command in mended):
+        return letter
+    wanted = question.id if question else None, sitting.round
+    answered = tokens.known(sitting.desk.session, [outgoing.answered_token or ""])
+    if [(token.question_id, token.round) for token in answered] == [wanted]:
+        return letter
+    pages = {page: lines for page, lines in letter.pages.items() if page != "mended"}
+    note = say("You replied to an earlier mail. Write it again in reply to this one.")
+    return replace(letter, pages=pages, notes=[*letter.notes, note])
+
+
+def with_token(
+    desk: Desk, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
+) -> Letter:
+    token = _token(desk, outgoing, letter, member, question)
+    return replace(letter, token=token, copy=1 + outbox.count_sent(desk.session, token))
+
+
+def _token(
+    desk: Desk, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
+) -> str | None:
+    """A mail that asks again keeps the token, unless `yes` now means "as you have mended it"."""
+    if outgoing.person_id is None:
+        return None
+    meant = letter.pages.get("mended", [])
+    if not meant:
+        if outgoing.consent_id:
+            return tokens.consent(desk.session, outgoing.consent_id).token
+        if question:
+            return question.token
+        if member and member.state == "invited":
+            return member.invitation_token
+    return new_token(
+        desk,
+        member or people.by_id(desk.session, outgoing.person_id),
+        question_id=question.id if question else None,
+        round=letter.view.table.round if letter.view else None,
+        consent_id=outgoing.consent_id,
+        meant=meant,
+    )
