@@ -9,7 +9,7 @@ import typer
 from pbem.cli.exits import fail
 from pbem.cli.records import RecordFile, open_record
 from pbem.render.advice import explain
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.bots import BOTS, Bot, hard, normal
 
 Playouts = Annotated[int, typer.Option(min=1, help="The hard bot's budget for a move.")]
@@ -32,7 +32,7 @@ def advise(
     view = game.view(game.seat)
     print(choose(view, Random(seed)))
     if why:
-        print(Voice()(explain(normal.advise(view, Random(seed)), view)))
+        print(Translator()(explain(normal.advise(view, Random(seed)), view)))
 
 
 def bot_named(name: str, playouts: int) -> Bot:

@@ -17,7 +17,7 @@ def health(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Say whether mail is flowing. Exits 1 if it is not."""
-    from pbem.render.translator import Voice
+    from pbem.render.translator import Translator
     from pbem.service.budget import allowance
     from pbem.service.opening import open_service
     from pbem.settings import SettingsError, load_settings
@@ -29,7 +29,7 @@ def health(
         service = open_service(load_settings(config), make=False, upgrade=False)
         with closing(service), service.desk() as desk:
             found = check(desk)
-            problems = list(map(Voice(), found.problems))
+            problems = list(map(Translator(), found.problems))
             if problems and found.unsent and allowance(desk) in ("questions only", "nothing"):
                 problems.append(_OVER_BUDGET)
         report = asdict(found) | {"problems": problems}

@@ -9,7 +9,7 @@ from pbem.cli.exits import fail
 from pbem.language.plain import plain
 from pbem.render.letter import Seats
 from pbem.render.refusals import explain
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.game import Game
 from pbem_engine.record import BadRecord, IllegalRecord, Record
 
@@ -30,7 +30,7 @@ def open_record(path: Path) -> tuple[Record, Game, tuple[str, ...]]:
     try:
         return record, record.replay(), names
     except IllegalRecord as illegal:
-        reason = Voice()(explain(illegal.refusal, Seats(names, illegal.seat)))
+        reason = Translator()(explain(illegal.refusal, Seats(names, illegal.seat)))
         fail(
             f'{path}: move {illegal.number}, "{illegal.move}" by seat {illegal.seat}, is illegal.'
             f" That player would be told: {reason}"

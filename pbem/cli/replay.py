@@ -9,7 +9,7 @@ from pbem.cli.exits import fail
 from pbem.cli.records import RecordFile, open_record
 from pbem.render import board, result, story
 from pbem.render.letter import Letter, Seats
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.game import Game
 from pbem_engine.record import trace_line
 from pbem_engine.view import ONLOOKER
@@ -57,20 +57,20 @@ def _status(game: Game, names: tuple[str, ...], seat: int) -> str:
 
 def _tell(game: Game, names: tuple[str, ...]) -> None:
     """What the table saw, with each secret move beside it: a record hides nothing."""
-    voice, seats, table = Voice(), Seats(names, ONLOOKER), game.table()
+    translator, seats, table = Translator(), Seats(names, ONLOOKER), game.table()
     for chapter in story.history(game.history(ONLOOKER), seats):
         print(f"\nRound {chapter.round}")
         for sentences, _, number in chapter.entries:
-            text = " ".join(map(voice, sentences))
+            text = " ".join(map(translator, sentences))
             print(
                 f"{number:4}. {text} [{game.moves[number - 1][1]}]" if number else f"      {text}"
             )
     print()
     for row in board.scores(table, seats):
-        tracks = ", ".join(f"{voice(track)} {points}" for track, points, _ in row.tracks)
-        print(f"{voice(row.name)}: {tracks}")
+        tracks = ", ".join(f"{translator(track)} {points}" for track, points, _ in row.tracks)
+        print(f"{translator(row.name)}: {tracks}")
     if waiting := board.awaited(table, seats):
-        print(voice(waiting))
+        print(translator(waiting))
     else:
         verdict = [result.winners(table, seats), *result.reasons(game.view(ONLOOKER), seats)]
-        print(" ".join(map(voice, verdict)))
+        print(" ".join(map(translator, verdict)))

@@ -8,7 +8,7 @@ from pbem.language.answers import MOVE_VERBS, NO, YES, is_yes_or_no, line_for
 from pbem.language.command import Command
 from pbem.language.phrase import Blank, Phrase, say
 from pbem.language.plain import plain
-from pbem.language.reading import Line, Reading, options_of, read
+from pbem.language.reading import ParsedLine, Reading, options_of, read
 from pbem.gameplay import lobby
 from pbem_engine.pieces import LANES
 
@@ -53,7 +53,7 @@ def _only(reading: Reading, *verbs: str) -> bool:
     return len(reading.commands) == 1 and reading.commands[0].verb in verbs and not in_doubt
 
 
-def _held_back(request: Request, lines: list[Line]) -> list[Line]:
+def _held_back(request: Request, lines: list[ParsedLine]) -> list[ParsedLine]:
     """With a line in doubt, nothing is done that could not be taken back."""
     reading = request.reading
     attempted = any(line.is_attempt for line in reading.lines)
@@ -88,7 +88,7 @@ def _two_faced(request: Request) -> dict[str, Phrase]:
     return found
 
 
-def _without_filler(request: Request, lines: list[Line]) -> list[Command]:
+def _without_filler(request: Request, lines: list[ParsedLine]) -> list[Command]:
     """`yes` above `take captain` is one answer, not two. A name is set before its `join`."""
     commands = [line.command for line in lines if line.command]
     meant = [_in_context(request, each) for each in commands]
@@ -152,7 +152,7 @@ def _run(request: Request, commands: list[Command]) -> None:
             return
 
 
-def _explain_unread(request: Request, held: list[Line], trouble: Phrase | None) -> None:
+def _explain_unread(request: Request, held: list[ParsedLine], trouble: Phrase | None) -> None:
     reading = request.reading
     attempts = [line for line in reading.lines if line.is_attempt]
     for line in [*reading.near_misses, *reading.doubts, *attempts][:_MOST_QUOTED]:
@@ -177,7 +177,7 @@ def _explain_unread(request: Request, held: list[Line], trouble: Phrase | None) 
         _point_to_help(request)
 
 
-def _mended(reading: Reading, held: list[Line]) -> list[Blank]:
+def _mended(reading: Reading, held: list[ParsedLine]) -> list[Blank]:
     """The lines to send again: those that were not tried, and the near misses put right."""
     texts = [text for line in reading.lines for text in line.mended or [line.text]]
     if (whole := read(texts)).has("new game"):
@@ -223,5 +223,5 @@ def _fail(request: Request, *notes: Phrase) -> None:
     answer.tell("error", headline, *notes)
 
 
-def _quoted(line: Line) -> str:
+def _quoted(line: ParsedLine) -> str:
     return plain(line.text, _QUOTED_LENGTH)

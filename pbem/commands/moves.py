@@ -14,7 +14,7 @@ from pbem.store.models import UNDER_WAY, Question
 from pbem.gameplay import autoplay, attendance, contact
 from pbem.gameplay.notifications import Intent
 from pbem_engine.plans.checks import obstacle
-from pbem_engine.plans.lines import NEGOTIATIONS, Condition, Line, topic_of
+from pbem_engine.plans.lines import NEGOTIATIONS, Condition, PlanLine, topic_of
 from pbem_engine.plans.plan import Plan
 from pbem_engine.refusals import IllegalMove, NotYourTurn
 from pbem_engine.view import View
@@ -74,7 +74,7 @@ def _is_asked_now(request: Request, view: View) -> bool:
     return not request.sitting.round_ended and view.question.decision not in NEGOTIATIONS
 
 
-def _play(request: Request, view: View, line: Line) -> None:
+def _play(request: Request, view: View, line: PlanLine) -> None:
     sitting = request.sitting
     if sitting.stored.paused_for == "moderator":
         raise Refused(say("The game is paused. You will be asked again when it goes on."))
@@ -99,7 +99,7 @@ def has_moved(request: Request) -> None:
     contact.resume_mail(request.desk, request.person)
 
 
-def _keep_for_later(request: Request, view: View, line: Line) -> None:
+def _keep_for_later(request: Request, view: View, line: PlanLine) -> None:
     asked = request.replied_to
     if asked and asked.topic == line.topic:
         if request.answer.played:
@@ -125,7 +125,7 @@ def _answer_round(request: Request, asked: Question, typed: Command) -> None:
             example=Command("take", {"role": "pirate"}), ok=Command("ok"),
         ))  # fmt: skip
     request.orders.answers_round = True
-    request.orders.base = [] if typed.verb == "pass" else list(map(Line.from_json, asked.ready))
+    request.orders.base = [] if typed.verb == "pass" else list(map(PlanLine.from_json, asked.ready))
     request.orders.read_back |= typed.verb == "pass"
 
 

@@ -14,7 +14,7 @@ from pbem.store.models import Consent, Member, Person, Question, Token
 from pbem.gameplay.context import Desk, Sitting
 from pbem.gameplay.notifications import Intent, Shows
 from pbem_engine.plans.checks import Obstacle
-from pbem_engine.plans.lines import Line, Topic
+from pbem_engine.plans.lines import PlanLine, Topic
 
 _GRAVITY: tuple[Kind, ...] = ("receipt", "report", "error")
 
@@ -54,13 +54,13 @@ class Answer:
 class Orders:
     """The plan's lines of one mail. They are put into the plan together, after its last line."""
 
-    lines: list[Line] = field(default_factory=list)
+    lines: list[PlanLine] = field(default_factory=list)
     # If the mail answers a round's: the lines to start from. None keeps the present ones.
-    base: Sequence[Line] | None = None
+    base: Sequence[PlanLine] | None = None
     answers_round: bool = False
-    useless: list[tuple[Line, Obstacle]] = field(default_factory=list)
+    useless: list[tuple[PlanLine, Obstacle]] = field(default_factory=list)
     decided: list[Topic] = field(default_factory=list)  # by a rule, so later lines were fallbacks
-    unmet: list[Line] = field(default_factory=list)  # for the question, and they gave no move
+    unmet: list[PlanLine] = field(default_factory=list)  # for the question, and they gave no move
     read_back: bool = False
 
 

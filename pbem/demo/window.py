@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pbem.demo.client import Received
 from pbem.demo.world import PLAYER, World
 from pbem.language.phrase import Phrase, say
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 
 
 class NotThere(Exception):
@@ -34,10 +34,10 @@ class Window:
     def __init__(self, world: World, language: str) -> None:
         self._world, self._me = world, world.client(PLAYER)
         world.sit_down(self._me, language)
-        voice = Voice(language)
+        translator = Translator(language)
 
         def worded(value: Any) -> Any:
-            return voice(value) if isinstance(value, Phrase) else value
+            return translator(value) if isinstance(value, Phrase) else value
 
         environment = Environment(
             loader=PackageLoader("pbem_templates", "web"),

@@ -14,7 +14,7 @@ from pbem.gameplay.context import Desk, Sitting, seat_of
 from pbem.gameplay.merging import gather
 from pbem.gameplay.reply_tokens import with_token, without_late_mending
 from pbem_engine.events import Event
-from pbem_engine.plans.lines import Line
+from pbem_engine.plans.lines import PlanLine
 from pbem_engine.record import Record
 
 _DATE_HOLDS = timedelta(minutes=30)  # after that, a waiting mail would show too early a deadline
@@ -146,10 +146,10 @@ def _at_the_table(
         news=_news(sitting, member, outgoing.shows == "round") if shows_table else (),
         played=planning.untold_reasons(sitting, member) if shows_table else (),
         in_full=outgoing.shows == "round",
-        veil=tuple(sitting.game.log) if outgoing.kind == "final" else (),
+        all_events=tuple(sitting.game.log) if outgoing.kind == "final" else (),
         own_notes=talk.notes(sitting, member) if shows_table else (),
         asks=question is not None,
-        ready=tuple(map(Line.from_json, question.ready)) if question else (),
+        ready=tuple(map(PlanLine.from_json, question.ready)) if question else (),
         due=deadlines.expected_due(sitting, member, question) if question else None,
         standing=attendance.standing(sitting, member),
         shows_table=shows_table,

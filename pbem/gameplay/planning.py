@@ -8,7 +8,7 @@ from pbem.store import games
 from pbem.store.models import Member
 from pbem.gameplay.context import Sitting
 from pbem_engine.moves import parse_move
-from pbem_engine.plans.lines import Line
+from pbem_engine.plans.lines import PlanLine
 from pbem_engine.plans.plan import Plan
 
 
@@ -16,7 +16,7 @@ def plan_of(sitting: Sitting, member: Member) -> Plan:
     """Its plain lines have lapsed if they were for an earlier round."""
     if not member.plan:
         return Plan()
-    plan = Plan(tuple(map(Line.from_json, member.plan["lines"])), member.plan["whole"])
+    plan = Plan(tuple(map(PlanLine.from_json, member.plan["lines"])), member.plan["whole"])
     return plan if member.plan["round"] == sitting.round else plan.next_round()
 
 
@@ -27,7 +27,7 @@ def keep(sitting: Sitting, member: Member, plan: Plan) -> None:
     member.plan = {"round": sitting.round, "whole": plan.whole, "lines": lines}
 
 
-def why(member: Member, line: Line | None, skipped: int, advice: Phrase | None) -> dict[str, Any]:
+def why(member: Member, line: PlanLine | None, skipped: int, advice: Phrase | None) -> dict[str, Any]:
     """For the journal."""
     return {
         "member": member.id,
@@ -51,6 +51,6 @@ def untold_reasons(sitting: Sitting, member: Member) -> list[PlayedFor]:
         assert move and entry.why
         if entry.why["member"] != member.id:  # the seat's former player
             continue
-        line = Line.from_json(entry.why["line"]) if entry.why["line"] else None
+        line = PlanLine.from_json(entry.why["line"]) if entry.why["line"] else None
         reasons.append(PlayedFor(move, line, entry.why["skipped"], from_json(entry.why["advice"])))
     return reasons

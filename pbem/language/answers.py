@@ -5,7 +5,7 @@ from pbem.language.grammar import write
 from pbem.language.plans import parse_lines
 from pbem.language.text import words_of
 from pbem_engine.moves import Move, parse_move
-from pbem_engine.plans.lines import Line
+from pbem_engine.plans.lines import PlanLine
 from pbem_engine.view import View
 
 YES = frozenset({"yes", "ok", "accept", "take"})
@@ -31,7 +31,7 @@ def is_yes_or_no(command: Command) -> bool:
     return command.verb in YES | NO and not command.slots
 
 
-def line_for(command: Command, asked: View | None) -> Line | None:
+def line_for(command: Command, asked: View | None) -> PlanLine | None:
     """`asked` is the view, if the line replies to its question. None: the meaning is unclear."""
     decision = asked.question.decision if asked and asked.question else None
     if command.lines:
@@ -47,18 +47,18 @@ def line_for(command: Command, asked: View | None) -> Line | None:
     return _parsed(write(command))
 
 
-def line_of(move: Move) -> Line:
+def line_of(move: Move) -> PlanLine:
     line = _parsed(write(command_for(move)))
     assert line
     return line
 
 
-def plain_move(line: Line) -> Move | None:
+def plain_move(line: PlanLine) -> Move | None:
     """The move that the line names outright, legal or not."""
     return parse_move(write(Command("line", lines=(line,))))
 
 
-def _parsed(text: str) -> Line | None:
+def _parsed(text: str) -> PlanLine | None:
     found = parse_lines(words_of(text))
     return found[0][0] if found else None
 

@@ -6,14 +6,14 @@ from dataclasses import asdict, dataclass, field, replace
 from pbem_engine import moves
 from pbem_engine.moves import Move
 from pbem_engine.pieces import ROLES
-from pbem_engine.plans.lines import Line
+from pbem_engine.plans.lines import PlanLine
 
 
 @dataclass(frozen=True)
 class Command:
     verb: str  # a key of each vocabulary's forms, or "line"
     slots: Mapping[str, str] = field(default_factory=dict)
-    lines: tuple[Line, ...] = ()  # of a plan, if the verb is "line"
+    lines: tuple[PlanLine, ...] = ()  # of a plan, if the verb is "line"
 
     def __getitem__(self, slot: str) -> str:
         return self.slots[slot]
@@ -29,7 +29,7 @@ def command_for(move: Move) -> Command:
     return Command(str(move).split()[0], asdict(move))
 
 
-def command_of(line: Line, names: Sequence[str] = ()) -> Command:
+def command_of(line: PlanLine, names: Sequence[str] = ()) -> Command:
     """A plan's line as it is written, with names for its seats."""
     conditions = tuple(
         c._replace(value=f"@{names[int(c.value)]}")

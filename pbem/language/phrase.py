@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, TypeAlias
 
 from pbem.language.command import Command
-from pbem_engine.plans.lines import Line
+from pbem_engine.plans.lines import PlanLine
 
 Blank: TypeAlias = "str | int | Noun | Command | Phrase | datetime | Sequence[Blank]"
 
@@ -54,7 +54,7 @@ def from_json(data: Any) -> Any:
         case {"noun": name}:
             return Noun(name)
         case {"verb": verb, "slots": slots, "lines": lines}:
-            return Command(verb, slots, tuple(map(Line.from_json, lines)))
+            return Command(verb, slots, tuple(map(PlanLine.from_json, lines)))
         case {"text": text, "blanks": blanks, "plural": plural}:
             return Phrase(text, {name: from_json(value) for name, value in blanks.items()}, plural)
         case {"time": time}:

@@ -9,7 +9,7 @@ from typing import cast
 from pbem.language.forms import VOCABULARIES, fill, regex, slots_of, spell
 from pbem.language.vocabulary import Vocabulary
 from pbem_engine.pieces import ROLES
-from pbem_engine.plans.lines import Condition, Line, Option, Pick, Topic
+from pbem_engine.plans.lines import Condition, PlanLine, Option, Pick, Topic
 
 # These stand before the name of their decision: `auto sail`, `accept policy`.
 _LEADING = ("take", "pass", "accept", "refuse", "auto", "ask", "random")
@@ -61,7 +61,7 @@ def _joint(name: str) -> re.Pattern[str]:
     return re.compile(f"(?<!\\S)(?:{'|'.join(map(regex, forms))})")
 
 
-def parse_lines(words: Sequence[str]) -> tuple[tuple[Line, ...], str] | None:
+def parse_lines(words: Sequence[str]) -> tuple[tuple[PlanLine, ...], str] | None:
     """With their language. One typed line may be several: `take pirate and reporter`."""
     if len(words) > _MOST_WORDS:
         return None
@@ -77,17 +77,17 @@ def parse_lines(words: Sequence[str]) -> tuple[tuple[Line, ...], str] | None:
     return None
 
 
-def _moves(text: str) -> Iterator[tuple[list[Line], str]]:
+def _moves(text: str) -> Iterator[tuple[list[PlanLine], str]]:
     text = _joint("self").sub("", text, count=1) if _joint("self").match(text) else text
     for topic, _, language, rest in _beginnings("heads", text):
         if options := _options(topic, rest):
-            yield [Line(cast(Topic, topic), options)], language
+            yield [PlanLine(cast(Topic, topic), options)], language
     for kind, _, language, rest in _beginnings("picks", text):
         if kind in _LEADING:
             yield from ((lines, language) for lines in _after_leading(kind, rest))
 
 
-def _after_leading(kind: str, text: str) -> Iterator[list[Line]]:
+def _after_leading(kind: str, text: str) -> Iterator[list[PlanLine]]:
     for name, slots, _, rest in _beginnings("topics", text):
         topics = [slots.get("role", name)]
         if name == "negotiations":
@@ -96,10 +96,10 @@ def _after_leading(kind: str, text: str) -> Iterator[list[Line]]:
             topics = ["release"]
         found = [(topic, _options(topic, rest, Pick(kind))) for topic in topics]
         if all(options for _, options in found):
-            yield [Line(cast(Topic, topic), options) for topic, options in found]
+            yield [PlanLine(cast(Topic, topic), options) for topic, options in found]
         elif topics[0] in ROLES and kind in _ALLOWED[topics[0]] | _ANYWHERE:
             more = _after_leading(kind, _joint("and").sub("", rest, count=1))
-            first = Line.of(topics[0], kind)
+            first = PlanLine.of(topics[0], kind)
             yield from ([first, *lines] for lines in more if lines[0].topic in ROLES)
 
 
@@ -183,15 +183,15 @@ def _condition(text: str) -> Condition | None:
     return None
 
 
-def write_lines(lines: Sequence[Line], language: str) -> str:
+def write_lines(lines: Sequence[PlanLine], language: str) -> str:
     """Roles to take share one line: `take pirate, reporter`."""
     others = (spell(VOCABULARIES[language], "role", line.topic) for line in lines[1:])
-    if all(line == Line.of(line.topic, "take") for line in lines):
+    if all(line == PlanLine.of(line.topic, "take") for line in lines):
         return ", ".join([_write_line(lines[0], language), *others])
     return "; ".join(_write_line(line, language) for line in lines)
 
 
-def _write_line(line: Line, language: str) -> str:
+def _write_line(line: PlanLine, language: str) -> str:
     vocabulary = VOCABULARIES[language]
     joints = {name: f" {forms[0]} " for name, forms in vocabulary.plans["joints"].items()}
     options = [_write_option(vocabulary, line.topic, option) for option in line.options]

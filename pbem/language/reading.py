@@ -27,7 +27,7 @@ _OK_AND_MORE = re.compile(
 
 
 @dataclass(frozen=True)
-class Line:
+class ParsedLine:
     text: str
     command: Command | None = None
     language: str | None = None
@@ -49,18 +49,18 @@ class Line:
 
 @dataclass(frozen=True)
 class Reading:
-    lines: tuple[Line, ...]
+    lines: tuple[ParsedLine, ...]
 
     @property
     def commands(self) -> list[Command]:
         return [line.command for line in self.lines if line.command]
 
     @property
-    def near_misses(self) -> list[Line]:
+    def near_misses(self) -> list[ParsedLine]:
         return [line for line in self.lines if line.mended]
 
     @property
-    def doubts(self) -> list[Line]:
+    def doubts(self) -> list[ParsedLine]:
         """Unread words that an `ok` beside them may depend on."""
         if not any(command.verb == "ok" for command in self.commands):
             return []
@@ -127,25 +127,25 @@ def _is_among(text: str, words: set[str]) -> bool:
     return bool(words) and set() < set(words_of(text)) <= words
 
 
-def _without_options(lines: list[Line]) -> list[Line]:
+def _without_options(lines: list[ParsedLine]) -> list[ParsedLine]:
     """All alone, `language pl` can only be meant for the writer's own mail."""
     found = [line for line in lines if line.command]
     if len(found) == 1 and (only := found[0].command) and only.verb in _SETTINGS:
         setting = replace(found[0], command=Command(f"set {only.verb}", only.slots))
         return [setting if line.command else line for line in lines]
-    return [Line(x.text) if x.command and x.command.verb in OPTIONS else x for x in lines]
+    return [ParsedLine(x.text) if x.command and x.command.verb in OPTIONS else x for x in lines]
 
 
-def _unread(text: str, alone: bool, in_form: bool) -> Line:
+def _unread(text: str, alone: bool, in_form: bool) -> ParsedLine:
     mended = mending.mend(text, alone=alone)
-    return Line(
+    return ParsedLine(
         text, mended=mended, is_attempt=not mended and mending.is_attempt(text, in_form=in_form)
     )
 
 
-def _with_whole_talk(lines: list[Line]) -> list[Line]:
+def _with_whole_talk(lines: list[ParsedLine]) -> list[ParsedLine]:
     """Talk runs to a blank line, or to one that is or nearly is a command."""
-    joined: list[Line] = []
+    joined: list[ParsedLine] = []
     for line in lines:
         talk = joined[-1].command if joined else None
         is_prose = line.text and not (line.command or line.mended or line.is_attempt)
@@ -157,28 +157,28 @@ def _with_whole_talk(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str) -> Iterator[ParsedLine]:
     if not text or len(text) > LONGEST_LINE:
-        yield Line(text)
+        yield ParsedLine(text)
     elif found := parse(text):
         command, language = found
         if len(command.lines) > 1:
             yield from (
-                Line(write(c, language), c, language) for c in map(command_of, command.lines)
+                ParsedLine(write(c, language), c, language) for c in map(command_of, command.lines)
             )
         else:
-            yield Line(text, command, language)
+            yield ParsedLine(text, command, language)
     elif (both := _OK_AND_MORE.fullmatch(text)) and parse(both[2]):
-        yield Line(both[1], Command("ok"))
+        yield ParsedLine(both[1], Command("ok"))
         yield from _lines(both[2])
     else:
-        yield Line(text)
+        yield ParsedLine(text)
 
 
-def _subject_command(subject: str, lines: list[Line]) -> Line | None:
+def _subject_command(subject: str, lines: list[ParsedLine]) -> ParsedLine | None:
     """A first mail may say it all in its subject. A reply's subject is ours, and never parses."""
     verbs = {line.command.verb for line in lines if line.command}
     if not verbs <= _UNDER_NEW_GAME or not (found := parse(subject[:LONGEST_LINE])):
         return None
     wanted = ("new game",) if verbs else _AS_SUBJECT
-    return Line(subject, *found) if found[0].verb in wanted else None
+    return ParsedLine(subject, *found) if found[0].verb in wanted else None

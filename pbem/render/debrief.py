@@ -15,7 +15,7 @@ from pbem_engine.view import View
 
 class Debrief(NamedTuple):
     progress: list[list[Phrase]]
-    veil: list[tuple[Phrase, list[list[Phrase]]]]
+    revealed: list[tuple[Phrase, list[list[Phrase]]]]
 
 
 @dataclass

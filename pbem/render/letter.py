@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pbem.language.phrase import Phrase, say
 from pbem_engine.events import Event
 from pbem_engine.moves import Move
-from pbem_engine.plans.lines import Line
+from pbem_engine.plans.lines import PlanLine
 from pbem_engine.view import View
 
 Kind = Literal[
@@ -21,7 +21,7 @@ class PlayedFor(NamedTuple):
     """How a move came to be made for the reader."""
 
     move: Move
-    line: Line | None  # None: the advisor stood in
+    line: PlanLine | None  # None: the advisor stood in
     skipped: int  # lines before it that did not apply
     advice: Phrase | None
 
@@ -58,12 +58,12 @@ class Letter:
     view: View | None = None
     news: Sequence[Event] = ()
     in_full: bool = False  # the news, and not only its highlights
-    veil: Sequence[Event] = ()  # every event, once the game is over
+    all_events: Sequence[Event] = ()  # every event, once the game is over
     talk: Sequence[Phrase] = ()
     own_notes: Sequence[Phrase] = ()
     played: Sequence[PlayedFor] = ()
     asks: bool = False  # it asks or repeats a question
-    ready: Sequence[Line] = ()  # if that question is a round's, its ready plan
+    ready: Sequence[PlanLine] = ()  # if that question is a round's, its ready plan
     due: datetime | None = None
     standing: Phrase | None = None  # why the game does not wait for the reader, or for anybody
     failed: bool = False  # something that the reader wrote was not done

@@ -28,7 +28,7 @@ from pbem.render import (
 )
 from pbem.render.letter import Letter, Seats
 from pbem.render.values import values
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.ruleset import STANDARD
 
 _MOST_HTML = 60_000  # bytes; Gmail clips a mail at about 102 KB, as encoded
@@ -90,7 +90,7 @@ def _parts(letter: Letter) -> dict[str, Any]:
         seats, table = Seats(letter.names, view.seat), view.table
         news = story.news(letter.news, table.round, seats, letter.in_full)
         parts["news"], parts["news_is_cut"] = news[-_MOST_ROUNDS:], len(news) > _MOST_ROUNDS
-        parts["debrief"] = letter.veil and debrief.debrief(view, letter.veil, seats)
+        parts["debrief"] = letter.all_events and debrief.debrief(view, letter.all_events, seats)
         parts["courses"] = list(board.earlier_courses(view, seats))
         parts["played"] = list(plans.played(letter.played, seats))
         if letter.ready:
@@ -121,7 +121,7 @@ def _masthead(letter: Letter) -> Blank:
 
 
 def _subject(letter: Letter, parts: dict[str, Any]) -> str:
-    voice = Voice(letter.language, zone=letter.zone)
+    translator = Translator(letter.language, zone=letter.zone)
     headline = letter.headline or say("News")
     if letter.kind == "question":
         headline = parts["asking"].headline
@@ -129,11 +129,11 @@ def _subject(letter: Letter, parts: dict[str, Any]) -> str:
         headline = parts["round"].headline
     elif letter.kind == "final":
         headline = parts["result"][0]
-    about = voice(parts["masthead"]) if letter.title else SERVICE_NAME
+    about = translator(parts["masthead"]) if letter.title else SERVICE_NAME
     # Within a thread, Gmail folds away text that it has seen. Another subject is another thread.
     again = f"({letter.copy})" if letter.copy > 1 else None
     return " ".join(
-        filter(None, [f"{about}:", voice(headline), again, letter.token and tag(letter.token)])
+        filter(None, [f"{about}:", translator(headline), again, letter.token and tag(letter.token)])
     )
 
 
@@ -145,7 +145,7 @@ def _text(parts: dict[str, Any]) -> str:
 
 def _fill(parts: dict[str, Any], html: bool) -> str:
     letter, template = parts["letter"], _environment(html).get_template("letter.jinja")
-    return template.render(parts, voice=Voice(letter.language, html, letter.zone))
+    return template.render(parts, translator=Translator(letter.language, html, letter.zone))
 
 
 @cache
@@ -180,19 +180,19 @@ def _environment(html: bool) -> Environment:
 def _worded(context: Context, value: Any) -> Any:
     """A phrase that a template prints comes out in the reader's language."""
     if isinstance(value, Phrase | Noun | Command | int):
-        return context["voice"](value, "bare")
+        return context["translator"](value, "bare")
     return value
 
 
 @pass_context
 def _mailto(context: Context, lines: Sequence[Blank]) -> str:
     """A link that opens a reply with these lines in it."""
-    letter, voice = context["letter"], Voice(context["letter"].language)
-    body = "".join(voice(line, "bare") + "\r\n" for line in lines)
+    letter, translator = context["letter"], Translator(context["letter"].language)
+    body = "".join(translator(line, "bare") + "\r\n" for line in lines)
     return mailto(letter.service or "", f"Re: {context['subject']}", body)
 
 
 @pass_context
 def _unmarked(context: Context, blank: Blank) -> str:
     """For an attribute, or to be measured."""
-    return Voice(context["letter"].language)(blank, "bare")
+    return Translator(context["letter"].language)(blank, "bare")

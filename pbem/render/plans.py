@@ -9,12 +9,12 @@ from pbem.render.letter import PlayedFor, Seats
 from pbem.render.refusals import explain
 from pbem_engine.pieces import ROLES, Role
 from pbem_engine.plans import checks
-from pbem_engine.plans.lines import PICKS, TOPICS, Condition, Line, Pick, Topic
+from pbem_engine.plans.lines import PICKS, TOPICS, Condition, PlanLine, Pick, Topic
 from pbem_engine.plans.plan import Plan
 from pbem_engine.view import View
 
 
-def _example(*lines: Line) -> list[Command]:
+def _example(*lines: PlanLine) -> list[Command]:
     return [command_of(line) for line in lines]
 
 
@@ -22,21 +22,21 @@ PLAN_HELP = (
     say("A plan is your secret orders for the round, one a line. A later mail replaces the lines"
         " for the same decision."),
     say("Name the roles that you want, as in {lines}, or do not want, as in {line}.",
-        lines=_example(Line.of("pirate", "take"), Line.of("officer", "take")),
-        line=command_of(Line.of("captain", "pass"))),
+        lines=_example(PlanLine.of("pirate", "take"), PlanLine.of("officer", "take")),
+        line=command_of(PlanLine.of("captain", "pass"))),
     say("Say how to play them, as in {lines:or}.",
-        lines=_example(Line.of("load", "best", "profit"), Line.of("sail", "route", "gulf"),
-                       Line.of("patrol", "missing", "most"), Line.of("raid", "route", "gulf"),
-                       Line.of("report", "lie"), Line.of("release", "from", "normal"))),
+        lines=_example(PlanLine.of("load", "best", "profit"), PlanLine.of("sail", "route", "gulf"),
+                       PlanLine.of("patrol", "missing", "most"), PlanLine.of("raid", "route", "gulf"),
+                       PlanLine.of("report", "lie"), PlanLine.of("release", "from", "normal"))),
     say("A line is judged when its decision comes, so it can look ahead: {lines}.",
-        lines=_example(Line.of("insure", "level", "high", Condition("profit", ">=", "5")),
-                       Line.of("pirate", "take", "", Condition("held")))),
+        lines=_example(PlanLine.of("insure", "level", "high", Condition("profit", ">=", "5")),
+                       PlanLine.of("pirate", "take", "", Condition("held")))),
     say("{passes} passes the other offers, {auto} leaves the rest to the advisor, and {ask} has you"
         " asked.",
-        passes=command_of(Line.of("rest", "pass")), auto=command_of(Line.of("rest", "auto")),
-        ask=command_of(Line.of("rest", "ask"))),
+        passes=command_of(PlanLine.of("rest", "pass")), auto=command_of(PlanLine.of("rest", "auto")),
+        ask=command_of(PlanLine.of("rest", "ask"))),
     say("A line such as {line} holds in every round.",
-        line=command_of(Line("policy", ((Pick("accept"),),), always=True))),
+        line=command_of(PlanLine("policy", ((Pick("accept"),),), always=True))),
 )  # fmt: skip
 
 
@@ -49,9 +49,9 @@ def read_back(plan: Plan, view: View, seats: Seats) -> Iterator[list[Phrase]]:
     yield from ([sentence] for sentence in _implied(plan, view))
 
 
-def in_words(lines: Sequence[Line], seats: Seats) -> list[tuple[Command, list[Phrase]]]:
+def in_words(lines: Sequence[PlanLine], seats: Seats) -> list[tuple[Command, list[Phrase]]]:
     """The roles to take come first, in one line."""
-    takes = [x for x in lines if x.topic in ROLES and x == Line.of(x.topic, "take")]
+    takes = [x for x in lines if x.topic in ROLES and x == PlanLine.of(x.topic, "take")]
     takes = [x for x in takes if [y for y in lines if y.topic == x.topic] == [x]]
     if len(takes) < 2:
         return [(command_of(line, seats.names), meaning(line, seats)) for line in lines]
@@ -60,7 +60,7 @@ def in_words(lines: Sequence[Line], seats: Seats) -> list[tuple[Command, list[Ph
 
 
 def _implied(plan: Plan, view: View) -> Iterator[Phrase]:
-    open_roles: list[Role] = [r for r in ROLES if not checks.obstacle(Line.of(r, "take"), view)]
+    open_roles: list[Role] = [r for r in ROLES if not checks.obstacle(PlanLine.of(r, "take"), view)]
     if not plan.whole or plan.written_for("rest"):
         if not any(line.has("auto") for line in plan.written_for("rest")):
             yield say("You are asked about whatever your plan does not cover.")
@@ -79,7 +79,7 @@ def _implied(plan: Plan, view: View) -> Iterator[Phrase]:
         yield say("Points come only from roles: whoever passes on most of them loses.")
 
 
-def meaning(line: Line, seats: Seats) -> list[Phrase]:
+def meaning(line: PlanLine, seats: Seats) -> list[Phrase]:
     sentences = []
     for at, option in enumerate(line.options):
         if at:
@@ -202,7 +202,7 @@ def _condition(condition: Condition, seats: Seats) -> Phrase:
     )
 
 
-def warning(line: Line, doubt: checks.Doubt, seats: Seats) -> list[Phrase]:
+def warning(line: PlanLine, doubt: checks.Doubt, seats: Seats) -> list[Phrase]:
     written = command_of(line, seats.names)
     if isinstance(doubt, checks.NoFallback | checks.OnlyIfForced):
         return [say("{line} may not do what you want.", line=written), explain_doubt(doubt, seats)]

@@ -12,7 +12,7 @@ from pbem.render.questions import weakest
 from pbem.render.roles import introduction
 from pbem_engine.pieces import EARNS, ROLES, SHIP_ROLES, Role
 from pbem_engine.plans.checks import obstacle
-from pbem_engine.plans.lines import TOPICS, Line, Pick, topic_of
+from pbem_engine.plans.lines import TOPICS, PlanLine, Pick, topic_of
 from pbem_engine.view import Table, View
 
 _CHOICES = 2
@@ -36,7 +36,7 @@ class RoundCall(NamedTuple):
     roles: list[tuple[Role, list[Phrase]]]
 
 
-def round_call(view: View, ready: Sequence[Line], seats: Seats) -> RoundCall:
+def round_call(view: View, ready: Sequence[PlanLine], seats: Seats) -> RoundCall:
     offers = {r: order for r, order in offers_ahead(view.table).items() if view.seat in order}
     return RoundCall(
         say("What is your plan?"),
@@ -82,10 +82,10 @@ def _place(role: Role, order: list[int], seat: int, seats: Seats) -> Phrase:
 
 
 def _choices(
-    view: View, ready: Sequence[Line], offers: dict[Role, list[int]], seats: Seats
+    view: View, ready: Sequence[PlanLine], offers: dict[Role, list[int]], seats: Seats
 ) -> Iterator[Choice]:
     """A ship in danger first; then the roles that the player needs and is likely to get."""
-    if not obstacle(Line.of("steer", "hold"), view):
+    if not obstacle(PlanLine.of("steer", "hold"), view):
         ship = view.table.ship_with(view.seat, "captain")
         assert ship and ship.lane
         prompt = say(
@@ -94,9 +94,9 @@ def _choices(
             lane=ship.lane,
         )
         others = [
-            Line.of("steer", "lane", lane) for lane in ("G1", "G2", "G3") if lane != ship.lane
+            PlanLine.of("steer", "lane", lane) for lane in ("G1", "G2", "G3") if lane != ship.lane
         ]
-        yield Choice([prompt], _ways([Line.of("steer", "hold"), *others], [], seats))
+        yield Choice([prompt], _ways([PlanLine.of("steer", "hold"), *others], [], seats))
     needed = [role for role in ROLES if EARNS[role] in view.score.weakest]
     open_to_me = [role for role in reversed(offers) if role in _DILEMMAS]
 
@@ -106,46 +106,46 @@ def _choices(
     for role in sorted(open_to_me, key=urgency):
         if role != "officer" or not view.table.warship_leaving:
             prompt, lines = _DILEMMAS[role]
-            take = Line.of(role, "take")
+            take = PlanLine.of(role, "take")
             lines = [line for line in lines if not obstacle(line, view)]
             yield Choice([prompt], _ways(lines, [] if take in ready else [take], seats))
 
 
-def _ways(lines: Sequence[Line], before: list[Line], seats: Seats) -> list[Way]:
+def _ways(lines: Sequence[PlanLine], before: list[PlanLine], seats: Seats) -> list[Way]:
     return [
         Way([command_of(each) for each in (*before, line)], plans.meaning(line, seats))
         for line in lines
     ]
 
 
-_DILEMMAS: dict[Role, tuple[Phrase, Sequence[Line]]] = {
+_DILEMMAS: dict[Role, tuple[Phrase, Sequence[PlanLine]]] = {
     "shipowner": (
         say(
             "A rich cargo is your profit, but some cargoes help the captain too. Which do you load?"
         ),
-        (Line.of("load", "best", "profit"), Line.of("load", "best", "security")),
+        (PlanLine.of("load", "best", "profit"), PlanLine.of("load", "best", "security")),
     ),
     "insurer": (
         say("A policy pays if the ship arrives, and costs as much in a ransom. How bold are you?"),
-        (Line.of("insure", "level", "high"), Line.of("insure", "level", "low")),
+        (PlanLine.of("insure", "level", "high"), PlanLine.of("insure", "level", "low")),
     ),
     "captain": (
         say("The pirate has to guess your lane. Do you risk the short way?"),
-        (Line.of("sail", "route", "gulf"), Line.of("sail", "route", "africa")),
+        (PlanLine.of("sail", "route", "gulf"), PlanLine.of("sail", "route", "africa")),
     ),
     "officer": (
         say("The warship scores where it meets somebody. Do you count the cards, or play a hunch?"),
-        (Line.of("patrol", "missing", "most"), Line.of("patrol", "route", "gulf")),
+        (PlanLine.of("patrol", "missing", "most"), PlanLine.of("patrol", "route", "gulf")),
     ),
     "reporter": (
         say("The pirate will read your tip. Do you tell the truth?"),
-        (Line.of("report", "truth"), Line.of("report", "lie")),
+        (PlanLine.of("report", "truth"), PlanLine.of("report", "lie")),
     ),
     "pirate": (
         say("Only a raid brings piracy, but the report may be a trap. Do you trust it?"),
         (
-            Line.of("raid", "report"),
-            Line("raid", ((Pick("avoid", "report"), Pick("route", "gulf")),)),
+            PlanLine.of("raid", "report"),
+            PlanLine("raid", ((Pick("avoid", "report"), Pick("route", "gulf")),)),
         ),
     ),
 }

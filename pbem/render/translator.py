@@ -42,7 +42,7 @@ def _translations(language: str) -> gettext.NullTranslations:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Translator:
     language: str = "en"
     html: bool = False
     zone: str = "UTC"

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from pbem.render.advice import explain
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.bots import BOTS, easy, hard, normal
 from pbem_engine.bots.reasons import Advice, Reason
 from pbem_engine.game import Game
@@ -169,7 +169,7 @@ def test_advice_is_the_normal_move_and_every_reason_is_given_somewhere():
 @pytest.mark.parametrize("reason", Reason)
 def test_every_reason_has_one_sentence_of_its_own(reason):
     def sentence(reason):
-        return Voice()(explain(Advice(Take("pirate"), reason), after()))
+        return Translator()(explain(Advice(Take("pirate"), reason), after()))
 
     text = sentence(reason)
     assert text[0].isupper() and text.index(".") == len(text) - 1

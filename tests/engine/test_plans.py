@@ -11,7 +11,7 @@ from pbem.render.letter import Seats
 from pbem.render.rounds import offers_ahead, round_call
 from pbem_engine.game import Game
 from pbem_engine.plans.checks import doubts, obstacle
-from pbem_engine.plans.lines import TOPICS, Line
+from pbem_engine.plans.lines import TOPICS, PlanLine
 from pbem_engine.plans.plan import Plan, follow
 from pbem_engine.worlds import sample_world
 from tests.club import NAMES
@@ -29,7 +29,7 @@ def lines_of(*texts):
     def seated(line):
         data = line.to_json()
         data[2] = [(s, r, "1" if v.startswith("@") else v) for s, r, v in line.conditions]
-        return Line.from_json(data)
+        return PlanLine.from_json(data)
 
     return tuple(seated(line_for(command, None)) for command in read(texts).commands)
 
@@ -132,7 +132,7 @@ def test_the_offers_come_as_foretold_and_no_line_that_applies_was_called_useless
         useless |= {
             (seat, line.topic)
             for seat in range(table.players)
-            for line in (Line.of(topic, "auto") for topic in TOPICS)
+            for line in (PlanLine.of(topic, "auto") for topic in TOPICS)
             if obstacle(line, game.view(seat))
         }
         assert (question.seat, question.role or question.decision) not in useless

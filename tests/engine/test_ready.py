@@ -7,7 +7,7 @@ import pytest
 
 from pbem_engine.game import Game, shuffle_port
 from pbem_engine.plans.checks import doubts, obstacle
-from pbem_engine.plans.lines import NEGOTIATIONS, Line
+from pbem_engine.plans.lines import NEGOTIATIONS, PlanLine
 from pbem_engine.plans.plan import Plan, follow
 from pbem_engine.plans.ready import ready_plan
 from pbem_engine.worlds import sample_world
@@ -21,7 +21,7 @@ def test_it_is_short_draws_no_warning_and_survives_a_redeal(seed):
         view = game.view(rng.randrange(4))
         lines = ready_plan(view, Random(seed))
         assert len(lines) <= 9
-        assert lines[-2:] == (Line.of("rest", "pass"), Line.of("rest", "auto"))
+        assert lines[-2:] == (PlanLine.of("rest", "pass"), PlanLine.of("rest", "auto"))
         assert not any(obstacle(line, view) for line in lines)
         assert game.over or not doubts(Plan(lines, whole=True), view)
         if rng.random() < 0.05:

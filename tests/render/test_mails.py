@@ -12,7 +12,7 @@ from pbem.render import debrief, plans
 from pbem.render.letter import Letter, Seats
 from pbem.render.mails import render
 from pbem.render.story import history
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.game import Game
 from tests.club import NAMES
 from tests.engine.test_plans import lines_of
@@ -90,7 +90,7 @@ def test_a_role_is_explained_until_it_has_been_played(table):
 def test_each_kind_of_pick_has_its_own_words():
     texts = "report truth, report lie, raid report, raid avoid report, sail gulf, raid gulf"
     meanings = {
-        Voice()(plans.meaning(line, Seats(NAMES, 0))) for line in lines_of(*texts.split(", "))
+        Translator()(plans.meaning(line, Seats(NAMES, 0))) for line in lines_of(*texts.split(", "))
     }
     assert len(meanings) == 6
 
@@ -98,7 +98,7 @@ def test_each_kind_of_pick_has_its_own_words():
 @pytest.mark.parametrize("language", ["en", "pl"])
 def test_every_line_can_be_put_into_words(language):
     for line in lines_of(*CANONICAL):
-        assert Voice(language)(plans.meaning(line, Seats(NAMES, 0))).endswith(".")
+        assert Translator(language)(plans.meaning(line, Seats(NAMES, 0))).endswith(".")
 
 
 def test_the_debrief_lifts_the_veil():
@@ -108,8 +108,8 @@ def test_the_debrief_lifts_the_veil():
         "take captain", "sail A1 hide A1", "take officer", "patrol G3", "take reporter",
         "board red", "report G1", "take pirate", "raid G1", "take negotiator",
     )  # fmt: skip
-    veil = debrief.debrief(game.view(5), game.log, Seats(NAMES, 5)).veil
-    assert [" ".join(map(Voice(), line)) for _, lines in veil for line in lines] == [
+    revealed = debrief.debrief(game.view(5), game.log, Seats(NAMES, 5)).revealed
+    assert [" ".join(map(Translator(), line)) for _, lines in revealed for line in lines] == [
         "Eve told 1 lie as reporter.",
         "In round 1, Eve reported G1. It was a lie: the card was A1. The pirate followed it.",
         "In round 1, Ann sent out the red ship. The insurer never knew that a high policy had been"

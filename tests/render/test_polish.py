@@ -4,7 +4,7 @@ import pytest
 
 from pbem.language.phrase import Noun, say, say_n
 from pbem.language.vocabulary import CASES
-from pbem.render.translator import BLANK, Voice
+from pbem.render.translator import BLANK, Translator
 from tests.render.catalog import polish, sentences
 
 
@@ -43,12 +43,12 @@ def test_a_translation_is_in_use_and_has_the_blanks_of_its_source():
 def test_plurals_and_cases(n, points):
     text = "You gain {n} {track} as {role}."
     phrase = say_n(text, text, n, track=Noun("profit"), role=Noun("shipowner"))
-    assert Voice("pl")(phrase) == f"Jako armator dostajesz {n} {points} zysków."
+    assert Translator("pl")(phrase) == f"Jako armator dostajesz {n} {points} zysków."
 
 
 def test_an_adjective_follows_its_noun():
     phrase = say("Your {role} is still aboard {ship}.", role=Noun("captain"), ship=Noun("blue"))
-    assert Voice("pl")(phrase) == "Twój kapitan jest jeszcze na niebieskim statku."
+    assert Translator("pl")(phrase) == "Twój kapitan jest jeszcze na niebieskim statku."
 
 
 def test_a_polish_question_offers_polish_answers_that_work(club):

@@ -16,7 +16,7 @@ from pbem_engine.pieces import (
     in_zone,
 )
 from pbem_engine.plans.conditions import RELATIONS, holder
-from pbem_engine.plans.lines import TOPICS, Condition, Line, Option, Topic, role_of, topic_of
+from pbem_engine.plans.lines import TOPICS, Condition, PlanLine, Option, Topic, role_of, topic_of
 from pbem_engine.plans.plan import Plan
 from pbem_engine.refusals import EmptyRansom, OffRoute, Refusal, against_role
 from pbem_engine.view import View
@@ -39,7 +39,7 @@ class NeverHolds:
 
 @dataclass(frozen=True, slots=True)
 class Shadowed:
-    by: Line
+    by: PlanLine
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ _SURE = {"auto", "ask", "random", "take", "pass", "accept", "refuse", "from", "b
 _SURE |= {"level", "missing", "lie"}
 
 
-def obstacle(line: Line, view: View) -> Obstacle | None:
+def obstacle(line: PlanLine, view: View) -> Obstacle | None:
     """Why the line cannot apply in this round."""
     if line.topic == "rest" or view.table.question is None:
         return None
@@ -80,8 +80,8 @@ def obstacle(line: Line, view: View) -> Obstacle | None:
     return next((NeverHolds(c) for c in line.conditions if _never_holds(c, line, view)), None)
 
 
-def doubts(plan: Plan, view: View) -> list[tuple[Line, Doubt]]:
-    found: list[tuple[Line, Doubt]] = []
+def doubts(plan: Plan, view: View) -> list[tuple[PlanLine, Doubt]]:
+    found: list[tuple[PlanLine, Doubt]] = []
     for topic in TOPICS[:-1]:
         written = [x for x in plan.written_for(topic) if x.always or not obstacle(x, view)]
         for at, line in enumerate(written):
@@ -144,7 +144,7 @@ def _against_option(topic: Topic, option: Option, view: View) -> Refusal | None:
     return None
 
 
-def _never_holds(condition: Condition, line: Line, view: View) -> bool:
+def _never_holds(condition: Condition, line: PlanLine, view: View) -> bool:
     subject, relation, value = condition
     if subject in ROLES:
         if relation == "!=":
@@ -191,7 +191,7 @@ def _will_pass(plan: Plan, role: Role, view: View) -> bool:
     return False
 
 
-def _is_sure(line: Line) -> bool:
+def _is_sure(line: PlanLine) -> bool:
     """Whether it gives a move whenever its conditions hold."""
     if line.topic == "sail":
         return True  # the deck is whole then
@@ -203,11 +203,11 @@ def _is_sure(line: Line) -> bool:
     return any(sure) or named == set(CARGOES)
 
 
-def _hangs_on_a_secret(line: Line) -> bool:
+def _hangs_on_a_secret(line: PlanLine) -> bool:
     return any(c.is_secret for c in line.conditions) or (line.has("cargo") and not _is_sure(line))
 
 
-def _covers_all(lines: list[Line], view: View) -> bool:
+def _covers_all(lines: list[PlanLine], view: View) -> bool:
     """Whether some line decides, whatever the cargo and the token may be."""
     deciding = [
         line

@@ -79,25 +79,25 @@ Option = tuple[Pick, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PlanLine:
     topic: Topic
     options: tuple[Option, ...]  # the first that gives a legal move is played
     conditions: tuple[Condition, ...] = ()
     always: bool = False  # it outlasts its round
 
     @staticmethod
-    def of(topic: Topic, kind: str, value: str = "", *conditions: Condition) -> "Line":
-        """With one pick: `Line.of("raid", "missing", "most")`, `Line.of("rest", "auto")`."""
-        return Line(topic, ((Pick(kind, value),),), conditions)
+    def of(topic: Topic, kind: str, value: str = "", *conditions: Condition) -> "PlanLine":
+        """With one pick: `PlanLine.of("raid", "missing", "most")`, `PlanLine.of("rest", "auto")`."""
+        return PlanLine(topic, ((Pick(kind, value),),), conditions)
 
     def to_json(self) -> list[Any]:
         return [self.topic, self.options, self.conditions, self.always]
 
     @staticmethod
-    def from_json(data: Sequence[Any]) -> "Line":
+    def from_json(data: Sequence[Any]) -> "PlanLine":
         topic, options, conditions, always = data
         picks = tuple(tuple(Pick(*pick) for pick in option) for option in options)
-        return Line(topic, picks, tuple(Condition(*each) for each in conditions), always)
+        return PlanLine(topic, picks, tuple(Condition(*each) for each in conditions), always)
 
     def has(self, *kinds: str) -> bool:
         return any(pick.kind in kinds for option in self.options for pick in option)

@@ -9,18 +9,18 @@ from pbem_engine.bots import normal
 from pbem_engine.moves import Move
 from pbem_engine.pieces import ROLES, Role
 from pbem_engine.plans.conditions import holds
-from pbem_engine.plans.lines import NEGOTIATIONS, PICKS, Line, Topic, role_of, topic_of
+from pbem_engine.plans.lines import NEGOTIATIONS, PICKS, PlanLine, Topic, role_of, topic_of
 from pbem_engine.plans.picks import moves_for
 from pbem_engine.view import View
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    lines: tuple[Line, ...] = ()
+    lines: tuple[PlanLine, ...] = ()
     # It answers a round's mail, so that it also speaks by what it leaves out.
     whole: bool = False
 
-    def changed(self, lines: Sequence[Line]) -> "Plan":
+    def changed(self, lines: Sequence[PlanLine]) -> "Plan":
         """New lines replace the old ones for the same decision."""
         replaced = {(line.topic, line.always) for line in lines}
         kept = [line for line in self.lines if (line.topic, line.always) not in replaced]
@@ -29,11 +29,11 @@ class Plan:
     def next_round(self) -> "Plan":
         return Plan(tuple(line for line in self.lines if line.always))
 
-    def written_for(self, topic: Topic) -> list[Line]:
+    def written_for(self, topic: Topic) -> list[PlanLine]:
         """Plain lines come before `always` lines."""
         return sorted((x for x in self.lines if x.topic == topic), key=lambda line: line.always)
 
-    def lines_for(self, topic: Topic) -> list[Line]:
+    def lines_for(self, topic: Topic) -> list[PlanLine]:
         """All that may decide it, in the order in which they are tried."""
         rest = self.written_for("rest")
         if rest or not self.whole:
@@ -44,19 +44,19 @@ class Plan:
         """Whether the player may come to this role by their own wish."""
         return any(x.has("take", "ask", "random") for x in self.lines_for(role))
 
-    def _implied(self, topic: Topic) -> Iterator[Line]:
+    def _implied(self, topic: Topic) -> Iterator[PlanLine]:
         if topic in ROLES:
             picks = [pick for pick in PICKS[topic] if pick != "policy"]
             has_pick = any(x.topic in picks and not x.always for x in self.lines)
-            yield Line.of(topic, "take" if has_pick and not self.written_for(topic) else "pass")
+            yield PlanLine.of(topic, "take" if has_pick and not self.written_for(topic) else "pass")
         elif topic == "steer":
             if not self.written_for(topic):
-                yield Line.of(topic, "auto")
+                yield PlanLine.of(topic, "auto")
         elif (role := role_of(topic)) and not self.wants(role):
-            yield Line.of(topic, "auto")
+            yield PlanLine.of(topic, "auto")
 
 
-def _covers(rest: Line, topic: Topic) -> bool:
+def _covers(rest: PlanLine, topic: Topic) -> bool:
     if rest.has("take", "pass"):
         return topic in ROLES
     return rest.has("ask") or topic not in NEGOTIATIONS
@@ -64,7 +64,7 @@ def _covers(rest: Line, topic: Topic) -> bool:
 
 class Played(NamedTuple):
     move: Move
-    line: Line
+    line: PlanLine
     skipped: int  # how many lines before it did not apply
     advice: normal.Advice | None = None
 

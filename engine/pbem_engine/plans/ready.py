@@ -7,16 +7,16 @@ from pbem_engine.events import Took
 from pbem_engine.moves import INSURES, SAILS
 from pbem_engine.pieces import ROLES, SHIP_ROLES, Role
 from pbem_engine.plans.checks import obstacle
-from pbem_engine.plans.lines import Line, Pick
+from pbem_engine.plans.lines import PlanLine, Pick
 from pbem_engine.view import View
 
 # With the two last lines, these make nine at most.
 MOST_ROLES = 5
 MOST_PICKS = 2
-_REST = (Line.of("rest", "pass"), Line.of("rest", "auto"))
+_REST = (PlanLine.of("rest", "pass"), PlanLine.of("rest", "auto"))
 
 
-def ready_plan(view: View, rng: Random) -> tuple[Line, ...]:
+def ready_plan(view: View, rng: Random) -> tuple[PlanLine, ...]:
     """Takes the roles that are likeliest to come to the seat, and says how to play the first.
 
     The pirate is always among them: nothing else brings piracy.
@@ -32,7 +32,7 @@ def ready_plan(view: View, rng: Random) -> tuple[Line, ...]:
     lines = []
     for role in ROLES:
         if role in ranked:
-            lines.append(Line.of(role, "take"))
+            lines.append(PlanLine.of(role, "take"))
         if role in spelt_out:
             lines.append(picks[role])
     return (*lines, *_REST)
@@ -42,7 +42,7 @@ def _places(view: View) -> dict[Role, int]:
     """For each role that the seat can and would take, how many are asked before it."""
     table, players, places = view.table, view.table.players, {}
     for turn, role in enumerate(_roles_to_come(view)):
-        if normal.wants(role, view) and not obstacle(Line.of(role, "take"), view):
+        if normal.wants(role, view) and not obstacle(PlanLine.of(role, "take"), view):
             first = table.active + turn
             before = [(first + n) % players for n in range((view.seat - first) % players)]
             places[role] = sum(not table.on_board(seat, role) for seat in before)
@@ -57,22 +57,22 @@ def _roles_to_come(view: View) -> list[Role]:
     return [role for role in offered if role not in taken]
 
 
-def _pick(role: Role, view: View, rng: Random) -> Line | None:
+def _pick(role: Role, view: View, rng: Random) -> PlanLine | None:
     """None where no plain line does as well as the advisor will, who then picks."""
     leaving = view.table.warship_leaving
     match role:
         case "shipowner":
-            return Line.of("load", "best", "profit")
+            return PlanLine.of("load", "best", "profit")
         case "insurer":
-            return Line.of("insure", "level", normal.pick(view, INSURES, rng).level)
+            return PlanLine.of("insure", "level", normal.pick(view, INSURES, rng).level)
         case "captain":
             sail = normal.pick(view, SAILS, rng)
-            return Line("sail", ((Pick("lane", sail.lane), Pick("hide", sail.hide)),))
+            return PlanLine("sail", ((Pick("lane", sail.lane), Pick("hide", sail.hide)),))
         case "officer":
-            return Line.of("patrol", "missing", "most")
+            return PlanLine.of("patrol", "missing", "most")
         case "reporter" if not leaving:
-            return Line.of("board", "vessel", "warship")
+            return PlanLine.of("board", "vessel", "warship")
         case "pirate" if leaving:
             # While the warship patrols, the lane with most cards missing is likely to be its own.
-            return Line.of("raid", "missing", "most")
+            return PlanLine.of("raid", "missing", "most")
     return None

@@ -15,7 +15,7 @@ from pbem.render.picture.lettering import SMALL, Face
 from pbem.render.picture.palette import CORAL, DARK, EARTH, FOAM, GOLD, PAPER, WINE, Ink
 from pbem.render.picture.pen import Pen, rounded, star
 from pbem.render.picture.pieces import VESSEL_WIDTH
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.pieces import COLOURS, LANES
 
 _SCALE = 3
@@ -34,7 +34,7 @@ def backdrop(language: str) -> Image.Image:
     _lanes(pen)
     _ports(pen)
     _ornaments(pen)
-    _names(pen, Voice(language))
+    _names(pen, Translator(language))
     return pen.done()
 
 
@@ -109,17 +109,17 @@ def _ornaments(pen: Pen) -> None:
     pen.line([(left + 30, top + 48), (right - 30, top + 48)], GOLD, 1)
 
 
-def _names(pen: Pen, voice: Voice) -> None:
-    pen.text((geo.START[0], geo.START_BOX[1] + 20), voice(say("Start")), DARK, 24)
-    pen.text(geo.DESTINATION_NAME, voice(say("Destination")), DARK, 24, anchor="lm")
-    pen.text(geo.PIRATE_PORT_NAME, voice(say("Pirate port")), DARK, 24, anchor="rm")
-    pen.text(geo.ZONE_NAME, voice(say("Pirate zone")), CORAL, 24)
+def _names(pen: Pen, translator: Translator) -> None:
+    pen.text((geo.START[0], geo.START_BOX[1] + 20), translator(say("Start")), DARK, 24)
+    pen.text(geo.DESTINATION_NAME, translator(say("Destination")), DARK, 24, anchor="lm")
+    pen.text(geo.PIRATE_PORT_NAME, translator(say("Pirate port")), DARK, 24, anchor="rm")
+    pen.text(geo.ZONE_NAME, translator(say("Pirate zone")), CORAL, 24)
     x, y = geo.UNKNOWN_COURSE
-    for n, word in enumerate(voice(say("Unknown course")).split(maxsplit=1)):
+    for n, word in enumerate(translator(say("Unknown course")).split(maxsplit=1)):
         pen.text((x - 27, y - 10 + 23 * n), word, FOAM, SMALL, "Semibold", "rm")
-    _slanted(pen, geo.ARABIA_NAME, " ".join(voice(say("ARABIA"))), EARTH, "Semibold")
-    _slanted(pen, geo.SOMALIA_NAME, " ".join(voice(say("SOMALIA"))), EARTH, "Semibold")
-    _slanted(pen, geo.GULF_NAME, voice(say("Gulf of Aden")), FOAM, "SemiboldIt")
+    _slanted(pen, geo.ARABIA_NAME, " ".join(translator(say("ARABIA"))), EARTH, "Semibold")
+    _slanted(pen, geo.SOMALIA_NAME, " ".join(translator(say("SOMALIA"))), EARTH, "Semibold")
+    _slanted(pen, geo.GULF_NAME, translator(say("Gulf of Aden")), FOAM, "SemiboldIt")
 
 
 def _slanted(pen: Pen, place: tuple[Point, float], words: str, ink: Ink, face: Face) -> None:

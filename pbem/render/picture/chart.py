@@ -10,7 +10,7 @@ from pbem.render.picture.canvas import FRAME, WIDTH, Canvas, Point
 from pbem.render.picture.lettering import NAME, name_tag, short_names
 from pbem.render.picture.palette import DARK, MUTED, PAPER, RULE, Ink, indexed
 from pbem.render.picture.pen import Pen, star
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine import events as ev
 from pbem_engine.pieces import Score
 from pbem_engine.view import View
@@ -65,14 +65,14 @@ def chart_png(view: View, names: Sequence[str], language: str) -> bytes:
     low, high = min(map(min, lines)), max(map(max, lines))
     scale = _Scale(len(lines[0]) - 1, low, max(high, low + 1))
     pen = Pen(WIDTH, _HEIGHT, PAPER, scale=2)
-    _axes(pen, scale, Voice(language))
+    _axes(pen, scale, Translator(language))
     ranking = sorted(range(len(lines)), key=lambda s: view.table.scores[s].standing, reverse=True)
     rows = _spread([scale.at(0, lines[seat][-1])[1] for seat in ranking])
     for rank, seat in reversed(list(enumerate(ranking))):
         aside = (rank - (len(lines) - 1) / 2) * _ABREAST
         points = [scale.at(*each) for each in enumerate(lines[seat])]
         _line(pen, [(x, y + aside) for x, y in points], seat, rows[rank])
-        pen.text((_LABELS + 50, rows[rank]), Voice()(lines[seat][-1]), DARK, NAME, "Black", "rm")
+        pen.text((_LABELS + 50, rows[rank]), Translator()(lines[seat][-1]), DARK, NAME, "Black", "rm")
         if seat in view.table.winners:
             pen.put(icons.crown(), (WIDTH - 26, rows[rank]), 0.75)
     pen.frame(DARK, FRAME)
@@ -83,14 +83,14 @@ def chart_png(view: View, names: Sequence[str], language: str) -> bytes:
     return canvas.png()
 
 
-def _axes(pen: Pen, scale: _Scale, voice: Voice) -> None:
+def _axes(pen: Pen, scale: _Scale, translator: Translator) -> None:
     pen.box((0, 0, WIDTH, _TITLE), DARK)
-    pen.text((20, _TITLE / 2 + 1), voice(say("Weakest track, by round")), PAPER, 27, anchor="lm")
+    pen.text((20, _TITLE / 2 + 1), translator(say("Weakest track, by round")), PAPER, 27, anchor="lm")
     stride = _stride(scale.high - scale.low)
     for points in range(scale.low + -scale.low % stride, scale.high + 1, stride):
         _, y = scale.at(0, points)
         pen.box((_LEFT, y - 1, _RIGHT, y + 1), RULE)
-        pen.text((_LEFT - 12, y), voice(points), MUTED, face="Semibold", anchor="rm")
+        pen.text((_LEFT - 12, y), translator(points), MUTED, face="Semibold", anchor="rm")
     stride = _stride(scale.steps)
     for step in range(stride, scale.steps, stride):
         x, _ = scale.at(step, 0)

@@ -11,7 +11,7 @@ from pbem.language.phrase import say
 from pbem.language.plain import plain
 from pbem.render.picture.canvas import Sprite
 from pbem.render.picture.palette import DARK, GOLD, PAPER, Ink
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 
 Face = Literal["Semibold", "SemiboldIt", "Bold", "Black"]
 
@@ -53,7 +53,7 @@ def name_tag(name: str, is_reader: bool) -> Sprite:
 def short_names(names: tuple[str, ...], width: int, language: str) -> tuple[str, ...]:
     """Each fits the width, and no two are alike."""
     whole = [
-        _drawable(name) or Voice(language)(say("Player {n}", n=seat + 1))
+        _drawable(name) or Translator(language)(say("Player {n}", n=seat + 1))
         for seat, name in enumerate(names)
     ]
     short = [_cut(name, width) for name in whole]

@@ -13,7 +13,7 @@ from pbem.render.picture.lettering import SMALL, label, name_tag, short_names
 from pbem.render.picture.palette import DARK, MUTED, PAPER, RULE, WINE, indexed
 from pbem.render.picture.pen import Pen
 from pbem.render.picture.pieces import TOKEN
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.pieces import SHIP_ROLES, Level, Place, Role
 from pbem_engine.view import ShipView, View
 
@@ -40,14 +40,14 @@ def _crews_end(ships: int) -> int:
 
 @cache
 def blank_board(ships: int, language: str) -> Image.Image:
-    voice, middle = Voice(language), _crews_end(ships)
+    translator, middle = Translator(language), _crews_end(ships)
     height = middle + 2 * _ROW + 2 * FRAME
     pen = Pen(WIDTH, height, PAPER, scale=1)
     pen.image.paste(backdrop(language))
     if ships:
         pen.box((0, MAP_HEIGHT, WIDTH, MAP_HEIGHT + _HEADER), DARK)
         for role, x in _COLUMNS.items():
-            pen.text((x + 2, MAP_HEIGHT + _HEADER / 2), voice(Noun(role)), PAPER, anchor="lm")
+            pen.text((x + 2, MAP_HEIGHT + _HEADER / 2), translator(Noun(role)), PAPER, anchor="lm")
     for y in (*range(MAP_HEIGHT + _HEADER + _ROW, middle, _ROW), middle + _ROW + 4):
         pen.box((0, y - 1, WIDTH, y + 1), RULE)
     pen.box((WIDTH / 2 - 1, middle, WIDTH / 2 + 1, height), RULE)
@@ -134,7 +134,7 @@ class Manifest:
             self._canvas.put_from(name_tag(name, seat == self._view.seat), left)
 
     def _words(self, words: Noun | Phrase) -> str:
-        return Voice(self._language)(words)
+        return Translator(self._language)(words)
 
 
 def _level(level: Level) -> Phrase:

@@ -9,7 +9,7 @@ from pbem.render.picture import palette as inks
 from pbem.render.picture.canvas import Sprite
 from pbem.render.picture.palette import DARK, GOLD, PAPER, STEEL, WHITE, WINE, Ink
 from pbem.render.picture.pen import Pen, path, rounded, star
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine.pieces import LEVELS, Cargo, Colour, Lane, Level, Vessel
 from pbem_engine.view import View
 
@@ -73,7 +73,7 @@ def _merchant(pen: Pen, colour: Colour, language: str) -> None:
         pen.box((x, y, x + 16, y + 10), STEEL, 0, DARK)  # yellow would pass for the star
     pen.shape(path("3,20 13,20 15,23 61,23 60,41 56,48 14,48"), paint, DARK)
     # The colours' initials, in the order of PAINT.
-    initials = Voice(language)(say("R B G Y")).split()
+    initials = Translator(language)(say("R B G Y")).split()
     letter = initials[list(PAINT).index(colour)]
     pen.text((36, 36), letter, WHITE if colour in ("red", "blue") else DARK, 24, "Black")
 

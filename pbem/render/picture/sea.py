@@ -14,7 +14,7 @@ from pbem.render.picture.lettering import SMALL, label
 from pbem.render.picture.palette import CORAL, DARK, FOAM, PAPER, SEA, WHITE, WINE, ZONE
 from pbem.render.picture.pen import Pen, rounded
 from pbem.render.picture.pieces import VESSEL_HEIGHT, VESSEL_WIDTH, Craft
-from pbem.render.translator import Voice
+from pbem.render.translator import Translator
 from pbem_engine import events as ev
 from pbem_engine.pieces import LANES, Lane, in_zone
 from pbem_engine.view import Table, View
@@ -146,4 +146,4 @@ def _round(number: int, closing: bool, over: bool, language: str) -> Sprite:
         words = say("Game over")
     else:
         words = say("Last round") if closing else say("Round {n}", n=number)
-    return label(Voice(language)(words), PAPER, "Bold", SMALL, DARK)
+    return label(Translator(language)(words), PAPER, "Bold", SMALL, DARK)
