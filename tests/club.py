@@ -323,12 +323,12 @@ class Club(Group):
 
     def look(self, what):
         """Peek behind the mails, at the game that was started last."""
-        with self.service.desk() as desk:
-            return what(desk.sitting(self.game_id))
+        with self.service.transaction() as uow:
+            return what(uow.game(self.game_id))
 
     @property
     def game(self):
-        return self.look(lambda sitting: sitting.game)
+        return self.look(lambda game: game.engine)
 
     @property
     def moves(self):
@@ -336,12 +336,12 @@ class Club(Group):
 
     def stack_port(self, *tokens):
         """Before the first move."""
-        self.look(lambda sitting: setattr(sitting.stored, "port", list(tokens)))
+        self.look(lambda game: setattr(game.stored, "port", list(tokens)))
 
     def asked(self):
-        def awaited(sitting):
-            member = sitting.seated[sitting.game.seat]
-            return sitting.desk.person(member).address, sitting.question_for(member).id
+        def awaited(game):
+            member = game.seated[game.engine.seat]
+            return game.uow.person(member).address, game.question_for(member).id
 
         address, question = self.look(awaited)
         player = next(each for each in self.people if each.address == address)

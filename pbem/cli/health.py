@@ -27,10 +27,10 @@ def health(
     report: dict[str, Any]
     try:
         service = open_service(load_settings(config), make=False, upgrade=False)
-        with closing(service), service.desk() as desk:
-            found = check(desk)
+        with closing(service), service.transaction() as uow:
+            found = check(uow)
             problems = list(map(Translator(), found.problems))
-            if problems and found.unsent and allowance(desk) in ("questions only", "nothing"):
+            if problems and found.unsent and allowance(uow) in ("questions only", "nothing"):
                 problems.append(_OVER_BUDGET)
         report = asdict(found) | {"problems": problems}
     except (SettingsError, DatabaseTrouble) as trouble:

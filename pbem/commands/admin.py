@@ -1,7 +1,7 @@
 """An admin's commands, by mail and from the shell."""
 
 from pbem.commands import registry
-from pbem.commands.consent import MATTERS, Matter, ask_consent
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent
 from pbem.commands.invitations import addresses_in
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
@@ -12,9 +12,9 @@ from pbem.render.letter import Kind
 from pbem.store import games, people
 from pbem.store.models import FINISHED, UNDER_WAY, Consent
 from pbem.gameplay import health, contact
-from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.context import UnitOfWork, GameContext
 from pbem.gameplay.overview import summary
-from pbem.gameplay.notifications import Intent
+from pbem.gameplay.notifications import Notification
 
 _MOST_LISTED = 200
 _KIM = {"addresses": "kim@example.org"}
@@ -22,7 +22,7 @@ _KIM = {"addresses": "kim@example.org"}
 
 def needs_proof(request: Request) -> bool:
     """An admin who writes without a token is asked to confirm, and so gets one."""
-    if request.token or request.sender.address not in request.desk.settings.admins:
+    if request.token or request.sender.address not in request.uow.settings.admins:
         return False
     declared = ((each, registry.COMMANDS.get(each.verb)) for each in request.reading.commands)
     wanted = [each for each, declaration in declared if declaration and declaration.who == "admin"]
@@ -31,13 +31,13 @@ def needs_proof(request: Request) -> bool:
     return bool(wanted)
 
 
-def _ask_for_proof(desk: Desk, consent: Consent) -> Intent:
+def _ask_for_proof(uow: UnitOfWork, consent: Consent) -> Notification:
     note = say(
         "A mail from your address asks for {commands}.",
         commands=from_json(consent.detail["commands"]),
     )
     meaning = say("It is carried out. A reply to any mail of ours needs no confirmation.")
-    return Intent("confirm", say("Was that you?"), [note], {"confirm": [meaning]})
+    return Notification("confirm", say("Was that you?"), [note], {"confirm": [meaning]})
 
 
 def _proven(request: Request, consent: Consent) -> None:
@@ -54,7 +54,7 @@ def _proven(request: Request, consent: Consent) -> None:
     ),
 )
 def in_game(request: Request, typed: Command) -> None:
-    if not games.by_id(request.desk.session, typed["id"]):
+    if not games.by_id(request.uow.session, typed["id"]):
         raise Refused(say("No game has that id. {it} shows them.", it=Command("list games")))
     found = parse(typed["command"])
     if not found or found[0].verb not in registry.COMMANDS:
@@ -72,23 +72,23 @@ def in_game(request: Request, typed: Command) -> None:
     "list games", who="admin", help=say("{it} lists the open games.", it=Command("list games"))
 )
 def list_games(request: Request, typed: Command) -> None:
-    desk = request.desk
+    uow = request.uow
     lines = [
         [
             say("{title} ({id}):", title=stored.title, id=stored.id),
-            _summary(desk, stored.id),
+            _summary(uow, stored.id),
         ]
-        for stored in games.newest(desk.session, ("lobby", *UNDER_WAY), _MOST_LISTED)
+        for stored in games.newest(uow.session, ("lobby", *UNDER_WAY), _MOST_LISTED)
     ]
-    counts = games.count_by_state(desk.session)
+    counts = games.count_by_state(uow.session)
     request.answer.tell(
         "report", say("The games"), _counted(counts), pages={"games": lines} if lines else {}
     )
 
 
-def _summary(desk: Desk, game_id: str) -> Phrase:
+def _summary(uow: UnitOfWork, game_id: str) -> Phrase:
     """Without the game's lock: a list must not hold up every game."""
-    return summary(Sitting(desk, *games.with_members(desk.session, game_id)))
+    return summary(GameContext(uow, *games.with_members(uow.session, game_id)))
 
 
 def _counted(counts: dict[str, int]) -> Phrase:
@@ -103,7 +103,7 @@ def _counted(counts: dict[str, int]) -> Phrase:
     "health", who="admin", help=say("{it} says whether mail is flowing.", it=Command("health"))
 )
 def check_health(request: Request, typed: Command) -> None:
-    found = health.check(request.desk)
+    found = health.check(request.uow)
     notes = [
         *(found.problems or [say("All is well.")]),
         say(
@@ -124,19 +124,19 @@ def check_health(request: Request, typed: Command) -> None:
 )
 @command("unblock", who="admin", help=say("{it} undoes that.", it=Command("unblock", _KIM)))
 def block(request: Request, typed: Command) -> None:
-    desk = request.desk
-    addresses = [each.address for each in addresses_in(desk, typed)]
-    persons = [people.find_or_add(desk.session, address) for address in addresses]
-    admins = [people.by_address(desk.session, address) for address in desk.settings.admins]
+    uow = request.uow
+    addresses = [each.address for each in addresses_in(uow, typed)]
+    persons = [people.find_or_add(uow.session, address) for address in addresses]
+    admins = [people.by_address(uow.session, address) for address in uow.settings.admins]
     if typed.verb == "block" and any(person in admins for person in persons):
         raise Refused(say("An admin cannot be blocked."))
     for person in persons:
         person.blocked = typed.verb == "block"
-        contact.open_games(desk, person)
+        contact.open_games(uow, person)
         if person.blocked:
-            contact.withdraw(desk, person)
+            contact.withdraw(uow, person)
     request.answer.changed = True
     request.answer.tell("receipt", say("Done"), say("{line} is done.", line=typed))
 
 
-MATTERS["admin"] = Matter(_ask_for_proof, _proven)
+CONSENT_KINDS["admin"] = ConsentKind(_ask_for_proof, _proven)

@@ -12,7 +12,7 @@ from pbem.language.phrase import say
 from pbem.language.plain import plain
 from pbem.store.models import UNDER_WAY
 from pbem.gameplay import deadlines, contact
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 
 LONGEST_DEADLINE = timedelta(days=30)
 LONGEST_ABSENCE = timedelta(days=21)
@@ -22,8 +22,8 @@ _ZONE = {"name": "Europe/Warsaw"}
 _QUIET = Command("set quiet", {"hours": "22:00-07:00"})
 
 
-def deadline_in(desk: Desk, typed: Command) -> timedelta | None:
-    span, shortest = times.duration(typed["duration"]), desk.settings.limits.shortest_deadline
+def deadline_in(uow: UnitOfWork, typed: Command) -> timedelta | None:
+    span, shortest = times.duration(typed["duration"]), uow.settings.limits.shortest_deadline
     if span is not None and not shortest <= span <= LONGEST_DEADLINE:
         raise Refused(say(
             "A deadline here is from {shortest} to {longest}. For none at all, write {none}.",
@@ -50,9 +50,9 @@ def zone_in(typed: Command) -> str:
     help=say("{it} sets the time for later answers.", it=Command("deadline", {"duration": "48h"})),
 )
 def set_deadline(request: Request, typed: Command) -> None:
-    stored = request.sitting.stored
-    stored.deadline_seconds = deadlines.seconds(deadline_in(request.desk, typed))
-    for question in request.sitting.questions:
+    stored = request.game.stored
+    stored.deadline_seconds = deadlines.seconds(deadline_in(request.uow, typed))
+    for question in request.game.questions:
         if not question.due_at:  # its clock starts with the notice, which repeats it
             deadlines.stop(question)
     news = say("{name} changes the deadline for later questions.", name=request.actor)
@@ -66,15 +66,15 @@ def set_deadline(request: Request, typed: Command) -> None:
     help=say("{it} moves the present deadline.", it=Command("extend", {"duration": "2d"})),
 )
 def extend(request: Request, typed: Command) -> None:
-    sitting, span = request.sitting, times.duration(typed["duration"])
-    running = [(q, q.due_at) for q in sitting.questions if q.due_at]
+    game, span = request.game, times.duration(typed["duration"])
+    running = [(q, q.due_at) for q in game.questions if q.due_at]
     if not running:
         raise Refused(say("No deadline is running just now."))
     latest = max(due for _, due in running)
-    if not span or latest + span > request.desk.now + LONGEST_DEADLINE:
+    if not span or latest + span > request.uow.now + LONGEST_DEADLINE:
         raise Refused(say("A deadline can lie 30 days ahead at most."))
     for question, due in running:
-        deadlines.put_off(sitting, question, span + max(request.desk.now - due, timedelta()))
+        deadlines.put_off(game, question, span + max(request.uow.now - due, timedelta()))
     news = say("{name} extends the deadline by {span}.", name=request.actor, span=typed["duration"])
     enact(request, news)
 
@@ -87,7 +87,7 @@ def extend(request: Request, typed: Command) -> None:
 def set_timezone(request: Request, typed: Command) -> None:
     zone = request.person.timezone = zone_in(typed)
     _reset_clocks(request)
-    note = say("Your time zone is {zone}, where it is now {now}.", zone=zone, now=request.desk.now)
+    note = say("Your time zone is {zone}, where it is now {now}.", zone=zone, now=request.uow.now)
     request.answer.tell("receipt", say("Your time zone is set"), note)
 
 
@@ -108,17 +108,17 @@ def set_quiet(request: Request, typed: Command) -> None:
     note = say(
         "No deadline of yours falls within {hours}, in the zone {zone}.",
         hours=request.person.quiet,
-        zone=request.sitting.zone(request.member).key,
+        zone=request.game.zone(request.member).key,
     )
     request.answer.tell("receipt", say("Your quiet hours"), note)
 
 
 def _reset_clocks(request: Request) -> None:
-    for sitting in contact.open_games(request.desk, request.person):
-        for question in sitting.questions:
-            is_mine = sitting.member(question.member_id).person_id == request.person.id
+    for game in contact.open_games(request.uow, request.person):
+        for question in game.questions:
+            is_mine = game.member(question.member_id).person_id == request.person.id
             if is_mine and not question.overdue:
-                deadlines.move_out_of_quiet(sitting, question)
+                deadlines.move_out_of_quiet(game, question)
 
 
 @command(
@@ -135,7 +135,7 @@ def away(request: Request, typed: Command) -> None:
             latest=_latest(request, LONGEST_ABSENCE),
         ))  # fmt: skip
     request.person.away_until = until
-    contact.open_games(request.desk, request.person)
+    contact.open_games(request.uow, request.person)
     request.answer.changed = True
     note = say(
         "You are away until {date}. Until then the advisor plays for you in all your games, and you"
@@ -148,7 +148,7 @@ def away(request: Request, typed: Command) -> None:
 
 def end_of(request: Request, typed: Command, longest: timedelta) -> datetime | None:
     """Of an absence or a pause. None if it is past or too far off."""
-    now = request.desk.now
+    now = request.uow.now
     if span := typed.get("duration"):
         meant = [now + (times.duration(span) or timedelta())]
     else:
@@ -163,10 +163,10 @@ def end_of(request: Request, typed: Command, longest: timedelta) -> datetime | N
 
 
 def _latest(request: Request, longest: timedelta) -> datetime:
-    last_day = (request.desk.now + longest).astimezone(_zone(request))
+    last_day = (request.uow.now + longest).astimezone(_zone(request))
     return last_day.replace(hour=23, minute=59, second=59)
 
 
 def _zone(request: Request) -> ZoneInfo:
-    sitting = request.sitting
-    return sitting.zone(request.insider) if request.insider else ZoneInfo(sitting.stored.timezone)
+    game = request.game
+    return game.zone(request.insider) if request.insider else ZoneInfo(game.stored.timezone)

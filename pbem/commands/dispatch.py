@@ -1,7 +1,7 @@
 """Carries out a mail's lines in order, and says what was done, what was not, and why."""
 
 from pbem.commands import admin, plans, registry
-from pbem.commands.consent import MATTERS
+from pbem.commands.consent import CONSENT_KINDS
 from pbem.commands.request import Refused, Request
 from pbem.language import mending
 from pbem.language.answers import MOVE_VERBS, NO, YES, is_yes_or_no, line_for
@@ -105,12 +105,12 @@ def _without_filler(request: Request, lines: list[ParsedLine]) -> list[Command]:
 
 
 def _is_answered_in_full(request: Request, commands: list[Command]) -> bool:
-    if not request.membership or not request.sitting.has_begun or request.consent:
+    if not request.membership or not request.game.has_begun or request.consent:
         return False
     others = [each for each in commands if each.verb not in ("yes", "ok", "no")]
     if not request.replied_to:
         return bool(others)
-    view = request.sitting.view(request.member)
+    view = request.game.view(request.member)
     lines = (line_for(each, view) for each in others if each.verb in MOVE_VERBS)
     return any(
         line and line.topic == request.replied_to.topic and not line.always for line in lines
@@ -121,7 +121,7 @@ def _in_context(request: Request, typed: Command) -> Command:
     """A short answer means what the mail that it replies to has asked."""
     if request.consent and is_yes_or_no(typed) and typed.verb not in ("take", "pass"):
         return Command("confirm" if typed.verb in YES else "cancel")
-    if request.consent and MATTERS[request.consent.matter].is_invitation:
+    if request.consent and CONSENT_KINDS[request.consent.matter].is_invitation:
         return {"join": Command("confirm"), "decline": Command("cancel")}.get(typed.verb, typed)
     if request.consent or not request.membership:
         return typed
@@ -132,7 +132,7 @@ def _in_context(request: Request, typed: Command) -> Command:
             return Command("decline")
     if typed.verb == "not playing":
         return Command("decline")
-    if typed.verb == "decline" and request.sitting.question_for(request.member):
+    if typed.verb == "decline" and request.game.question_for(request.member):
         return Command("refuse")
     return typed
 
@@ -147,7 +147,7 @@ def _run(request: Request, commands: list[Command]) -> None:
             _fail(request, say("{line} was not done.", line=typed), *refused.reasons)
             if rest := commands[at + 1 :]:
                 _fail(request, say("Not tried: {lines}.", lines=rest))
-            if request.orders.answers_round:
+            if request.plan_edit.answers_round:
                 _fail(request, say("The lines before it count as your plan."))
             return
 
@@ -171,7 +171,7 @@ def _explain_unread(request: Request, held: list[ParsedLine], trouble: Phrase | 
         _fail(request, say("That is no command."))
     elif not reading.commands and not attempts:
         _fail(request, say("No command was found in your mail."), trouble or _how_it_began(reading))
-        if reading.lines and request.membership and request.member in request.sitting.table_mates:
+        if reading.lines and request.membership and request.member in request.game.participants:
             _fail(request, _TO_TALK)
     if request.answer.kind == "error" and not request.answer.pages and not two_faced:
         _point_to_help(request)
@@ -201,13 +201,13 @@ def _point_to_help(request: Request) -> None:
     member = request.membership
     if (
         member
-        and member in lobby.unanswered(request.sitting)
-        and request.sitting.stored.state == "lobby"
+        and member in lobby.unanswered(request.game)
+        and request.game.stored.state == "lobby"
     ):
         note = say("Reply with {answers:or}.", answers=[Command("join"), Command("decline")])
     elif request.consent and request.consent.open:
         note = say("Reply with {answers:or}.", answers=[Command("confirm"), Command("cancel")])
-    elif member and request.sitting.has_begun:
+    elif member and request.game.has_begun:
         return  # the mail repeats the question, and names the other commands
     else:
         note = say("For the list of commands, write {help}.", help=Command("help"))
@@ -218,7 +218,7 @@ def _fail(request: Request, *notes: Phrase) -> None:
     answer = request.answer
     if answer.kind != "error" and answer.played:
         answer.notes.append(say("Played: {moves}.", moves=list(answer.played)))
-    partly = answer.changed or request.orders.answers_round
+    partly = answer.changed or request.plan_edit.answers_round
     headline = say("Not all of your mail was done") if partly else say("That did not work")
     answer.tell("error", headline, *notes)
 

@@ -12,11 +12,11 @@ from pbem.mail.incoming import Correspondent
 from pbem.store import people
 from pbem.store.models import Member
 from pbem.gameplay import lobby
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import Intent, new_consent, post
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import Notification, new_consent, notify
 
 
-def addresses_in(desk: Desk, typed: Command) -> list[Correspondent]:
+def addresses_in(uow: UnitOfWork, typed: Command) -> list[Correspondent]:
     try:
         found = read_addresses(typed["addresses"])
     except BadAddress as bad:
@@ -24,70 +24,70 @@ def addresses_in(desk: Desk, typed: Command) -> list[Correspondent]:
             "“{text}” is not a mail address. Write each as name@example.org, with commas between.",
             text=plain(bad.text, 80),
         )) from None  # fmt: skip
-    if any(address == desk.settings.address for address, _ in found):
-        raise Refused(say("{address} is the game's own address.", address=desk.settings.address))
+    if any(address == uow.settings.address for address, _ in found):
+        raise Refused(say("{address} is the game's own address.", address=uow.settings.address))
     return [Correspondent(address, name) for address, name in found]
 
 
 def one_address(request: Request, typed: Command) -> Correspondent:
-    found = addresses_in(request.desk, typed)
+    found = addresses_in(request.uow, typed)
     if len(found) != 1:
         raise Refused(say("Give one address at a time."))
     return found[0]
 
 
-def member_at(sitting: Sitting, address: str) -> Member | None:
-    person = people.by_address(sitting.desk.session, address)
-    return next((m for m in sitting.members if person and m.person_id == person.id), None)
+def member_at(game: GameContext, address: str) -> Member | None:
+    person = people.by_address(game.uow.session, address)
+    return next((m for m in game.members if person and m.person_id == person.id), None)
 
 
-def guests(desk: Desk, typed: Command, listed: list[str]) -> list[Correspondent]:
+def guests(uow: UnitOfWork, typed: Command, listed: list[str]) -> list[Correspondent]:
     """Those who are not listed yet, under any of their addresses: nobody gets two seats."""
 
     def main_address(address: str) -> str:
-        person = people.by_address(desk.session, address)
+        person = people.by_address(uow.session, address)
         return person.address if person else address
 
     seen, new = set(map(main_address, listed)), []
-    for guest in addresses_in(desk, typed):
+    for guest in addresses_in(uow, typed):
         if main_address(guest.address) not in seen:
             seen.add(main_address(guest.address))
             new.append(guest)
     return new
 
 
-def held_invitations(desk: Desk, members: list[Member]) -> Phrase:
+def held_invitations(uow: UnitOfWork, members: list[Member]) -> Phrase:
     return say(
         "No invitation can go to {names}, since we write only once to somebody who has not"
         " agreed. Whoever wants it can mail {games} to {address}.",
         names=[member.name for member in members],
         games=Command("games"),
-        address=desk.settings.address,
+        address=uow.settings.address,
     )
 
 
-def send_invitations(request: Request, sitting: Sitting, members: list[Member]) -> None:
-    held = [member for member in members if not lobby.invite(sitting, member)]
+def send_invitations(request: Request, game: GameContext, members: list[Member]) -> None:
+    held = [member for member in members if not lobby.invite(game, member)]
     notes: list[Phrase] = []
     if mailed := [member.name for member in members if member not in held]:
         notes.append(say("Invitations are on their way to {names}.", names=mailed))
     if held:
-        notes.append(held_invitations(request.desk, held))
+        notes.append(held_invitations(request.uow, held))
     if notes:
-        request.answer.tell("receipt", say("Your game is open"), *notes, *lobby.next_steps(sitting))
+        request.answer.tell("receipt", say("Your game is open"), *notes, *lobby.next_steps(game))
 
 
 def invite_guest(request: Request, who: Correspondent, matter: str, **detail: Any) -> None:
-    sitting, desk = request.sitting, request.desk
-    guest = member_at(sitting, who.address) or lobby.add_person(sitting, who)
+    game, uow = request.game, request.uow
+    guest = member_at(game, who.address) or lobby.add_person(game, who)
     if guest.state != "joined":
         guest.state, guest.plays = "invited", False
-    consent = new_consent(desk, guest, matter, None, **detail)
+    consent = new_consent(uow, guest, matter, None, **detail)
     note = say("An invitation is on its way to {name}.", name=guest.name)
-    if lobby.may_approach(desk.person(guest)):
-        post(desk, guest, asking(desk, consent))
+    if lobby.may_approach(uow.person(guest)):
+        notify(uow, guest, asking(uow, consent))
     else:
-        note = held_invitations(desk, [guest])
+        note = held_invitations(uow, [guest])
         if request.consent:  # the writer has only agreed to the moderator's wish
-            post(desk, sitting.moderator, Intent("notice", say("An invitation"), [note]))
+            notify(uow, game.moderator, Notification("notice", say("An invitation"), [note]))
     request.answer.tell("receipt", say("An invitation"), note)

@@ -12,23 +12,23 @@ from pbem_engine.pieces import PLAYERS
 
 @command("join", who="guest", when=LOBBY, help=say("{it} takes your seat.", it=Command("join")))
 def join(request: Request, typed: Command) -> None:
-    sitting, member = request.sitting, request.member
+    game, member = request.game, request.member
     needs_seat = not member.plays or member.state == "declined"
-    if needs_seat and lobby.expected(sitting) >= PLAYERS[-1]:
+    if needs_seat and lobby.expected(game) >= PLAYERS[-1]:
         raise Refused(say("The table is full."))
     is_new = member.state != "joined" or not member.plays
     if not member.plays and not member.moderates:
         raise Refused(say("You were invited to watch, not to play."))
     member.state, member.plays = "joined", True
     request.answer.changed |= is_new
-    contact.resume_mail(request.desk, request.person)
-    if lobby.is_complete(sitting) and is_new:
-        sitting.may_begin = True
+    contact.resume_mail(request.uow, request.person)
+    if lobby.is_complete(game) and is_new:
+        game.may_begin = True
         return
-    if is_new and lobby.unreached(sitting) and not lobby.unanswered(sitting):
-        lobby.tell_moderator(sitting, say("Everybody who could be reached has answered."))
+    if is_new and lobby.unreached(game) and not lobby.unanswered(game):
+        lobby.tell_moderator(game, say("Everybody who could be reached has answered."))
     note = say("You have joined. You will get a mail when the game begins.")
-    pages = {"list": list(lobby.roll_call(sitting))}
+    pages = {"list": list(lobby.roll_call(game))}
     request.answer.tell("receipt", say("You have joined"), note, pages=pages)
 
 
@@ -39,14 +39,14 @@ def join(request: Request, typed: Command) -> None:
     help=say("{it} says that you will not play.", it=Command("decline")),
 )
 def decline(request: Request, typed: Command) -> None:
-    sitting, member = request.sitting, request.member
+    game, member = request.game, request.member
     if member.moderates:
         member.plays = False
         note = say("You run the game and do not play.")
-        request.answer.tell("receipt", say("You will not play"), note, *lobby.next_steps(sitting))
+        request.answer.tell("receipt", say("You will not play"), note, *lobby.next_steps(game))
         return
     if member.state != "declined":
-        lobby.decline(sitting, member)
+        lobby.decline(game, member)
         request.answer.changed = True
     note = say("You will not play, and will hear no more of this game.")
     request.answer.tell("receipt", say("You will not play"), note)
@@ -61,13 +61,13 @@ def decline(request: Request, typed: Command) -> None:
 def rename(request: Request, typed: Command) -> None:
     member = request.member
     name = plain(typed["name"]).strip("\"'„“”*").rstrip(".")
-    if request.sitting.has_begun and member.state == "joined":
+    if request.game.has_begun and member.state == "joined":
         raise Refused(say("A name cannot be changed once you are playing."))
     if len(name) > names.LONGEST_NAME:
         raise Refused(say("A name can have {most} letters at most.", most=names.LONGEST_NAME))
     if not names.is_fit(name):
         raise Refused(say("That name could be taken for a command or a bot. Choose another."))
-    others = [other for other in lobby.names_in_use(request.sitting) if other != member.name]
+    others = [other for other in lobby.names_in_use(request.game) if other != member.name]
     if names.is_taken(name, others):
         raise Refused(say("Somebody at this table has that name. Choose another."))
     member.former_names, member.name = [*member.former_names, member.name], name

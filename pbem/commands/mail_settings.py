@@ -1,6 +1,6 @@
 """Whether a person gets mail, and where."""
 
-from pbem.commands.consent import MATTERS, VALID_FOR, Matter, ask_consent
+from pbem.commands.consent import CONSENT_KINDS, VALID_FOR, ConsentKind, ask_consent
 from pbem.commands.invitations import one_address
 from pbem.commands.status import copies_of_questions
 from pbem.commands.registry import command
@@ -10,15 +10,15 @@ from pbem.language.phrase import say
 from pbem.store import games, people, tokens
 from pbem.store.models import FINISHED, UNDER_WAY, Consent, Person
 from pbem.gameplay import lobby, attendance, contact
-from pbem.gameplay.context import Desk
-from pbem.gameplay.notifications import Intent
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification
 
 _MOST_UNCONFIRMED_ADDRESSES = 5
 
 
 @command("stop mail", who="anyone", help=say("{it} ends all mail to you.", it=Command("stop mail")))
 def stop_mail(request: Request, typed: Command) -> None:
-    mine = games.memberships(request.desk.session, request.person.id)
+    mine = games.memberships(request.uow.session, request.person.id)
     seated = any(
         m.state == "joined" and stored.state in ("lobby", *UNDER_WAY) for m, stored in mine
     )
@@ -29,16 +29,16 @@ def stop_mail(request: Request, typed: Command) -> None:
         _stop(request)
 
 
-def _ask_to_stop(desk: Desk, consent: Consent) -> Intent:
+def _ask_to_stop(uow: UnitOfWork, consent: Consent) -> Notification:
     meaning = say("You get no more mail, and the advisor moves for you in your games.")
     note = say("You have asked us to stop writing to you.")
-    return Intent("confirm", say("Shall we stop all mail?"), [note], {"confirm": [meaning]})
+    return Notification("confirm", say("Shall we stop all mail?"), [note], {"confirm": [meaning]})
 
 
 def _stop(request: Request, consent: Consent | None = None) -> None:
     request.answer.changed |= not request.person.stopped and not request.is_stranger
     request.person.stopped = True
-    contact.withdraw(request.desk, request.person)
+    contact.withdraw(request.uow, request.person)
     note = say(
         "You will get no more mail from us. The advisor moves for you in your games."
         " To undo this, write {back}.",
@@ -53,8 +53,8 @@ def _stop(request: Request, consent: Consent | None = None) -> None:
     help=say("{it} ends your absence, the autopilot, or a stop of your mail.", it=Command("back")),
 )
 def back(request: Request, typed: Command) -> None:
-    person = people.by_address(request.desk.session, request.sender.address)
-    if not person or not attendance.is_missed(request.desk, person):
+    person = people.by_address(request.uow.session, request.sender.address)
+    if not person or not attendance.is_missed(request.uow, person):
         raise Refused(say("You are not away: you get your mail, and make your own moves."))
     if request.token:
         _resume(request)
@@ -62,17 +62,17 @@ def back(request: Request, typed: Command) -> None:
         ask_consent(request, person, "back")
 
 
-def _ask_to_resume(desk: Desk, consent: Consent) -> Intent:
+def _ask_to_resume(uow: UnitOfWork, consent: Consent) -> Notification:
     note = say("You have asked us to write to you again.")
     meaning = say("You get your games' mail and invitations again.")
-    return Intent("confirm", say("Shall we write again?"), [note], {"confirm": [meaning]})
+    return Notification("confirm", say("Shall we write again?"), [note], {"confirm": [meaning]})
 
 
 def _resume(request: Request, consent: Consent | None = None) -> None:
-    contact.resume_mail(request.desk, request.person)
+    contact.resume_mail(request.uow, request.person)
     request.person.away_until = None
-    for sitting in contact.open_games(request.desk, request.person):
-        attendance.come_back(*(m for m in sitting.present if m.person_id == request.person.id))
+    for game in contact.open_games(request.uow, request.person):
+        attendance.come_back(*(m for m in game.present if m.person_id == request.person.id))
     request.answer.changed = True
     note = say("Welcome back. You get your mail again, and make your own moves.")
     request.answer.tell("receipt", say("Welcome back"), note)
@@ -119,15 +119,15 @@ _EXAMPLE = {"addresses": "kim@example.org"}
     help=say("{it} sends your mail there instead.", it=Command("set address", _EXAMPLE)),
 )
 def change_address(request: Request, typed: Command) -> None:
-    desk, person = request.desk, request.person
+    uow, person = request.uow, request.person
     address = one_address(request, typed).address
-    owner = people.by_address(desk.session, address)
+    owner = people.by_address(uow.session, address)
     if owner is person:
         _adopt(request, address, typed.verb)
         return
-    owner = owner or people.find_or_add(desk.session, address)
-    pending = (c for c in tokens.open_consents(desk.session, person.id) if c.address)
-    if sum(desk.now - c.asked_at < VALID_FOR for c in pending) >= _MOST_UNCONFIRMED_ADDRESSES:
+    owner = owner or people.find_or_add(uow.session, address)
+    pending = (c for c in tokens.open_consents(uow.session, person.id) if c.address)
+    if sum(uow.now - c.asked_at < VALID_FOR for c in pending) >= _MOST_UNCONFIRMED_ADDRESSES:
         raise Refused(say("Too many of your addresses are waiting to be confirmed."))
     if not lobby.may_approach(owner):
         raise Refused(say(
@@ -143,8 +143,8 @@ def change_address(request: Request, typed: Command) -> None:
     request.answer.tell("receipt", say("Please confirm from the new address"), note)
 
 
-def _ask_for_address(desk: Desk, consent: Consent) -> Intent:
-    old = people.by_id(desk.session, consent.person_id).address
+def _ask_for_address(uow: UnitOfWork, consent: Consent) -> Notification:
+    old = people.by_id(uow.session, consent.person_id).address
     note = say(
         "{address} plays Atalanta by mail, and says that this address is theirs too.", address=old
     )
@@ -152,12 +152,12 @@ def _ask_for_address(desk: Desk, consent: Consent) -> Intent:
         meaning = say("The games' mail comes here from now on.")
     else:
         meaning = say("Replies from this address count as yours.")
-    return Intent("confirm", say("Is this your address?"), [note], {"confirm": [meaning]})
+    return Notification("confirm", say("Is this your address?"), [note], {"confirm": [meaning]})
 
 
 def _confirm_address(request: Request, consent: Consent) -> None:
     assert consent.address
-    session, person = request.desk.session, request.person
+    session, person = request.uow.session, request.person
     other = people.by_address(session, consent.address)
     if other and other is not person:
         _take_over(request, other)
@@ -166,30 +166,30 @@ def _confirm_address(request: Request, consent: Consent) -> None:
 
 def _take_over(request: Request, other: Person) -> None:
     """Invitations come along. A seat does not: one careless `ok` would give its secrets away."""
-    desk, person = request.desk, request.person
+    uow, person = request.uow, request.person
     theirs = [
-        (m, game)
-        for m, game in games.memberships(desk.session, other.id)
-        if game.state not in FINISHED
+        (m, stored)
+        for m, stored in games.memberships(uow.session, other.id)
+        if stored.state not in FINISHED
     ]
-    if other.address in desk.settings.admins or any(m.state == "joined" for m, _ in theirs):
+    if other.address in uow.settings.admins or any(m.state == "joined" for m, _ in theirs):
         raise Refused(say(
             "This address is in use here by itself, and cannot be joined to another. Nobody may"
             " have two seats."
         ))  # fmt: skip
-    mine = {game.id for _, game in games.memberships(desk.session, person.id)}
-    for member, game in theirs:
-        if game.id in mine:
-            if game.state == "lobby" and member.state != "declined":
-                lobby.decline(desk.sitting(game.id), member)
+    mine = {stored.id for _, stored in games.memberships(uow.session, person.id)}
+    for member, stored in theirs:
+        if stored.id in mine:
+            if stored.state == "lobby" and member.state != "declined":
+                lobby.decline(uow.lock_game(stored.id), member)
             member.state = "gone"
-    people.merge(desk.session, other, into=person)
+    people.merge(uow.session, other, into=person)
 
 
 def _adopt(request: Request, address: str, verb: str) -> None:
     if verb == "set address":
         request.person.address = address
-        contact.heard_from(request.desk, request.person, address)
+        contact.heard_from(request.uow, request.person, address)
         request.answer.others += copies_of_questions(request)
         note = say("Your mail now goes to {address}.", address=address)
     else:
@@ -197,6 +197,6 @@ def _adopt(request: Request, address: str, verb: str) -> None:
     request.answer.tell("receipt", say("Your address is set"), note)
 
 
-MATTERS["stop mail"] = Matter(_ask_to_stop, _stop)
-MATTERS["back"] = Matter(_ask_to_resume, _resume)
-MATTERS["add address"] = MATTERS["set address"] = Matter(_ask_for_address, _confirm_address)
+CONSENT_KINDS["stop mail"] = ConsentKind(_ask_to_stop, _stop)
+CONSENT_KINDS["back"] = ConsentKind(_ask_to_resume, _resume)
+CONSENT_KINDS["add address"] = CONSENT_KINDS["set address"] = ConsentKind(_ask_for_address, _confirm_address)

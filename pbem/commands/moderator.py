@@ -12,7 +12,7 @@ from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.store.models import UNDER_WAY, Member, Question
 from pbem.gameplay import autoplay, attendance, contact, rollback
-from pbem.gameplay.notifications import Intent, post
+from pbem.gameplay.notifications import Notification, notify
 
 LONGEST_PAUSE = timedelta(days=30)
 _NUDGE_EVERY = timedelta(days=1)
@@ -26,17 +26,17 @@ _KIM = {"who": "Kim"}
     help=say("{it} stops the game and its clocks.", it=Command("pause")),
 )
 def pause(request: Request, typed: Command) -> None:
-    sitting = request.sitting
-    if sitting.stored.paused_for == "moderator":
+    game = request.game
+    if game.stored.paused_for == "moderator":
         raise Refused(say("The game is paused already."))
     until = end_of(request, typed, LONGEST_PAUSE) if typed.slots else None
     if typed.slots and not until:
         raise Refused(say("A pause must end within the next 30 days."))
-    attendance.pause(sitting, "moderator")
-    until = sitting.stored.wake_at = until or request.desk.now + LONGEST_PAUSE
+    attendance.pause(game, "moderator")
+    until = game.stored.wake_at = until or request.uow.now + LONGEST_PAUSE
     note = say("It goes on when the moderator says so, and by itself on {date}.", date=until)
     enact(request, say("{name} pauses the game.", name=request.actor), note)
-    rollback.review(sitting)  # now, since a `resume` may follow in the same mail
+    rollback.review(game)  # now, since a `resume` may follow in the same mail
 
 
 @command(
@@ -46,16 +46,16 @@ def pause(request: Request, typed: Command) -> None:
     help=say("{it} lets it go on.", it=Command("resume")),
 )
 def resume(request: Request, typed: Command) -> None:
-    if request.sitting.stored.paused_for != "moderator":
+    if request.game.stored.paused_for != "moderator":
         raise Refused(DESERTED)
     news = say("{name} lets the game go on.", name=request.actor)
-    attendance.resume(request.sitting, news)
+    attendance.resume(request.game, news)
     done(request, news)
 
 
 def _awaited(request: Request) -> tuple[Member, Question]:
-    member = request.sitting.awaited
-    question = request.sitting.question_for(member)
+    member = request.game.awaited
+    question = request.game.question_for(member)
     if member.bot or not question:
         raise Refused(say("The game is not waiting for a person just now."))
     return member, question
@@ -68,7 +68,7 @@ def _awaited(request: Request) -> tuple[Member, Question]:
     help=say("{it} reminds whoever is awaited.", it=Command("nudge")),
 )
 def nudge(request: Request, typed: Command) -> None:
-    stored, now = request.sitting.stored, request.desk.now
+    stored, now = request.game.stored, request.uow.now
     member, question = _awaited(request)
     if stored.nudged_at and now < stored.nudged_at + _NUDGE_EVERY:
         raise Refused(
@@ -84,8 +84,8 @@ def nudge(request: Request, typed: Command) -> None:
         awaited=member.name,
     )
     headline = say("Reminder: your answer is awaited")
-    post(
-        request.desk, member, Intent("reminder", headline, [news], shows="news", question=question)
+    notify(
+        request.uow, member, Notification("reminder", headline, [news], shows="news", question=question)
     )
     enact(request, news, but=member)
 
@@ -97,7 +97,7 @@ def nudge(request: Request, typed: Command) -> None:
     help=say("{it} has the advisor answer for whoever is awaited.", it=Command("process")),
 )
 def process(request: Request, typed: Command) -> None:
-    sitting = request.sitting
+    game = request.game
     member, question = _awaited(request)
     enact(
         request,
@@ -108,10 +108,10 @@ def process(request: Request, typed: Command) -> None:
         ),
     )
     if question.kind == "round":
-        sitting.close(question)
-        member.advised_round = sitting.round
+        game.close(question)
+        member.advised_round = game.round
     else:
-        autoplay.play_advice(sitting, sitting.view(member))
+        autoplay.play_advice(game, game.view(member))
 
 
 @command(
@@ -121,21 +121,21 @@ def process(request: Request, typed: Command) -> None:
     help=say("{it} sends a player their mail again.", it=Command("resend", _KIM)),
 )
 def resend(request: Request, typed: Command) -> None:
-    sitting = request.sitting
-    people = [m for m in sitting.members if m.person_id and m.state in ("invited", "joined")]
+    game = request.game
+    people = [m for m in game.members if m.person_id and m.state in ("invited", "joined")]
     member = member_named(typed["who"], people)
-    person = request.desk.person(member)
+    person = request.uow.person(member)
     if person.gets_no_mail or not person.agreed:
         raise Refused(say(
             "{name} has not agreed to more mail from us. They can ask for it by writing {games}"
             " to {address}.",
-            name=member.name, games=Command("games"), address=request.desk.settings.address,
+            name=member.name, games=Command("games"), address=request.uow.settings.address,
         ))  # fmt: skip
     news = say(
         "{name} has a mail sent again. It goes to {player}.", name=request.actor, player=member.name
     )
-    status = Intent("report", say("Where the game stands"), [news], shows="round")
-    post(request.desk, member, open_request(sitting, member) or status)
+    status = Notification("report", say("Where the game stands"), [news], shows="round")
+    notify(request.uow, member, open_request(game, member) or status)
     enact(request, news, but=member)
 
 
@@ -146,11 +146,11 @@ def resend(request: Request, typed: Command) -> None:
     help=say("{it} hands the moderator's job over.", it=Command("moderator", _KIM)),
 )
 def hand_over(request: Request, typed: Command) -> None:
-    sitting = request.sitting
-    heir = member_named(typed["who"], sitting.table_mates)
-    if heir.moderates or not contact.can_be_mailed(request.desk, heir):
+    game = request.game
+    heir = member_named(typed["who"], game.participants)
+    if heir.moderates or not contact.can_be_mailed(request.uow, heir):
         raise Refused(say("Name another player, one who gets the game's mail."))
-    contact.hand_over(sitting, heir)
+    contact.hand_over(game, heir)
     done(request, say("{name} is now the game's moderator.", name=heir.name))
 
 
@@ -162,5 +162,5 @@ def hand_over(request: Request, typed: Command) -> None:
 )
 def end_game(request: Request, typed: Command) -> None:
     news = say("{name} ends the game.", name=request.actor)
-    attendance.end(request.sitting, news)
+    attendance.end(request.game, news)
     done(request, news)

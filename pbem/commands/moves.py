@@ -12,7 +12,7 @@ from pbem.render.plans import explain_doubt
 from pbem.render.refusals import explain
 from pbem.store.models import UNDER_WAY, Question
 from pbem.gameplay import autoplay, attendance, contact
-from pbem.gameplay.notifications import Intent
+from pbem.gameplay.notifications import Notification
 from pbem_engine.plans.checks import obstacle
 from pbem_engine.plans.lines import NEGOTIATIONS, Condition, PlanLine, topic_of
 from pbem_engine.plans.plan import Plan
@@ -22,7 +22,7 @@ from pbem_engine.view import View
 
 @command(*MOVE_VERBS, who="player", when=UNDER_WAY)
 def order(request: Request, typed: Command) -> None:
-    view, asked = request.sitting.view(request.member), request.replied_to
+    view, asked = request.game.view(request.member), request.replied_to
     if not view.table.question:
         raise Refused(say("The game is over."))
     if request.token and request.token.void:
@@ -42,8 +42,8 @@ def order(request: Request, typed: Command) -> None:
         raise Refused(_not_plain(request, view, typed, is_asked))
     line = replace(line, conditions=tuple(_with_seat(request, c) for c in line.conditions))
     if line.always:
-        request.orders.lines.append(line)
-    elif line.topic in request.orders.decided:
+        request.plan_edit.lines.append(line)
+    elif line.topic in request.plan_edit.decided:
         pass  # a fallback that was not needed
     elif is_asked and line.topic == topic_of(view.table.question):
         _play(request, view, line)
@@ -53,8 +53,8 @@ def order(request: Request, typed: Command) -> None:
 
 def _asks_only_for_consent(request: Request) -> Refused:
     """The error repeats the request for consent, so the question needs a mail of its own."""
-    if question := request.sitting.question_for(request.member):
-        copy = Intent("question", shows="round", question=question)
+    if question := request.game.question_for(request.member):
+        copy = Notification("question", shows="round", question=question)
         request.answer.others.append((request.member, copy))
     return Refused(say(
         "The mail that you replied to asks only for {answers:or}. To play, reply to the mail that"
@@ -71,32 +71,32 @@ def _is_asked_now(request: Request, view: View) -> bool:
     if not request.answer.played:
         return asked.open
     # A line for a ransom that the writer has not seen is meant for each of the round's ships.
-    return not request.sitting.round_ended and view.question.decision not in NEGOTIATIONS
+    return not request.game.round_ended and view.question.decision not in NEGOTIATIONS
 
 
 def _play(request: Request, view: View, line: PlanLine) -> None:
-    sitting = request.sitting
-    if sitting.stored.paused_for == "moderator":
+    game = request.game
+    if game.stored.paused_for == "moderator":
         raise Refused(say("The game is paused. You will be asked again when it goes on."))
     if move := plain_move(line):
         try:
-            sitting.play(view.seat, move)
+            game.play(view.seat, move)
         except IllegalMove as illegal:
-            raise Refused(explain(illegal.refusal, sitting.seats(request.member))) from None
-    elif autoplay.play_plan(sitting, view, Plan((line,))):
-        request.orders.decided.append(line.topic)
+            raise Refused(explain(illegal.refusal, game.seats(request.member))) from None
+    elif autoplay.play_plan(game, view, Plan((line,))):
+        request.plan_edit.decided.append(line.topic)
     else:
-        request.orders.unmet.append(line)
+        request.plan_edit.unmet.append(line)
         return
-    request.orders.unmet.clear()
-    request.answer.played.append(command_for(sitting.game.moves[-1][1]))
+    request.plan_edit.unmet.clear()
+    request.answer.played.append(command_for(game.engine.moves[-1][1]))
     has_moved(request)
 
 
 def has_moved(request: Request) -> None:
     request.answer.changed = True
     attendance.come_back(request.member)
-    contact.resume_mail(request.desk, request.person)
+    contact.resume_mail(request.uow, request.person)
 
 
 def _keep_for_later(request: Request, view: View, line: PlanLine) -> None:
@@ -108,13 +108,13 @@ def _keep_for_later(request: Request, view: View, line: PlanLine) -> None:
     _check_round(request)
     hindrance = obstacle(line, view)
     if asked and asked.kind == "round":
-        request.orders.answers_round = True
+        request.plan_edit.answers_round = True
         if hindrance:
-            request.orders.useless.append((line, hindrance))
+            request.plan_edit.useless.append((line, hindrance))
             return
     elif hindrance:
-        raise Refused(explain_doubt(hindrance, request.sitting.seats(request.member)))
-    request.orders.lines.append(line)
+        raise Refused(explain_doubt(hindrance, request.game.seats(request.member)))
+    request.plan_edit.lines.append(line)
 
 
 def _answer_round(request: Request, asked: Question, typed: Command) -> None:
@@ -124,16 +124,16 @@ def _answer_round(request: Request, asked: Question, typed: Command) -> None:
             "Name the role, as in {example}, or reply with {ok} for the ready plan.",
             example=Command("take", {"role": "pirate"}), ok=Command("ok"),
         ))  # fmt: skip
-    request.orders.answers_round = True
-    request.orders.base = [] if typed.verb == "pass" else list(map(PlanLine.from_json, asked.ready))
-    request.orders.read_back |= typed.verb == "pass"
+    request.plan_edit.answers_round = True
+    request.plan_edit.base = [] if typed.verb == "pass" else list(map(PlanLine.from_json, asked.ready))
+    request.plan_edit.read_back |= typed.verb == "pass"
 
 
 def _check_round(request: Request) -> None:
     assert request.token
-    if request.sitting.round_ended:
+    if request.game.round_ended:
         raise Refused(say("The round ended before that line. A mail plays in one round only."))
-    if request.token.round != request.sitting.round:
+    if request.token.round != request.game.round:
         raise Refused(
             say("That mail is from before this round, so it is too late for it. Reply to this one.")
         )
@@ -142,7 +142,7 @@ def _check_round(request: Request) -> None:
 def _with_seat(request: Request, condition: Condition) -> Condition:
     if not condition.value.startswith("@"):
         return condition
-    named = member_named(condition.value[1:], request.sitting.seated)
+    named = member_named(condition.value[1:], request.game.seated)
     return condition._replace(value="me" if named is request.member else str(named.seat))
 
 
@@ -158,9 +158,9 @@ def _not_plain(request: Request, view: View, typed: Command, is_asked: bool) -> 
         return say("In a plan, a line must say what it is for, as in {example}.", example=example)
     if asked and not request.answer.played:
         return _LATE
-    if not asked and request.sitting.question_for(request.member):
+    if not asked and request.game.question_for(request.member):
         return say("You replied to a mail that asked you nothing. Reply to this one.")
-    return explain(NotYourTurn(view.table.question), request.sitting.seats(request.member))
+    return explain(NotYourTurn(view.table.question), request.game.seats(request.member))
 
 
 _LATE = say("You replied to an earlier question, which has had its answer.")

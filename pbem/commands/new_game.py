@@ -1,6 +1,6 @@
 """`new game`, with the lines under it."""
 
-from pbem.commands.consent import MATTERS, Matter, ask_consent, game_of
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, game_of
 from pbem.commands.invitations import (
     guests,
     send_invitations,
@@ -16,9 +16,9 @@ from pbem.language.text import fold
 from pbem.mail.incoming import Correspondent
 from pbem.store.models import FINISHED, Consent
 from pbem.gameplay import lobby, names, contact
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.lobby import Proposal
-from pbem.gameplay.notifications import Intent
+from pbem.gameplay.notifications import Notification
 from pbem_engine.pieces import LENGTHS, PLAYERS, PORT_SIZES
 from pbem_engine.ruleset import RuleSet
 
@@ -38,10 +38,10 @@ def new_game(request: Request, typed: Command) -> None:
         _send_form(request, proposal, options)
         return
     _check_size(proposal)
-    sitting = lobby.propose(request.desk, proposal)
-    ask_consent(request, sitting.moderator, "new game")
+    game = lobby.propose(request.uow, proposal)
+    ask_consent(request, game.moderator, "new game")
     # Where anyone may create, a forged From could otherwise flood any address.
-    request.answer.changed = request.person.agreed or "anyone" not in request.desk.settings.creators
+    request.answer.changed = request.person.agreed or "anyone" not in request.uow.settings.creators
 
 
 def _apply(request: Request, proposal: Proposal, option: Command) -> None:
@@ -50,14 +50,14 @@ def _apply(request: Request, proposal: Proposal, option: Command) -> None:
             proposal.title = plain(option["text"], names.LONGEST_TITLE)
         case "invite":
             listed = [proposal.creator, *proposal.invited]
-            proposal.invited += guests(request.desk, option, [each.address for each in listed])
+            proposal.invited += guests(request.uow, option, [each.address for each in listed])
         case "bots":
             proposal.bots = int(option["number"])
             proposal.strength = option.get("strength") or proposal.strength
         case "deadline":
-            proposal.deadline = deadline_in(request.desk, option)
+            proposal.deadline = deadline_in(request.uow, option)
         case "house rules":
-            proposal.rules = _rules_named(request.desk, option["name"])
+            proposal.rules = _rules_named(request.uow, option["name"])
         case "timezone":
             proposal.timezone = zone_in(option)
         case "length":
@@ -75,8 +75,8 @@ def _apply(request: Request, proposal: Proposal, option: Command) -> None:
             setattr(proposal, option.verb, option[option.verb])
 
 
-def _rules_named(desk: Desk, name: str) -> RuleSet:
-    known = desk.settings.rule_sets()
+def _rules_named(uow: UnitOfWork, name: str) -> RuleSet:
+    known = uow.settings.rule_sets()
     for rules in known:
         if fold(rules.name) == fold(name).strip("."):
             return rules
@@ -101,7 +101,7 @@ def _check_size(proposal: Proposal) -> None:
 
 
 def _send_form(request: Request, proposal: Proposal, options: list[Command]) -> None:
-    ours = (request.desk.settings.address, request.sender.address)
+    ours = (request.uow.settings.address, request.sender.address)
     friends = [each.address for each in request.recipients if each.address not in ours]
     bots = max(0, PLAYERS[0] - proposal.creator_plays - len(friends)) if friends else 0
     form = {
@@ -116,24 +116,24 @@ def _send_form(request: Request, proposal: Proposal, options: list[Command]) -> 
     request.answer.tell("report", say("Your new game"), pages={"form": list(form.values())})
 
 
-def _ask_to_open(desk: Desk, consent: Consent) -> Intent:
-    sitting, _ = game_of(desk, consent)
-    lines = list(lobby.terms(sitting))
+def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
+    game, _ = game_of(uow, consent)
+    lines = list(lobby.terms(game))
     meaning = say("The game begins.")
-    if invited := [member.invited_as or "" for member in lobby.unanswered(sitting)]:
+    if invited := [member.invited_as or "" for member in lobby.unanswered(game)]:
         meaning = say("Invitations go to {addresses}.", addresses=invited)
-    note = say("You have asked for a new game, {title}.", title=sitting.stored.title)
+    note = say("You have asked for a new game, {title}.", title=game.stored.title)
     pages = {"list": lines, "confirm": [meaning]}
-    return Intent("confirm", say("Please confirm your new game"), [note], pages)
+    return Notification("confirm", say("Please confirm your new game"), [note], pages)
 
 
 def _open(request: Request, consent: Consent) -> None:
-    sitting = request.sitting
-    if sitting.stored.state != "proposed":
+    game = request.game
+    if game.stored.state != "proposed":
         raise Refused(say("The game is over."))
-    lobby.open_lobby(sitting)
-    contact.resume_mail(request.desk, request.person)
-    send_invitations(request, sitting, lobby.unanswered(sitting))
+    lobby.open_lobby(game)
+    contact.resume_mail(request.uow, request.person)
+    send_invitations(request, game, lobby.unanswered(game))
 
 
 @command(
@@ -143,19 +143,19 @@ def _open(request: Request, consent: Consent) -> None:
     help=say("{it} invites the same players to another game.", it=Command("rematch")),
 )
 def rematch(request: Request, typed: Command) -> None:
-    old = request.sitting
+    old = request.game
     if not old.has_begun:
         raise Refused(say("That game never began. Write {it} instead.", it=Command("new game")))
-    if old.stored.rematch_id and not request.desk.sitting(old.stored.rematch_id).is_finished:
+    if old.stored.rematch_id and not request.uow.lock_game(old.stored.rematch_id).is_finished:
         raise Refused(
             say("There is a rematch already. For its mail, write {it}.", it=Command("games"))
         )
-    sitting = lobby.propose_again(old, request.member)
-    lobby.open_lobby(sitting)
-    contact.resume_mail(request.desk, request.person)
-    send_invitations(request, sitting, lobby.unanswered(sitting))
+    game = lobby.propose_again(old, request.member)
+    lobby.open_lobby(game)
+    contact.resume_mail(request.uow, request.person)
+    send_invitations(request, game, lobby.unanswered(game))
     request.answer.changed = True
-    request.answer.about = sitting.moderator
+    request.answer.about = game.moderator
 
 
-MATTERS["new game"] = Matter(_ask_to_open, _open)
+CONSENT_KINDS["new game"] = ConsentKind(_ask_to_open, _open)

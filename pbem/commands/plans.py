@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pbem.commands.moves import has_moved
 from pbem.commands.registry import command
-from pbem.commands.request import Orders, Refused, Request
+from pbem.commands.request import PlanEdit, Refused, Request
 from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Blank, say
 from pbem.render import plans
@@ -20,15 +20,15 @@ _MOST_LINES = 60
 
 def put_into_plan(request: Request) -> None:
     """After a mail's last line, so that no old line plays between two new ones."""
-    orders = request.orders
-    if orders == Orders():
+    orders = request.plan_edit
+    if orders == PlanEdit():
         return
-    sitting, member = request.sitting, request.member
+    game, member = request.game, request.member
     if orders.unmet:
-        unmet = [command_of(line, sitting.names) for line in orders.unmet]
+        unmet = [command_of(line, game.names) for line in orders.unmet]
         note = say("No move follows from {lines}, so the question is still open.", lines=unmet)
         request.answer.tell("error", say("That did not work"), note)
-    if sitting.game.over:
+    if game.engine.over:
         return
     is_plan = orders.base is not None or any(not line.always for line in orders.lines)
     if orders.lines or is_plan:
@@ -38,13 +38,13 @@ def put_into_plan(request: Request) -> None:
         request.answer.tell("error", say("That did not work"), note)
     if orders.lines or orders.useless or orders.read_back:
         request.answer.tell("receipt", say("Your plan"), pages={"plan": _read_back(request)})
-    if is_plan and not sitting.round_ended:
-        member.asked_round = sitting.round
+    if is_plan and not game.round_ended:
+        member.asked_round = game.round
 
 
 def _change(request: Request, whole: bool) -> None:
-    sitting, member, orders = request.sitting, request.member, request.orders
-    before = plan = planning.plan_of(sitting, member)
+    game, member, orders = request.game, request.member, request.plan_edit
+    before = plan = planning.plan_of(game, member)
     if orders.base is not None:
         plan = plan.next_round().changed(orders.base)
     plan = replace(plan.changed(orders.lines), whole=plan.whole or whole)
@@ -52,25 +52,25 @@ def _change(request: Request, whole: bool) -> None:
         note = say("A plan can hold {most} lines at most, so it is unchanged.", most=_MOST_LINES)
         request.answer.tell("error", say("That did not work"), note)
         return
-    planning.keep(sitting, member, plan)
-    if member is sitting.awaited:  # this plan was made after any rollback, and so may answer
-        sitting.stored.ask_move = None
-    question = sitting.question_for(member)
+    planning.keep(game, member, plan)
+    if member is game.awaited:  # this plan was made after any rollback, and so may answer
+        game.stored.ask_move = None
+    question = game.question_for(member)
     if whole and question and question.kind == "round":
-        sitting.close(question)
+        game.close(question)
     changed = request.answer.changed or plan != before or member.autopilot
     has_moved(request)
     request.answer.changed = changed
 
 
 def _read_back(request: Request) -> Blank:
-    sitting, member = request.sitting, request.member
+    game, member = request.game, request.member
     plan, view, seats = (
-        planning.plan_of(sitting, member),
-        sitting.view(member),
-        sitting.seats(member),
+        planning.plan_of(game, member),
+        game.view(member),
+        game.seats(member),
     )
-    warnings = [*request.orders.useless, *doubts(plan, view)]
+    warnings = [*request.plan_edit.useless, *doubts(plan, view)]
     return [
         view.table.round,
         list(plans.read_back(plan, view, seats)),
@@ -82,7 +82,7 @@ def _read_back(request: Request) -> Blank:
     "plan", who="player", when=UNDER_WAY, help=say("{it} shows your plan.", it=Command("plan"))
 )
 def show_plan(request: Request, typed: Command) -> None:
-    request.orders.read_back = True
+    request.plan_edit.read_back = True
 
 
 @command(
@@ -92,8 +92,8 @@ def show_plan(request: Request, typed: Command) -> None:
     help=say("{it} drops your plan, so that you are asked.", it=Command("clear")),
 )
 def clear(request: Request, typed: Command) -> None:
-    planning.keep(request.sitting, request.member, Plan())
-    request.orders = Orders(read_back=True)
+    planning.keep(request.game, request.member, Plan())
+    request.plan_edit = PlanEdit(read_back=True)
 
 
 @command(
@@ -103,11 +103,11 @@ def clear(request: Request, typed: Command) -> None:
     help=say("{it} asks the advisor what to do.", it=Command("hint")),
 )
 def hint(request: Request, typed: Command) -> None:
-    sitting = request.sitting
-    view, question = sitting.view(request.member), sitting.question_for(request.member)
+    game = request.game
+    view, question = game.view(request.member), game.question_for(request.member)
     notes = []
     if view.question:
-        advice = normal.advise(view, sitting.chance("hint"))
+        advice = normal.advise(view, game.chance("hint"))
         notes += [
             say("The advisor would play {move}.", move=command_for(advice.move)),
             explain(advice, view),

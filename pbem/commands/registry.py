@@ -67,29 +67,29 @@ class Declaration:
         return self._objection_to_member(request) or self._objection_to_state(request)
 
     def _objection_to_member(self, request: Request) -> Phrase | None:
-        member, sitting = request.member, request.sitting
-        if member.state == "gone" or (member.state == "declined" and sitting.has_begun):
+        member, game = request.member, request.game
+        if member.state == "gone" or (member.state == "declined" and game.has_begun):
             return say("You are not in this game: it went on without you.")
         if self.who == "moderator" and not member.moderates and not request.is_admin:
             return say(
-                "Only the game's moderator, {name}, can do that.", name=sitting.moderator.name
+                "Only the game's moderator, {name}, can do that.", name=game.moderator.name
             )
         if self.who != "guest" and member.state != "joined":
             return say("You have not joined this game.")
-        if self.who == "player" and sitting.has_begun and member.seat is None:
+        if self.who == "player" and game.has_begun and member.seat is None:
             return say("You have no seat in this game.")
-        if self.who == "table" and member not in sitting.table_mates:
+        if self.who == "table" and member not in game.participants:
             return say("You have no seat in this game.")
         return None
 
     def _objection_to_state(self, request: Request) -> Phrase | None:
-        state = request.sitting.stored.state
-        if state == "running" and request.sitting.game.over:  # by an earlier line of this mail
+        state = request.game.stored.state
+        if state == "running" and request.game.engine.over:  # by an earlier line of this mail
             return None if self.when == ANY_STATE else _WRONG_STATE["over"]
         if state == "running" and self.when == ("paused",):
             return say("The game is not paused.")
         if state == "paused" and self.when == ("running",):
-            return _PAUSED if request.sitting.stored.paused_for == "moderator" else DESERTED
+            return _PAUSED if request.game.stored.paused_for == "moderator" else DESERTED
         if state in UNDER_WAY and self.verb == "invite":
             return _TOO_LATE_TO_INVITE
         if state in UNDER_WAY and self.when == FINISHED:
@@ -98,7 +98,7 @@ class Declaration:
 
     def _objection_to_sender(self, request: Request) -> Phrase | None:
         addresses = [request.sender.address, *([request.person.address] if request.token else [])]
-        if self.who == "creator" and not any(map(request.desk.settings.may_create, addresses)):
+        if self.who == "creator" and not any(map(request.uow.settings.may_create, addresses)):
             return say(
                 "Your address may not start games here. Whoever runs this service can allow it."
             )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pbem.commands.acts import done
-from pbem.commands.consent import MATTERS, Matter, ask_another, game_of
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_another, game_of
 from pbem.commands.invitations import invite_guest, member_at, one_address
 from pbem.commands.players import member_named
 from pbem.commands.registry import command
@@ -13,8 +13,8 @@ from pbem.language.phrase import Phrase, say
 from pbem.mail.incoming import Correspondent
 from pbem.store.models import UNDER_WAY, Consent, Member
 from pbem.gameplay import lobby, attendance, contact, seats
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import Intent, keep_act, post
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import Notification, keep_act, notify
 
 
 @command(
@@ -28,22 +28,22 @@ from pbem.gameplay.notifications import Intent, keep_act, post
     ),
 )
 def replace_player(request: Request, typed: Command) -> None:
-    sitting = request.sitting
-    old = member_named(typed["who"], sitting.seated)
+    game = request.game
+    old = member_named(typed["who"], game.seated)
     wish: dict[str, Any] = {"member": old.id, "bot": typed.get("strength") or lobby.DEFAULT_BOT}
     if typed.get("addresses"):
         heir = one_address(request, typed)
-        _check_has_no_other_seat(sitting, heir.address, old)
+        _check_has_no_other_seat(game, heir.address, old)
         wish = {"member": old.id, "heir": heir.address, "name": heir.name}
-    seats.withdraw_wishes(sitting, old)
+    seats.withdraw_wishes(game, old)
     keep_act(
-        sitting,
+        game,
         say("{name} wants another player in the seat of {old}.", name=request.actor, old=old.name),
     )
     request.answer.changed = True
     if old is request.insider:
         _carry_out(request, wish)
-    elif not _has_lapsed(sitting, old):
+    elif not _has_lapsed(game, old):
         _ask(request, [old], "give up seat", wish)
     elif "heir" not in wish:
         _carry_out(request, wish)
@@ -53,11 +53,11 @@ def replace_player(request: Request, typed: Command) -> None:
 
 def _without_consent(request: Request, old: Member, wish: dict[str, Any]) -> None:
     """Somebody else must agree, or the moderator could take the seat under a second address."""
-    desk = request.desk
+    uow = request.uow
     asker = None if request.from_shell else request.person.id
-    others = [m for m in request.sitting.present if m.seat is not None and not m.moderates]
+    others = [m for m in request.game.present if m.seat is not None and not m.moderates]
     others = [member for member in others if member.person_id != asker]
-    reachable = [m for m in others if contact.can_be_mailed(desk, m)]
+    reachable = [m for m in others if contact.can_be_mailed(uow, m)]
     if witnesses := [member for member in reachable if member is not old]:
         _ask(request, witnesses, "vouch", wish)
     elif reachable:
@@ -70,43 +70,43 @@ def _without_consent(request: Request, old: Member, wish: dict[str, Any]) -> Non
         _carry_out(request, wish)  # there are only bots to cheat
 
 
-def _check_has_no_other_seat(sitting: Sitting, address: str, old: Member) -> None:
-    known = member_at(sitting, address)
+def _check_has_no_other_seat(game: GameContext, address: str, old: Member) -> None:
+    known = member_at(game, address)
     if known and (known.seat is not None or known.former_seat not in (None, old.seat)):
         raise Refused(say("That person has or has had a seat in this game, and knows its secrets."))
 
 
-def _has_lapsed(sitting: Sitting, member: Member) -> bool:
+def _has_lapsed(game: GameContext, member: Member) -> bool:
     return bool(
-        member.bot or member.bounces or member.misses or attendance.has_left(sitting.desk, member)
+        member.bot or member.bounces or member.misses or attendance.has_left(game.uow, member)
     )
 
 
-def _still_to_be_replaced(sitting: Sitting, wish: dict[str, Any]) -> Member:
+def _still_to_be_replaced(game: GameContext, wish: dict[str, Any]) -> Member:
     """A player who has come back keeps the seat, unless they have agreed to leave it."""
-    old = sitting.member(wish["member"])
-    if old.seat is None or (wish.get("lapsed") and not _has_lapsed(sitting, old)):
+    old = game.member(wish["member"])
+    if old.seat is None or (wish.get("lapsed") and not _has_lapsed(game, old)):
         raise Refused(say("That request no longer stands."))
     return old
 
 
 def _ask(request: Request, givers: list[Member], matter: str, wish: dict[str, Any]) -> None:
     for giver in givers:
-        ask_another(request.desk, giver, matter, **wish)
+        ask_another(request.uow, giver, matter, **wish)
     note = say("The seat changes hands once {names:or} has agreed.", names=[m.name for m in givers])
     request.answer.tell("receipt", say("Consent is asked"), note)
 
 
 def _carry_out(request: Request, wish: dict[str, Any]) -> None:
-    sitting = request.sitting
-    old = _still_to_be_replaced(sitting, wish)
-    seats.withdraw_wishes(sitting, old)
+    game = request.game
+    old = _still_to_be_replaced(game, wish)
+    seats.withdraw_wishes(game, old)
     if "bot" in wish:
-        seats.give_to_bot(sitting, old, wish["bot"])
+        seats.give_to_bot(game, old, wish["bot"])
         if not request.consent:
             done(request, say("A bot takes the seat of {old}.", old=old.name))
         return
-    _check_has_no_other_seat(sitting, wish["heir"], old)
+    _check_has_no_other_seat(game, wish["heir"], old)
     invite_guest(
         request,
         Correspondent(wish["heir"], wish["name"]),
@@ -120,23 +120,23 @@ def _heir(consent: Consent) -> str | Phrase:
     return consent.detail.get("heir") or say("a bot")
 
 
-def _ask_to_give_up(desk: Desk, consent: Consent) -> Intent:
+def _ask_to_give_up(uow: UnitOfWork, consent: Consent) -> Notification:
     note = say(
         "The moderator asks you to leave the game, so that {heir} can have your seat.",
         heir=_heir(consent),
     )
     meaning = say("Your seat changes hands, with all the secrets that you have seen.")
-    return Intent("confirm", say("Will you give up your seat?"), [note], {"confirm": [meaning]})
+    return Notification("confirm", say("Will you give up your seat?"), [note], {"confirm": [meaning]})
 
 
-def _ask_to_vouch(desk: Desk, consent: Consent) -> Intent:
-    sitting, _ = game_of(desk, consent)
-    old = sitting.member(consent.detail["member"]).name
+def _ask_to_vouch(uow: UnitOfWork, consent: Consent) -> Notification:
+    game, _ = game_of(uow, consent)
+    old = game.member(consent.detail["member"]).name
     note = say(
         "The moderator wants to give the seat of {old} to {heir}.", old=old, heir=_heir(consent)
     )
     meaning = say("You trust that this is somebody who has no other seat in the game.")
-    return Intent("confirm", say("May this person join?"), [note], {"confirm": [meaning]})
+    return Notification("confirm", say("May this person join?"), [note], {"confirm": [meaning]})
 
 
 def _agreed(request: Request, consent: Consent) -> None:
@@ -144,39 +144,39 @@ def _agreed(request: Request, consent: Consent) -> None:
 
 
 def _not_agreed(request: Request, consent: Consent) -> None:
-    sitting = request.sitting
-    old = sitting.member(consent.detail["member"])
-    seats.withdraw_wishes(sitting, old)
+    game = request.game
+    old = game.member(consent.detail["member"])
+    seats.withdraw_wishes(game, old)
     seats.drop_guest(request.member)
     news = say(
         "{name} says no, so the seat of {old} stays as it is.",
         name=request.member.name,
         old=old.name,
     )
-    keep_act(sitting, news)
-    post(request.desk, sitting.moderator, Intent("notice", news, [news]))
+    keep_act(game, news)
+    notify(request.uow, game.moderator, Notification("notice", news, [news]))
 
 
-def _offer_seat(desk: Desk, consent: Consent) -> Intent:
-    sitting, _ = game_of(desk, consent)
+def _offer_seat(uow: UnitOfWork, consent: Consent) -> Notification:
+    game, _ = game_of(uow, consent)
     note = say(
         "{name} invites you to take over a seat in a game of Operacja Atalanta, played by mail."
         " The game is in round {round}.",
-        name=lobby.host(sitting),
-        round=sitting.round,
+        name=lobby.host(game),
+        round=game.round,
     )
-    headline = say("{name} invites you to play", name=sitting.moderator.name)
-    return Intent("invitation", headline, [note], {"invitation": list(lobby.terms(sitting))})
+    headline = say("{name} invites you to play", name=game.moderator.name)
+    return Notification("invitation", headline, [note], {"invitation": list(lobby.terms(game))})
 
 
 def _take_seat(request: Request, consent: Consent) -> None:
-    sitting, member = request.sitting, request.member
-    old = _still_to_be_replaced(sitting, consent.detail)
+    game, member = request.game, request.member
+    old = _still_to_be_replaced(game, consent.detail)
     if member.seat is not None or member.former_seat not in (None, old.seat):
         raise Refused(say("That request no longer stands."))
-    seats.give(sitting, old, member)
+    seats.give(game, old, member)
 
 
-MATTERS["give up seat"] = Matter(_ask_to_give_up, _agreed, _not_agreed)
-MATTERS["vouch"] = Matter(_ask_to_vouch, _agreed, _not_agreed)
-MATTERS["take seat"] = Matter(_offer_seat, _take_seat, _not_agreed, is_invitation=True)
+CONSENT_KINDS["give up seat"] = ConsentKind(_ask_to_give_up, _agreed, _not_agreed)
+CONSENT_KINDS["vouch"] = ConsentKind(_ask_to_vouch, _agreed, _not_agreed)
+CONSENT_KINDS["take seat"] = ConsentKind(_offer_seat, _take_seat, _not_agreed, is_invitation=True)

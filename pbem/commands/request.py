@@ -11,8 +11,8 @@ from pbem.mail.incoming import Correspondent
 from pbem.render.letter import Kind
 from pbem.store import games, people, tokens
 from pbem.store.models import Consent, Member, Person, Question, Token
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import Intent, Shows
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import Notification, Shows
 from pbem_engine.plans.checks import Obstacle
 from pbem_engine.plans.lines import PlanLine, Topic
 
@@ -39,7 +39,7 @@ class Answer:
     is_farewell: bool = False  # the writer is to be forgotten once the mail is done
     changed: bool = False  # such a mail counts against no limit
     # Mails of their own that the writer asked for: consents, and copies of questions.
-    others: list[tuple[Member | Person, Intent]] = field(default_factory=list)
+    others: list[tuple[Member | Person, Notification]] = field(default_factory=list)
 
     def tell(
         self, kind: Kind, headline: Phrase, *notes: Phrase, pages: Mapping[str, Blank] | None = None
@@ -51,7 +51,7 @@ class Answer:
 
 
 @dataclass
-class Orders:
+class PlanEdit:
     """The plan's lines of one mail. They are put into the plan together, after its last line."""
 
     lines: list[PlanLine] = field(default_factory=list)
@@ -66,7 +66,7 @@ class Orders:
 
 @dataclass
 class Request:
-    desk: Desk
+    uow: UnitOfWork
     sender: Correspondent
     token: Token | None  # only one that is the sender's
     reading: Reading
@@ -74,28 +74,28 @@ class Request:
     from_shell: bool = False
     game_id: str | None = None  # while an admin's `game ID …` is carried out
     answer: Answer = field(default_factory=Answer)
-    orders: Orders = field(default_factory=Orders)
+    plan_edit: PlanEdit = field(default_factory=PlanEdit)
 
     @cached_property
     def person(self) -> Person:
         """Not for strangers: it makes a person of whoever is not one yet."""
         if self.token:
-            return people.by_id(self.desk.session, self.token.person_id)
-        return people.find_or_add(self.desk.session, self.sender.address)
+            return people.by_id(self.uow.session, self.token.person_id)
+        return people.find_or_add(self.uow.session, self.sender.address)
 
     @cached_property
     def is_stranger(self) -> bool:
-        if self.token or self.from_shell or self.desk.settings.may_create(self.sender.address):
+        if self.token or self.from_shell or self.uow.settings.may_create(self.sender.address):
             return False
-        person = people.by_address(self.desk.session, self.sender.address)
-        return not person or not games.memberships(self.desk.session, person.id)
+        person = people.by_address(self.uow.session, self.sender.address)
+        return not person or not games.memberships(self.uow.session, person.id)
 
     @cached_property
     def membership(self) -> Member | None:
         """Whose seat or invitation the token names."""
         if not self.token or self.token.member_id is None:
             return None
-        return games.member(self.desk.session, self.token.member_id)
+        return games.member(self.uow.session, self.token.member_id)
 
     @property
     def member(self) -> Member:
@@ -104,14 +104,14 @@ class Request:
         return self.membership
 
     @property
-    def sitting(self) -> Sitting:
-        return self.desk.sitting(self.game_id or self.member.game_id)
+    def game(self) -> GameContext:
+        return self.uow.game(self.game_id or self.member.game_id)
 
     @property
     def is_admin(self) -> bool:
         """Anybody can write an admin's address into From, so it takes a token too."""
         is_proven = self.token is not None and not self.is_unconfirmed_address
-        return self.from_shell or (is_proven and self.sender.address in self.desk.settings.admins)
+        return self.from_shell or (is_proven and self.sender.address in self.uow.settings.admins)
 
     @property
     def insider(self) -> Member | None:
@@ -128,20 +128,20 @@ class Request:
         """The question of the mail that this one answers, open or not."""
         if not self.token or self.token.question_id is None:
             return None
-        return games.question(self.desk.session, self.token.question_id)
+        return games.question(self.uow.session, self.token.question_id)
 
     @property
     def consent(self) -> Consent | None:
         if not self.token or self.token.consent_id is None:
             return None
-        return tokens.consent(self.desk.session, self.token.consent_id)
+        return tokens.consent(self.uow.session, self.token.consent_id)
 
     @property
     def is_unconfirmed_address(self) -> bool:
         """The sender was asked whether the address is that person's, and may only answer that."""
         if not self.consent or not self.consent.address:
             return False
-        return people.by_address(self.desk.session, self.sender.address) is not self.person
+        return people.by_address(self.uow.session, self.sender.address) is not self.person
 
     @property
     def language(self) -> str:
@@ -149,5 +149,5 @@ class Request:
         if not self.is_stranger and not self.from_shell and self.person.language:
             return self.person.language
         if self.membership:
-            return self.desk.sitting(self.membership.game_id).stored.language
+            return self.uow.game(self.membership.game_id).stored.language
         return self.reading.language or "en"

@@ -1,15 +1,15 @@
 """`rollback N`, and the consent that it needs."""
 
 from pbem.commands.acts import done
-from pbem.commands.consent import MATTERS, VALID_FOR, Matter, ask_another, game_of
+from pbem.commands.consent import CONSENT_KINDS, VALID_FOR, ConsentKind, ask_another, game_of
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.store.models import Consent
 from pbem.gameplay import deadlines, rollback
-from pbem.gameplay.context import Desk
-from pbem.gameplay.notifications import Intent, keep_act
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, keep_act
 
 
 @command(
@@ -20,8 +20,8 @@ from pbem.gameplay.notifications import Intent, keep_act
     help=say("{it} undoes that move and all after it.", it=Command("rollback", {"number": "12"})),
 )
 def ask_for_rollback(request: Request, typed: Command) -> None:
-    sitting, desk, number = request.sitting, request.desk, int(typed["number"])
-    stored, made = sitting.stored, len(sitting.game.moves)
+    game, uow, number = request.game, request.uow, int(typed["number"])
+    stored, made = game.stored, len(game.engine.moves)
     if not 1 <= number <= made:
         raise Refused(
             say("There is no such move. {history} numbers them.", history=Command("history"))
@@ -31,18 +31,18 @@ def ask_for_rollback(request: Request, typed: Command) -> None:
     news = say(
         "{name} asks to undo move {number} and all after it.", name=request.actor, number=number
     )
-    keep_act(sitting, news)
-    if not (others := rollback.who_must_agree(sitting, number, request.insider)):
-        rollback.undo(sitting, number)
+    keep_act(game, news)
+    if not (others := rollback.who_must_agree(game, number, request.insider)):
+        rollback.undo(game, number)
         done(request, news)
         return
-    stored.wake_at = desk.now + (stored.deadline or VALID_FOR)
+    stored.wake_at = uow.now + (stored.deadline or VALID_FOR)
     stored.rollback = {"number": number, "made": made}
-    for question in sitting.questions:
-        deadlines.wait_for_vote(sitting, question, stored.wake_at)
+    for question in game.questions:
+        deadlines.wait_for_vote(game, question, stored.wake_at)
     for member in others:
         ask_another(
-            desk, member, "rollback", number=number, asker=request.insider and request.insider.id
+            uow, member, "rollback", number=number, asker=request.insider and request.insider.id
         )
     note = say(
         "Those moves have shown a secret or are not all yours, so {names} must agree by {date}.",
@@ -53,41 +53,41 @@ def ask_for_rollback(request: Request, typed: Command) -> None:
     request.answer.tell("receipt", say("The others are asked"), note)
 
 
-def _ask(desk: Desk, consent: Consent) -> Intent:
-    sitting, _ = game_of(desk, consent)
+def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
+    game, _ = game_of(uow, consent)
     number, asker = consent.detail["number"], consent.detail["asker"]
-    name = sitting.member(asker).name if asker else say("The admin")
+    name = game.member(asker).name if asker else say("The admin")
     notes = [
         say("{name} asks to undo move {number} and all after it.", name=name, number=number),
         say(
             "The last move was number {last}. Whoever has seen a secret since move {number} will"
             " still know it. To refuse, reply with {no}.",
-            last=len(sitting.game.moves), number=number, no=Command("cancel"),
+            last=len(game.engine.moves), number=number, no=Command("cancel"),
         ),
     ]  # fmt: skip
     meaning = say("If everybody agrees in time, the game goes back.")
-    return Intent("confirm", say("Shall some moves be undone?"), notes, {"confirm": [meaning]})
+    return Notification("confirm", say("Shall some moves be undone?"), notes, {"confirm": [meaning]})
 
 
 def _agree(request: Request, consent: Consent) -> None:
-    sitting = request.sitting
-    rollback.review(sitting)
-    if not sitting.stored.rollback:
+    game = request.game
+    rollback.review(game)
+    if not game.stored.rollback:
         raise Refused(say("That request no longer stands."))
     if waiting := [
-        sitting.member(c.member_id).name for c in rollback.pending(sitting) if c.member_id
+        game.member(c.member_id).name for c in rollback.pending(game) if c.member_id
     ]:
         request.answer.tell(
             "receipt", say("You have agreed"), say("Yet to answer: {names}.", names=waiting)
         )
     else:
-        rollback.undo(sitting, sitting.stored.rollback["number"])
+        rollback.undo(game, game.stored.rollback["number"])
 
 
 def _refuse(request: Request, consent: Consent) -> None:
-    if request.sitting.stored.rollback:
+    if request.game.stored.rollback:
         news = say("{name} does not agree, so no move is undone.", name=request.member.name)
-        rollback.call_off(request.sitting, news)
+        rollback.call_off(request.game, news)
 
 
-MATTERS["rollback"] = Matter(_ask, _agree, _refuse)
+CONSENT_KINDS["rollback"] = ConsentKind(_ask, _agree, _refuse)

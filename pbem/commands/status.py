@@ -14,9 +14,9 @@ from pbem.render.plans import PLAN_HELP
 from pbem.store import games, tokens
 from pbem.store.models import FINISHED, UNDER_WAY, Member
 from pbem.gameplay import lobby, attendance
-from pbem.gameplay.context import Sitting, seat_of
+from pbem.gameplay.context import GameContext, seat_of
 from pbem.gameplay.overview import moderator_status, overview
-from pbem.gameplay.notifications import Intent
+from pbem.gameplay.notifications import Notification
 from pbem_engine.view import ONLOOKER
 
 _FINISHED_GAMES_LISTED = 5
@@ -32,19 +32,19 @@ def status(request: Request, typed: Command) -> None:
     if not request.game_id and (not request.membership or request.member.state == "gone"):
         list_games(request, typed)
         return
-    sitting, headline = request.sitting, say("Where the game stands")
+    game, headline = request.game, say("Where the game stands")
     if request.game_id:
-        request.answer.tell("report", headline, pages={"list": list(overview(sitting))})
+        request.answer.tell("report", headline, pages={"list": list(overview(game))})
         return
-    if sitting.has_begun and request.member.moderates and not sitting.is_finished:
-        request.answer.pages["moderator"] = list(moderator_status(sitting))
-    if sitting.has_begun and request.member.state == "joined":
+    if game.has_begun and request.member.moderates and not game.is_finished:
+        request.answer.pages["moderator"] = list(moderator_status(game))
+    if game.has_begun and request.member.state == "joined":
         request.answer.tell("report", headline)
         request.answer.shows = "round"
         return
-    steps = lobby.next_steps(sitting) if request.member.moderates else ()
-    notes = [_state(sitting, request.member), *(steps if sitting.stored.state == "lobby" else ())]
-    request.answer.tell("report", headline, *notes, pages={"list": list(lobby.roll_call(sitting))})
+    steps = lobby.next_steps(game) if request.member.moderates else ()
+    notes = [_state(game, request.member), *(steps if game.stored.state == "lobby" else ())]
+    request.answer.tell("report", headline, *notes, pages={"list": list(lobby.roll_call(game))})
 
 
 @command(
@@ -55,19 +55,19 @@ def status(request: Request, typed: Command) -> None:
     help=say("{it} lists every move so far, as you saw it.", it=Command("history")),
 )
 def history(request: Request, typed: Command) -> None:
-    sitting = request.sitting
-    if not sitting.has_begun:
+    game = request.game
+    if not game.has_begun:
         raise Refused(say("The game has not begun yet."))
     seat = seat_of(request.insider) if request.insider else ONLOOKER
-    seats, now = Seats(sitting.names, seat), len(sitting.game.moves)
-    stored = games.acts(request.desk.session, sitting.stored.id)
+    seats, now = Seats(game.names, seat), len(game.engine.moves)
+    stored = games.acts(request.uow.session, game.stored.id)
     acts = [(min(act.after_moves, now), from_json(act.news)) for act in stored]
-    pages: dict[str, Blank] = {"history": story.history(sitting.game.history(seat), seats, acts)}
+    pages: dict[str, Blank] = {"history": story.history(game.engine.history(seat), seats, acts)}
     # A rollback cannot take back what a player has seen.
     if undone := [
         chapter
-        for kept, line in sitting.journal.undone
-        for chapter in story.history(sitting.replay(line).history(seat), seats, after=kept)
+        for kept, line in game.journal.undone
+        for chapter in story.history(game.replay(line).history(seat), seats, after=kept)
     ]:
         pages["undone"] = undone
     request.answer.tell("report", say("The game so far"), pages=pages)
@@ -79,17 +79,17 @@ def history(request: Request, typed: Command) -> None:
     help=say("{it} lists your games, and sends your open questions again.", it=Command("games")),
 )
 def list_games(request: Request, typed: Command) -> None:
-    desk, answer = request.desk, request.answer
-    if "games" in answer.pages or any("games" in intent.pages for _, intent in answer.others):
+    uow, answer = request.uow, request.answer
+    if "games" in answer.pages or any("games" in notification.pages for _, notification in answer.others):
         return
-    mine = games.memberships(desk.session, request.person.id)
+    mine = games.memberships(uow.session, request.person.id)
     over = [member for member, stored in mine if stored.state in FINISHED]
     lines, copies = [], []
     for member in (m for m, _ in mine if m not in over[:-_FINISHED_GAMES_LISTED]):
-        sitting = desk.sitting(member.game_id)
-        title = say("{title} ({id}):", title=sitting.stored.title, id=sitting.stored.id)
-        lines.append([title, _state(sitting, member)])
-        if copy := open_request(sitting, member):
+        game = uow.lock_game(member.game_id)
+        title = say("{title} ({id}):", title=game.stored.title, id=game.stored.id)
+        lines.append([title, _state(game, member)])
+        if copy := open_request(game, member):
             copies.append((member, copy))
     if copies:
         member, first = copies[0]
@@ -103,40 +103,40 @@ def list_games(request: Request, typed: Command) -> None:
         answer.tell("report", say("Your games"), say("You are in no game at the moment."))
 
 
-def copies_of_questions(request: Request) -> list[tuple[Member, Intent]]:
-    mine = games.memberships(request.desk.session, request.person.id)
+def copies_of_questions(request: Request) -> list[tuple[Member, Notification]]:
+    mine = games.memberships(request.uow.session, request.person.id)
     running = (member for member, stored in mine if stored.state in UNDER_WAY)
-    asked = ((m, request.desk.sitting(m.game_id).question_for(m)) for m in running)
-    return [(m, Intent("question", shows="round", question=q)) for m, q in asked if q]
+    asked = ((m, request.uow.lock_game(m.game_id).question_for(m)) for m in running)
+    return [(m, Notification("question", shows="round", question=q)) for m, q in asked if q]
 
 
-def open_request(sitting: Sitting, member: Member) -> Intent | None:
-    if sitting.is_finished:
+def open_request(game: GameContext, member: Member) -> Notification | None:
+    if game.is_finished:
         return None
-    if (question := sitting.question_for(member)) and sitting.stored.state == "running":
-        return Intent("question", shows="round", question=question)
-    if sitting.stored.state == "lobby" and lobby.awaits_invitation(sitting, member):
-        return lobby.invitation(sitting, member)
-    consents = tokens.open_consents(sitting.desk.session, sitting.desk.person(member).id)
-    return next((asking(sitting.desk, c) for c in consents if c.member_id == member.id), None)
+    if (question := game.question_for(member)) and game.stored.state == "running":
+        return Notification("question", shows="round", question=question)
+    if game.stored.state == "lobby" and lobby.awaits_invitation(game, member):
+        return lobby.invitation(game, member)
+    consents = tokens.open_consents(game.uow.session, game.uow.person(member).id)
+    return next((asking(game.uow, c) for c in consents if c.member_id == member.id), None)
 
 
-def _state(sitting: Sitting, member: Member) -> Phrase:
-    if sitting.is_finished:
+def _state(game: GameContext, member: Member) -> Phrase:
+    if game.is_finished:
         return say("The game is over.")
-    if sitting.stored.state == "proposed":
+    if game.stored.state == "proposed":
         return say("The game is waiting for you to confirm it.")
     if member.state == "declined":
         return say("You are not playing in this game.")
     if member.state in lobby.UNANSWERED:
         return say("You are invited. To accept, reply with {join}.", join=Command("join"))
-    if not sitting.has_begun:
+    if not game.has_begun:
         return say("The game has not begun yet.")
-    if standing := attendance.standing(sitting, member):
+    if standing := attendance.standing(game, member):
         return standing
-    if sitting.question_for(member):
+    if game.question_for(member):
         return say("The game is waiting for you.")
-    return say("The game is waiting for {name}.", name=sitting.names[sitting.game.seat])
+    return say("The game is waiting for {name}.", name=game.names[game.engine.seat])
 
 
 @command("rules", who="anyone", help=say("{it} explains the game.", it=Command("rules")))
@@ -159,7 +159,7 @@ def show_help(request: Request, typed: Command) -> None:
         "When it is your turn, you get a mail that lists the answers. Short ones do: {short:or}.",
         short=[Command("take"), Command("pass"), Command("yes"), Command("pick", {"lane": "G2"})],
     )
-    if request.membership and request.sitting.has_begun:
+    if request.membership and request.game.has_begun:
         groups.append((say("Plans"), list(PLAN_HELP)))
     lines: list[Blank] = [
         (title, [line for line in group if line]) for title, group in groups if group

@@ -48,7 +48,7 @@ def say_to_all(request: Request, typed: Command) -> None:
     help=say("{it} is for that player alone.", it=Command("tell", {"text": "Kim …"})),
 )
 def tell_one(request: Request, typed: Command) -> None:
-    everybody = [*_others(request), *(m for m in request.sitting.seated if m.bot)]
+    everybody = [*_others(request), *(m for m in request.game.seated if m.bot)]
     name, rest = split_off_name(typed["text"], [member.name for member in everybody])
     listener, text = member_named(name, everybody), _checked(rest)
     if listener.bot:
@@ -82,13 +82,13 @@ def note(request: Request, typed: Command) -> None:
 )
 def announce_to_all(request: Request, typed: Command) -> None:
     news = say("{name} announces: “{text}”", name=request.actor, text=_checked(typed["text"]))
-    keep_act(request.sitting, news, speaker=request.insider)
-    announce(request.sitting, say("An announcement"), news)
+    keep_act(request.game, news, speaker=request.insider)
+    announce(request.game, say("An announcement"), news)
     done(request, news)
 
 
 def _others(request: Request) -> list[Member]:
-    return [member for member in request.sitting.table_mates if member is not request.member]
+    return [member for member in request.game.participants if member is not request.member]
 
 
 def _checked(text: str) -> str:
@@ -103,9 +103,9 @@ def _checked(text: str) -> str:
 def _speak(
     request: Request, listeners: list[Member], text: str, private: bool, receipt: Phrase
 ) -> None:
-    desk = request.desk
-    if count_spoken(desk.session, request.member.id, desk.now - timedelta(days=1)) >= MOST_A_DAY:
+    uow = request.uow
+    if count_spoken(uow.session, request.member.id, uow.now - timedelta(days=1)) >= MOST_A_DAY:
         raise Refused(say("You have said a lot today: the most is {most} times.", most=MOST_A_DAY))
-    talk.speak(request.sitting, request.member, listeners, text, private)
+    talk.speak(request.game, request.member, listeners, text, private)
     request.answer.changed = True
     request.answer.tell("receipt", say("Your words"), receipt)

@@ -8,116 +8,116 @@ from pbem.render.rounds import offers_ahead
 from pbem.store.database import add
 from pbem.store.models import Member, Question
 from pbem.gameplay import lobby, autoplay, attendance, rollback
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import Intent, new_token, post
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem_engine.plans.lines import topic_of
 from pbem_engine.plans.ready import ready_plan
 
 _QUESTION_ID_LENGTH = 12
 
 
-def advance_all(desk: Desk) -> None:
+def advance_all(uow: UnitOfWork) -> None:
     """The last thing in each transaction that may have changed a game."""
-    for sitting in list(desk.sittings.values()):
-        advance(sitting)
+    for game in list(uow.locked_games.values()):
+        advance(game)
 
 
-def advance(sitting: Sitting) -> None:
+def advance(game: GameContext) -> None:
     """Safe to call at any time: a game that already waits for its answer stays as it is."""
-    stored = sitting.stored
-    if stored.state == "lobby" and sitting.may_begin and lobby.is_complete(sitting):
-        lobby.begin(sitting)
-    elif not sitting.has_begun:
-        lobby.expire(sitting)
-    if not sitting.has_begun or sitting.is_finished:
+    stored = game.stored
+    if stored.state == "lobby" and game.may_begin and lobby.is_complete(game):
+        lobby.begin(game)
+    elif not game.has_begun:
+        lobby.expire(game)
+    if not game.has_begun or game.is_finished:
         return
-    if not sitting.game.over:
-        attendance.review(sitting)
-    while stored.state == "running" and not sitting.game.over and _step(sitting):
+    if not game.engine.over:
+        attendance.review(game)
+    while stored.state == "running" and not game.engine.over and _step(game):
         pass
-    if sitting.game.over:
-        _finish(sitting)
+    if game.engine.over:
+        _finish(game)
         return
-    rollback.review(sitting)
+    rollback.review(game)
     if stored.state == "running":
-        _tell(sitting)
+        _tell(game)
 
 
-def _step(sitting: Sitting) -> bool:
-    awaited = sitting.awaited
-    if autoplay.move_unasked(sitting, awaited):
+def _step(game: GameContext) -> bool:
+    awaited = game.awaited
+    if autoplay.move_unasked(game, awaited):
         return True
-    question = sitting.question_for(awaited)
+    question = game.question_for(awaited)
     if question and question.overdue:
-        attendance.miss(sitting, awaited, question)
+        attendance.miss(game, awaited, question)
         return True
     return False
 
 
-def _tell(sitting: Sitting) -> None:
-    if sitting.round_ended:
-        _report(sitting)
-    awaited, stored = sitting.awaited, sitting.stored
-    if stored.ask_move == len(sitting.game.moves) + 1:
-        _ask_for_move(sitting, awaited)
-    for member in sitting.present:
-        if _owes_plan(sitting, member):
-            _ask_for_plan(sitting, member)
-    _ask_for_move(sitting, awaited)
+def _tell(game: GameContext) -> None:
+    if game.round_ended:
+        _report(game)
+    awaited, stored = game.awaited, game.stored
+    if stored.ask_move == len(game.engine.moves) + 1:
+        _ask_for_move(game, awaited)
+    for member in game.present:
+        if _owes_plan(game, member):
+            _ask_for_plan(game, member)
+    _ask_for_move(game, awaited)
 
 
-def _ask_for_move(sitting: Sitting, awaited: Member) -> None:
-    if not sitting.question_for(awaited):
-        asked = sitting.game.table().question
+def _ask_for_move(game: GameContext, awaited: Member) -> None:
+    if not game.question_for(awaited):
+        asked = game.engine.table().question
         assert asked
-        _ask(sitting, awaited, kind="bot" if awaited.bot else "question", topic=topic_of(asked))
+        _ask(game, awaited, kind="bot" if awaited.bot else "question", topic=topic_of(asked))
 
 
-def _owes_plan(sitting: Sitting, member: Member) -> bool:
+def _owes_plan(game: GameContext, member: Member) -> bool:
     return (
-        sitting.stored.pace == "rounds"
+        game.stored.pace == "rounds"
         and member.seat is not None
-        and member.asked_round != sitting.round
-        and attendance.is_attentive(sitting, member)
-        and not sitting.question_for(member)
-        and any(member.seat in seats for seats in offers_ahead(sitting.game.table()).values())
+        and member.asked_round != game.round
+        and attendance.is_attentive(game, member)
+        and not game.question_for(member)
+        and any(member.seat in seats for seats in offers_ahead(game.engine.table()).values())
     )
 
 
-def _ask_for_plan(sitting: Sitting, member: Member) -> None:
-    member.asked_round = sitting.round
-    ready = ready_plan(sitting.view(member), sitting.chance(f"ready {member.seat}"))
-    _ask(sitting, member, kind="round", ready=[line.to_json() for line in ready])
+def _ask_for_plan(game: GameContext, member: Member) -> None:
+    member.asked_round = game.round
+    ready = ready_plan(game.view(member), game.chance(f"ready {member.seat}"))
+    _ask(game, member, kind="round", ready=[line.to_json() for line in ready])
 
 
-def _ask(sitting: Sitting, member: Member, **what: Any) -> None:
-    desk = sitting.desk
+def _ask(game: GameContext, member: Member, **what: Any) -> None:
+    uow = game.uow
     question = Question(
         id=new_code(_QUESTION_ID_LENGTH),
-        game_id=sitting.stored.id,
+        game_id=game.stored.id,
         member_id=member.id,
-        round=sitting.round,
+        round=game.round,
         token=new_code(),
-        asked_at=desk.now,
+        asked_at=uow.now,
         **what,
     )
-    sitting.questions.append(add(desk.session, question))
+    game.questions.append(add(uow.session, question))
     if not member.bot:
-        new_token(desk, member, code=question.token, question_id=question.id, round=question.round)
-        post(desk, member, Intent("question", shows="news", question=question))
+        new_token(uow, member, code=question.token, question_id=question.id, round=question.round)
+        notify(uow, member, Notification("question", shows="news", question=question))
 
 
-def _report(sitting: Sitting) -> None:
-    sitting.round_ended = False
-    headline = say("How round {round} ended", round=sitting.round - 1)
-    for member in sitting.present:
+def _report(game: GameContext) -> None:
+    game.round_ended = False
+    headline = say("How round {round} ended", round=game.round - 1)
+    for member in game.present:
         if (member.seat is not None or member.watches) and not attendance.is_away(
-            sitting.desk, member
+            game.uow, member
         ):
-            post(sitting.desk, member, Intent("report", headline, shows="news"))
+            notify(game.uow, member, Notification("report", headline, shows="news"))
 
 
-def _finish(sitting: Sitting) -> None:
-    sitting.stored.state, sitting.stored.wake_at = "over", None
-    for member in sitting.present:
-        post(sitting.desk, member, Intent("final", shows="news"))
+def _finish(game: GameContext) -> None:
+    game.stored.state, game.stored.wake_at = "over", None
+    for member in game.present:
+        notify(game.uow, member, Notification("final", shows="news"))

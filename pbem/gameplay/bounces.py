@@ -7,43 +7,43 @@ from pbem.language.phrase import Phrase, say
 from pbem.store import games, people, tokens
 from pbem.store.models import Consent, Member, Outgoing
 from pbem.gameplay import lobby, contact
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import Intent, post
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import Notification, notify
 
 
-def bounced(desk: Desk, outgoing: Outgoing) -> None:
+def bounced(uow: UnitOfWork, outgoing: Outgoing) -> None:
     """Tell the moderator, once, and nothing of what the mail said."""
     if (
         outgoing.consent_id
-        and (consent := tokens.consent(desk.session, outgoing.consent_id)).address
+        and (consent := tokens.consent(uow.session, outgoing.consent_id)).address
     ):
-        _new_address_bounced(desk, consent)
+        _new_address_bounced(uow, consent)
     if outgoing.member_id is None:
         return
-    member = games.member(desk.session, outgoing.member_id)
-    sitting = desk.sitting(member.game_id)
-    if member.bounces or outgoing.recipient != desk.person(member).address:
+    member = games.member(uow.session, outgoing.member_id)
+    game = uow.lock_game(member.game_id)
+    if member.bounces or outgoing.recipient != uow.person(member).address:
         return
     member.bounces = True
-    if sitting.is_finished:
+    if game.is_finished:
         return
-    if member.moderates and not contact.find_heir(sitting):
+    if member.moderates and not contact.find_heir(game):
         return
     who = f"{member.name} ({member.invited_as})" if member.invited_as else member.name
     news = say("Mail to {name} cannot be delivered.", name=who)
-    if sitting.has_begun:
-        post(desk, sitting.moderator, Intent("notice", news, [news, *_remedies(sitting, member)]))
+    if game.has_begun:
+        notify(uow, game.moderator, Notification("notice", news, [news, *_remedies(game, member)]))
         return
-    if member in lobby.unanswered(sitting):
+    if member in lobby.unanswered(game):
         member.state = "declined"  # the seat is free for another; a late `join` still counts
-        desk.person(member).approached = False
-    lobby.tell_moderator(sitting, news)
+        uow.person(member).approached = False
+    lobby.tell_moderator(game, news)
 
 
-def _remedies(sitting: Sitting, member: Member) -> Iterator[Phrase]:
+def _remedies(game: GameContext, member: Member) -> Iterator[Phrase]:
     if member.seat is None:
         return
-    if sitting.stored.deadline:
+    if game.stored.deadline:
         yield say("The game goes on: the advisor moves when a deadline passes.")
     else:
         yield say(
@@ -57,10 +57,10 @@ def _remedies(sitting: Sitting, member: Member) -> Iterator[Phrase]:
     )
 
 
-def _new_address_bounced(desk: Desk, consent: Consent) -> None:
+def _new_address_bounced(uow: UnitOfWork, consent: Consent) -> None:
     assert consent.address
     if consent.open:
         consent.open = False
-        people.find_or_add(desk.session, consent.address).approached = False
+        people.find_or_add(uow.session, consent.address).approached = False
         news = say("Mail to {address} cannot be delivered.", address=consent.address)
-        post(desk, people.by_id(desk.session, consent.person_id), Intent("notice", news, [news]))
+        notify(uow, people.by_id(uow.session, consent.person_id), Notification("notice", news, [news]))

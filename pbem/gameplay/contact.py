@@ -4,63 +4,63 @@ from pbem.language.phrase import say
 from pbem.store import games
 from pbem.store.models import UNDER_WAY, Member, Person
 from pbem.gameplay import lobby, attendance
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import proclaim
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import record_and_announce
 
 
-def heard_from(desk: Desk, person: Person, address: str) -> None:
+def heard_from(uow: UnitOfWork, person: Person, address: str) -> None:
     """They have answered with a token, so they get our mail and know of us."""
     if address == person.address:
-        for member in games.bouncing(desk.session, person.id):
+        for member in games.bouncing(uow.session, person.id):
             member.bounces = False
     if not person.agreed:
         person.agreed = True
-        lobby.send_held_invitations(desk, person)
+        lobby.send_held_invitations(uow, person)
 
 
-def resume_mail(desk: Desk, person: Person) -> None:
+def resume_mail(uow: UnitOfWork, person: Person) -> None:
     if person.stopped:
         person.stopped = False
-        open_games(desk, person)
-        lobby.send_held_invitations(desk, person)
+        open_games(uow, person)
+        lobby.send_held_invitations(uow, person)
 
 
-def open_games(desk: Desk, person: Person) -> list[Sitting]:
+def open_games(uow: UnitOfWork, person: Person) -> list[GameContext]:
     """An opened game is advanced when the mail is done, and so learns who has come or gone."""
-    mine = games.memberships(desk.session, person.id)
-    return [desk.sitting(stored.id) for _, stored in mine if stored.state in UNDER_WAY]
+    mine = games.memberships(uow.session, person.id)
+    return [uow.lock_game(stored.id) for _, stored in mine if stored.state in UNDER_WAY]
 
 
-def withdraw(desk: Desk, person: Person) -> None:
+def withdraw(uow: UnitOfWork, person: Person) -> None:
     """They get no more mail, so nobody must be left waiting for them."""
-    for member, stored in games.memberships(desk.session, person.id):
-        sitting = desk.sitting(stored.id)
-        if member.moderates and not sitting.is_finished:
-            _abdicate(sitting)
+    for member, stored in games.memberships(uow.session, person.id):
+        game = uow.lock_game(stored.id)
+        if member.moderates and not game.is_finished:
+            _abdicate(game)
         is_expected = member.plays and member.state != "declined"
         if stored.state == "lobby" and is_expected and not member.moderates:
-            lobby.decline(sitting, member)
+            lobby.decline(game, member)
 
 
-def _abdicate(sitting: Sitting) -> None:
-    if not find_heir(sitting) and not sitting.has_begun:
-        attendance.end(sitting, say("Its moderator has called the game off."))
+def _abdicate(game: GameContext) -> None:
+    if not find_heir(game) and not game.has_begun:
+        attendance.end(game, say("Its moderator has called the game off."))
 
 
-def can_be_mailed(desk: Desk, member: Member) -> bool:
-    return not member.bounces and not desk.person(member).gets_no_mail
+def can_be_mailed(uow: UnitOfWork, member: Member) -> bool:
+    return not member.bounces and not uow.person(member).gets_no_mail
 
 
-def find_heir(sitting: Sitting) -> bool:
+def find_heir(game: GameContext) -> bool:
     """For a moderator whom no mail reaches. Says whether anybody has taken the job."""
-    heirs = [member for member in sitting.table_mates if can_be_mailed(sitting.desk, member)]
+    heirs = [member for member in game.participants if can_be_mailed(game.uow, member)]
     if heirs:
-        hand_over(sitting, max(heirs, key=lambda member: attendance.is_attentive(sitting, member)))
+        hand_over(game, max(heirs, key=lambda member: attendance.is_attentive(game, member)))
     return bool(heirs)
 
 
-def hand_over(sitting: Sitting, heir: Member) -> None:
-    sitting.moderator.moderates, heir.moderates = False, True
-    for member in sitting.members:
+def hand_over(game: GameContext, heir: Member) -> None:
+    game.moderator.moderates, heir.moderates = False, True
+    for member in game.members:
         member.invited_as = None  # only whoever typed an address may see it
-    proclaim(sitting, say("{name} is now the game's moderator.", name=heir.name))
+    record_and_announce(game, say("{name} is now the game's moderator.", name=heir.name))

@@ -23,39 +23,39 @@ from pbem_engine.view import ONLOOKER, View
 
 
 @dataclass
-class Desk:
+class UnitOfWork:
     session: Session
     settings: Settings
     now: datetime
     rng: Random  # for shuffles and lots; tokens never come from it
     cause: int | None = None  # the incoming mail that is being handled
-    sittings: dict[str, "Sitting"] = field(default_factory=dict)
+    locked_games: dict[str, "GameContext"] = field(default_factory=dict)
 
-    def sitting(self, game_id: str) -> "Sitting":
-        if game_id not in self.sittings:
-            self.sittings[game_id] = Sitting(self, *games.locked(self.session, game_id))
-        return self.sittings[game_id]
+    def lock_game(self, game_id: str) -> "GameContext":
+        if game_id not in self.locked_games:
+            self.locked_games[game_id] = GameContext(self, *games.locked(self.session, game_id))
+        return self.locked_games[game_id]
 
     def person(self, member: Member) -> Person:
         assert member.person_id is not None
         return people.by_id(self.session, member.person_id)
 
 
-class Sitting:
+class GameContext:
     """One game, opened: its members, and its position replayed from the journal."""
 
-    def __init__(self, desk: Desk, stored: StoredGame, members: list[Member]) -> None:
-        self.desk, self.stored, self.members = desk, stored, members
+    def __init__(self, uow: UnitOfWork, stored: StoredGame, members: list[Member]) -> None:
+        self.uow, self.stored, self.members = uow, stored, members
         # What has happened in this transaction.
         self.round_ended = False
         self.may_begin = False
 
     @cached_property
     def journal(self) -> Journal:
-        return Journal(games.journal(self.desk.session, self.stored.id))
+        return Journal(games.journal(self.uow.session, self.stored.id))
 
     @cached_property
-    def game(self) -> Game:
+    def engine(self) -> Game:
         return self.replay(self.journal.line)
 
     def replay(self, line: Sequence[Step]) -> Game:
@@ -68,7 +68,7 @@ class Sitting:
     @cached_property
     def questions(self) -> list[Question]:
         """The open ones."""
-        return games.open_questions(self.desk.session, self.stored.id)
+        return games.open_questions(self.uow.session, self.stored.id)
 
     @property
     def has_begun(self) -> bool:
@@ -85,13 +85,13 @@ class Sitting:
         return [m for m in self.members if m.state == "joined" and m.person_id is not None]
 
     @property
-    def table_mates(self) -> list[Member]:
+    def participants(self) -> list[Member]:
         """Those of them who do more than watch."""
         return [m for m in self.present if m.moderates or not m.watches]
 
     @property
     def awaited(self) -> Member:
-        return self.seated[self.game.seat]
+        return self.seated[self.engine.seat]
 
     @property
     def moderator(self) -> Member:
@@ -103,7 +103,7 @@ class Sitting:
 
     @property
     def round(self) -> int:
-        return self.game.table().round
+        return self.engine.table().round
 
     @property
     def is_finished(self) -> bool:
@@ -113,10 +113,10 @@ class Sitting:
         return next(member for member in self.members if member.id == member_id)
 
     def zone(self, member: Member) -> ZoneInfo:
-        return ZoneInfo(self.desk.person(member).timezone or self.stored.timezone)
+        return ZoneInfo(self.uow.person(member).timezone or self.stored.timezone)
 
     def view(self, member: Member) -> View:
-        return self.game.view(seat_of(member))
+        return self.engine.view(seat_of(member))
 
     def seats(self, member: Member) -> Seats:
         return Seats(self.names, seat_of(member))
@@ -130,7 +130,7 @@ class Sitting:
 
     def play(self, seat: int, move: Move, why: dict[str, Any] | None = None) -> None:
         """Raises IllegalMove, and then nothing has changed."""
-        events = self.game.play(seat, move)
+        events = self.engine.play(seat, move)
         round_ended = any(isinstance(event, RoundEnded) for event in events)
         self.round_ended |= round_ended
         self._write(seat=seat, move=str(move), why=why)
@@ -143,13 +143,13 @@ class Sitting:
         """Leave that many moves standing. The journal keeps the others."""
         self._write(rollback_to=to)
         self.journal.roll_back(to)
-        self.game = self.replay(self.journal.line)
+        self.engine = self.replay(self.journal.line)
         self.close_all()
 
     def _write(self, **entry: Any) -> None:
         self.journal.length += 1
-        number, now = self.journal.length, self.desk.now
-        self.desk.session.add(JournalEntry(game_id=self.stored.id, number=number, at=now, **entry))
+        number, now = self.journal.length, self.uow.now
+        self.uow.session.add(JournalEntry(game_id=self.stored.id, number=number, at=now, **entry))
 
     def close_all(self) -> None:
         for question in self.questions.copy():
@@ -160,7 +160,7 @@ class Sitting:
         self.questions.remove(question)
 
     def add_member(self, member: Member) -> Member:
-        self.members.append(add(self.desk.session, member))
+        self.members.append(add(self.uow.session, member))
         return member
 
 

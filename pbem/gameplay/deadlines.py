@@ -6,8 +6,8 @@ from pbem.language.phrase import Phrase, say, say_n
 from pbem.store import games
 from pbem.store.models import Member, Question, StoredGame
 from pbem.gameplay import planning
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import Intent, post
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import Notification, notify
 
 _REMIND_AFTER = 2 / 3
 _TO_WAKE_UP = timedelta(hours=1)  # between the end of quiet hours and a deadline moved out of them
@@ -36,22 +36,22 @@ def terms_of_time(stored: StoredGame) -> Phrase:
     return say_n("You have {n} second for each answer.", "You have {n} seconds for each answer.", n)
 
 
-def expected_due(sitting: Sitting, member: Member, question: Question) -> datetime | None:
+def expected_due(game: GameContext, member: Member, question: Question) -> datetime | None:
     """For a mail that is being written. The true time will be no earlier."""
-    if question.sent_at or sitting.stored.state != "running" or sitting.stored.deadline is None:
+    if question.sent_at or game.stored.state != "running" or game.stored.deadline is None:
         return question.due_at
-    due = sitting.desk.now + sitting.stored.deadline
-    return _out_of_quiet(sitting, member, due, _TO_WAKE_UP)
+    due = game.uow.now + game.stored.deadline
+    return _out_of_quiet(game, member, due, _TO_WAKE_UP)
 
 
-def start(desk: Desk, question: Question) -> None:
+def start(uow: UnitOfWork, question: Question) -> None:
     if question.sent_at or not question.open:
         return
-    sitting = desk.sitting(question.game_id)
-    if sitting.stored.state == "running":
-        if span := sitting.stored.deadline:
-            set_times(sitting, question, desk.now + span, desk.now + span * _REMIND_AFTER)
-        question.sent_at = desk.now
+    game = uow.lock_game(question.game_id)
+    if game.stored.state == "running":
+        if span := game.stored.deadline:
+            set_times(game, question, uow.now + span, uow.now + span * _REMIND_AFTER)
+        question.sent_at = uow.now
 
 
 def stop(question: Question) -> None:
@@ -59,48 +59,48 @@ def stop(question: Question) -> None:
     question.overdue = False
 
 
-def set_times(sitting: Sitting, question: Question, due: datetime, remind: datetime | None) -> None:
-    member = sitting.member(question.member_id)
-    question.due_at, question.overdue = _out_of_quiet(sitting, member, due, _TO_WAKE_UP), False
-    question.remind_at = remind and _out_of_quiet(sitting, member, remind, timedelta())
+def set_times(game: GameContext, question: Question, due: datetime, remind: datetime | None) -> None:
+    member = game.member(question.member_id)
+    question.due_at, question.overdue = _out_of_quiet(game, member, due, _TO_WAKE_UP), False
+    question.remind_at = remind and _out_of_quiet(game, member, remind, timedelta())
     question.next_look = min(question.remind_at or question.due_at, question.due_at)
 
 
-def put_off(sitting: Sitting, question: Question, span: timedelta) -> None:
+def put_off(game: GameContext, question: Question, span: timedelta) -> None:
     if question.due_at:
         remind = question.remind_at and question.remind_at + span
-        set_times(sitting, question, question.due_at + span, remind)
+        set_times(game, question, question.due_at + span, remind)
 
 
-def move_out_of_quiet(sitting: Sitting, question: Question) -> None:
+def move_out_of_quiet(game: GameContext, question: Question) -> None:
     """After a change of zone or hours. Within a day, or it could be put off for ever."""
-    if question.sent_at and question.due_at and sitting.stored.deadline:
-        at_first = question.sent_at + sitting.stored.deadline
+    if question.sent_at and question.due_at and game.stored.deadline:
+        at_first = question.sent_at + game.stored.deadline
         if question.due_at < at_first + timedelta(days=1):
-            put_off(sitting, question, timedelta())
+            put_off(game, question, timedelta())
 
 
-def wait_for_vote(sitting: Sitting, question: Question, until: datetime) -> None:
+def wait_for_vote(game: GameContext, question: Question, until: datetime) -> None:
     """Nobody should move, or miss, while a rollback is decided. Once, or it could be for ever."""
-    if question.sent_at and question.due_at and sitting.stored.deadline:
-        due = min(until, question.sent_at + 2 * sitting.stored.deadline)
-        put_off(sitting, question, max(due - question.due_at, timedelta()))
+    if question.sent_at and question.due_at and game.stored.deadline:
+        due = min(until, question.sent_at + 2 * game.stored.deadline)
+        put_off(game, question, max(due - question.due_at, timedelta()))
 
 
-def make_up_for(desk: Desk, down_from: datetime, down_until: datetime) -> None:
-    for question in games.running_clocks(desk.session):
+def make_up_for(uow: UnitOfWork, down_from: datetime, down_until: datetime) -> None:
+    for question in games.running_clocks(uow.session):
         assert question.sent_at
         if (lost := down_until - max(down_from, question.sent_at)) > timedelta():
-            put_off(desk.sitting(question.game_id), question, lost)
-    for game_id in games.awaiting_answers(desk.session):
-        stored = desk.sitting(game_id).stored
+            put_off(uow.lock_game(question.game_id), question, lost)
+    for game_id in games.awaiting_answers(uow.session):
+        stored = uow.lock_game(game_id).stored
         stored.wake_at = stored.wake_at and stored.wake_at + (down_until - down_from)
 
 
-def look(sitting: Sitting, question: Question, fetched_at: datetime) -> None:
+def look(game: GameContext, question: Question, fetched_at: datetime) -> None:
     """Its time for a reminder or its deadline has come, and all mail until then is handled."""
     assert question.due_at
-    member = sitting.member(question.member_id)
+    member = game.member(question.member_id)
     question.remind_at = None
     if question.due_at <= fetched_at:
         question.overdue, question.next_look = True, None
@@ -108,23 +108,23 @@ def look(sitting: Sitting, question: Question, fetched_at: datetime) -> None:
     question.next_look = question.due_at
     # With an `always … rest` line, the round will not wait for this answer.
     covered = question.kind == "round" and any(
-        not line.has("ask") for line in planning.plan_of(sitting, member).written_for("rest")
+        not line.has("ask") for line in planning.plan_of(game, member).written_for("rest")
     )
-    if not covered or sitting.game.seat == member.seat:
-        remind(sitting, member, question)
+    if not covered or game.engine.seat == member.seat:
+        remind(game, member, question)
 
 
-def remind(sitting: Sitting, member: Member, question: Question) -> None:
+def remind(game: GameContext, member: Member, question: Question) -> None:
     headline = say("Reminder: your answer is awaited")
-    post(sitting.desk, member, Intent("reminder", headline, shows="news", question=question))
+    notify(game.uow, member, Notification("reminder", headline, shows="news", question=question))
 
 
-def _out_of_quiet(sitting: Sitting, member: Member, moment: datetime, grace: timedelta) -> datetime:
-    quiet = sitting.desk.person(member).quiet
+def _out_of_quiet(game: GameContext, member: Member, moment: datetime, grace: timedelta) -> datetime:
+    quiet = game.uow.person(member).quiet
     if not quiet:
         return moment
     begins, ends = map(time.fromisoformat, quiet.split("-"))
-    local = moment.astimezone(sitting.zone(member))
+    local = moment.astimezone(game.zone(member))
     now = local.time()
     if not (begins <= now < ends if begins < ends else now >= begins or now < ends):
         return moment

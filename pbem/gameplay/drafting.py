@@ -1,4 +1,4 @@
-"""An intent to its letter. This happens when it is first tried, so that it is fresh."""
+"""A notification to its letter. This happens when it is first tried, so that it is fresh."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -10,7 +10,7 @@ from pbem.render.letter import Kind, Letter
 from pbem.store import games, people, tokens
 from pbem.store.models import Member, Outgoing, Question
 from pbem.gameplay import deadlines, planning, attendance, talk
-from pbem.gameplay.context import Desk, Sitting, seat_of
+from pbem.gameplay.context import UnitOfWork, GameContext, seat_of
 from pbem.gameplay.merging import gather
 from pbem.gameplay.reply_tokens import with_token, without_late_mending
 from pbem_engine.events import Event
@@ -30,14 +30,14 @@ class Draft:
     talk_told: int | None = None
 
 
-def draft(desk: Desk, outgoing: Outgoing) -> Draft | None:
+def draft(uow: UnitOfWork, outgoing: Outgoing) -> Draft | None:
     """None if there is no longer anything to say, or nobody who wants to hear it."""
-    person = people.by_id(desk.session, outgoing.person_id) if outgoing.person_id else None
+    person = people.by_id(uow.session, outgoing.person_id) if outgoing.person_id else None
     if person and person.gets_no_mail and not outgoing.is_answer:
         return None
-    member = games.member(desk.session, outgoing.member_id) if outgoing.member_id else None
+    member = games.member(uow.session, outgoing.member_id) if outgoing.member_id else None
     if member:
-        gather(desk, outgoing, member)
+        gather(uow, outgoing, member)
     letter = Letter(
         cast(Kind, outgoing.kind),
         language=(person and person.language) or outgoing.language or "en",
@@ -45,14 +45,14 @@ def draft(desk: Desk, outgoing: Outgoing) -> Draft | None:
         notes=from_json(outgoing.notes),
         pages={page: from_json(lines) for page, lines in outgoing.pages.items()},
         failed=outgoing.kind == "error",
-        service=desk.settings.address,
+        service=uow.settings.address,
         text_only=bool(person and person.text_only),
         zone=(person and person.timezone) or "UTC",
     )
     recipient = outgoing.address or (person.address if person else "")
     if member:
-        return _in_game(desk.sitting(member.game_id), member, outgoing, letter, recipient)
-    letter = with_token(desk, outgoing, letter, None, None)
+        return _in_game(uow.lock_game(member.game_id), member, outgoing, letter, recipient)
+    letter = with_token(uow, outgoing, letter, None, None)
     return Draft(letter, recipient, _headers(letter))
 
 
@@ -63,11 +63,11 @@ def _headers(letter: Letter) -> dict[str, str]:
     return {"X-PBEM-Kind": letter.kind, "List-Unsubscribe": f"<{leave}>"}
 
 
-def is_stale(desk: Desk, outgoing: Outgoing) -> bool:
+def is_stale(uow: UnitOfWork, outgoing: Outgoing) -> bool:
     """Whether bytes that wait for a retry must be made again."""
     if outgoing.person_id is None:
         return False
-    person = people.by_id(desk.session, outgoing.person_id)
+    person = people.by_id(uow.session, outgoing.person_id)
     if outgoing.recipient != (outgoing.address or person.address):
         return True
     if person.gets_no_mail and not outgoing.is_answer:
@@ -75,43 +75,43 @@ def is_stale(desk: Desk, outgoing: Outgoing) -> bool:
     if (
         outgoing.shown_question_id
         and outgoing.written_at
-        and desk.now - outgoing.written_at > _DATE_HOLDS
+        and uow.now - outgoing.written_at > _DATE_HOLDS
     ):
         return True
     asked = outgoing.question_id
-    return asked is not None and not games.question(desk.session, asked).open
+    return asked is not None and not games.question(uow.session, asked).open
 
 
 def _in_game(
-    sitting: Sitting, member: Member, outgoing: Outgoing, letter: Letter, recipient: str
+    game: GameContext, member: Member, outgoing: Outgoing, letter: Letter, recipient: str
 ) -> Draft | None:
-    stored, desk = sitting.stored, sitting.desk
+    stored, uow = game.stored, game.uow
     if outgoing.consent_id and not outgoing.is_answer:
-        if not tokens.consent(desk.session, outgoing.consent_id).open:
+        if not tokens.consent(uow.session, outgoing.consent_id).open:
             return None
     elif outgoing.kind == "invitation" and member.state != "invited":
         return None
-    language = desk.person(member).language or stored.language
+    language = uow.person(member).language or stored.language
     letter = replace(
         letter,
         language=language,
         title=stored.title,
         game_id=stored.id,
-        zone=sitting.zone(member).key,
+        zone=game.zone(member).key,
     )
     question = moves_told = talk_told = None
     is_inside = member.state == "joined" and not outgoing.consent_id
     if is_inside:
-        heard, talk_told = talk.untold(sitting, member)
+        heard, talk_told = talk.untold(game, member)
         letter = replace(letter, talk=heard)
-    if is_inside and sitting.has_begun:
-        question = sitting.question_for(member) if stored.state == "running" else None
-        letter = _at_the_table(sitting, member, outgoing, letter, question)
-        letter = without_late_mending(sitting, outgoing, letter, question)
-        moves_told = len(sitting.game.moves) if letter.shows_table else None
+    if is_inside and game.has_begun:
+        question = game.question_for(member) if stored.state == "running" else None
+        letter = _at_the_table(game, member, outgoing, letter, question)
+        letter = without_late_mending(game, outgoing, letter, question)
+        moves_told = len(game.engine.moves) if letter.shows_table else None
     if _says_nothing(outgoing, letter):
         return None
-    letter = with_token(desk, outgoing, letter, member, question)
+    letter = with_token(uow, outgoing, letter, member, question)
     headers = _headers(letter) | {"X-PBEM-Game": stored.id}
     if question:
         headers["X-PBEM-Question"] = question.id
@@ -134,31 +134,31 @@ def _says_nothing(outgoing: Outgoing, letter: Letter) -> bool:
 
 
 def _at_the_table(
-    sitting: Sitting, member: Member, outgoing: Outgoing, letter: Letter, question: Question | None
+    game: GameContext, member: Member, outgoing: Outgoing, letter: Letter, question: Question | None
 ) -> Letter:
     shows_table = bool(outgoing.shows or (question and letter.failed))
     has_record = outgoing.kind == "final" or "closed" in outgoing.pages
     return replace(
         letter,
         kind=_kind(outgoing, question),
-        names=sitting.names,
-        view=sitting.view(member),
-        news=_news(sitting, member, outgoing.shows == "round") if shows_table else (),
-        played=planning.untold_reasons(sitting, member) if shows_table else (),
+        names=game.names,
+        view=game.view(member),
+        news=_news(game, member, outgoing.shows == "round") if shows_table else (),
+        played=planning.untold_reasons(game, member) if shows_table else (),
         in_full=outgoing.shows == "round",
-        all_events=tuple(sitting.game.log) if outgoing.kind == "final" else (),
-        own_notes=talk.notes(sitting, member) if shows_table else (),
+        all_events=tuple(game.engine.log) if outgoing.kind == "final" else (),
+        own_notes=talk.notes(game, member) if shows_table else (),
         asks=question is not None,
         ready=tuple(map(PlanLine.from_json, question.ready)) if question else (),
-        due=deadlines.expected_due(sitting, member, question) if question else None,
-        standing=attendance.standing(sitting, member),
+        due=deadlines.expected_due(game, member, question) if question else None,
+        standing=attendance.standing(game, member),
         shows_table=shows_table,
-        record=_record(sitting) if has_record else None,
+        record=_record(game) if has_record else None,
     )
 
 
-def _record(sitting: Sitting) -> str:
-    return Record.of(sitting.game, sitting.names, sitting.stored.salt).dumps()
+def _record(game: GameContext) -> str:
+    return Record.of(game.engine, game.names, game.stored.salt).dumps()
 
 
 def _kind(outgoing: Outgoing, question: Question | None) -> Kind:
@@ -168,9 +168,9 @@ def _kind(outgoing: Outgoing, question: Question | None) -> Kind:
     return "report" if outgoing.kind in ("question", "reminder") else cast(Kind, outgoing.kind)
 
 
-def _news(sitting: Sitting, member: Member, whole_round: bool) -> tuple[Event, ...]:
-    this_round = sitting.view(member).this_round
+def _news(game: GameContext, member: Member, whole_round: bool) -> tuple[Event, ...]:
+    this_round = game.view(member).this_round
     if member.seat is None and not member.watches:
         return this_round  # a moderator without a seat is not mailed every round
-    untold = tuple(sitting.game.news(seat_of(member), member.told))
+    untold = tuple(game.engine.news(seat_of(member), member.told))
     return max(untold, this_round, key=len) if whole_round else untold

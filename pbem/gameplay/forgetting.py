@@ -6,38 +6,38 @@ from typing import Any
 
 from pbem.store import erasing, games
 from pbem.store.models import Member, Person, Talk
-from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.context import UnitOfWork, GameContext
 
 
-def forget(desk: Desk, person: Person) -> None:
+def forget(uow: UnitOfWork, person: Person) -> None:
     """They must have left their games first."""
-    addresses = erasing.addresses(desk.session, person.id)
-    for member in erasing.all_memberships(desk.session, person.id):
-        _scrub(desk.sitting(member.game_id), member, addresses)
-    erasing.erase(desk.session, person)
+    addresses = erasing.addresses(uow.session, person.id)
+    for member in erasing.all_memberships(uow.session, person.id):
+        _scrub(uow.lock_game(member.game_id), member, addresses)
+    erasing.erase(uow.session, person)
 
 
-def _scrub(sitting: Sitting, member: Member, addresses: list[str]) -> None:
-    session = sitting.desk.session
+def _scrub(game: GameContext, member: Member, addresses: list[str]) -> None:
+    session = game.uow.session
     spoken = erasing.spoken_by(session, member.id)
     words = [x.text if isinstance(x, Talk) else x.news["blanks"]["text"] for x in spoken]
     for row in {id(x): x for x in (*spoken, *erasing.heard_by(session, [member.id]))}.values():
         session.delete(row)
-    alias = f"Player {sitting.members.index(member) + 1}"
+    alias = f"Player {game.members.index(member) + 1}"
     # A name that they gave up may be another's by now.
-    taken = {each.name for each in sitting.members}
+    taken = {each.name for each in game.members}
     names = [member.name, *(name for name in member.former_names if name not in taken)]
     clean = _cleaner(dict.fromkeys(names, alias), taken, words, addresses)
-    sitting.stored.title = clean(sitting.stored.title)
+    game.stored.title = clean(game.stored.title)
     member.name, member.invited_as, member.plan, member.state = alias, None, None, "gone"
     member.former_names = []
     # The others' mails are kept to know their quotes by, and hold the same name and words.
-    others = [each.id for each in sitting.members if each is not member]
+    others = [each.id for each in game.members if each is not member]
     for mail in erasing.mail_of(session, others):
         mail.text, mail.raw = mail.text and clean(mail.text), None
         mail.notes, mail.pages = _walk(mail.notes, clean), _walk(mail.pages, clean)
         mail.headline = _walk(mail.headline, clean)
-    for act in games.acts(session, sitting.stored.id):
+    for act in games.acts(session, game.stored.id):
         act.news = _walk(act.news, clean)
     for talk in erasing.heard_by(session, others):
         talk.text = clean(talk.text)

@@ -14,8 +14,8 @@ from pbem.store.database import add
 from pbem.store.models import Member, Pace, Person, Seating, StoredGame
 from pbem.gameplay import names, attendance
 from pbem.gameplay.deadlines import seconds, terms_of_time
-from pbem.gameplay.context import Desk, Sitting
-from pbem.gameplay.notifications import Intent, new_token, post
+from pbem.gameplay.context import UnitOfWork, GameContext
+from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem_engine.commitment import commitment
 from pbem_engine.game import shuffle_port
 from pbem_engine.pieces import LENGTHS, PLAYERS, TOKENS_DRAWN
@@ -48,12 +48,12 @@ class Proposal:
         return self.creator_plays + len(self.invited) + self.bots
 
 
-def propose(desk: Desk, proposal: Proposal) -> Sitting:
+def propose(uow: UnitOfWork, proposal: Proposal) -> GameContext:
     stored = StoredGame(
-        id=_new_game_id(desk),
+        id=_new_game_id(uow),
         title=proposal.title or "Atalanta",
         state="proposed",
-        created_at=desk.now,
+        created_at=uow.now,
         language=proposal.language,
         timezone=proposal.timezone,
         deadline_seconds=seconds(proposal.deadline),
@@ -62,23 +62,23 @@ def propose(desk: Desk, proposal: Proposal) -> Sitting:
         pace=proposal.pace,
         rules=proposal.rules.to_json(),
         salt=new_code(32),
-        wake_at=desk.now + EXPIRES_AFTER,
+        wake_at=uow.now + EXPIRES_AFTER,
         secret=new_code(32),
     )
-    sitting = desk.sitting(add(desk.session, stored).id)
-    creator = add_person(sitting, proposal.creator)
+    game = uow.lock_game(add(uow.session, stored).id)
+    creator = add_person(game, proposal.creator)
     creator.state, creator.moderates, creator.plays = "joined", True, proposal.creator_plays
     for guest in proposal.invited:
-        add_person(sitting, guest)
-    set_bots(sitting, proposal.bots, proposal.strength)
-    return sitting
+        add_person(game, guest)
+    set_bots(game, proposal.bots, proposal.strength)
+    return game
 
 
-def propose_again(old: Sitting, asker: Member) -> Sitting:
-    desk, stored = old.desk, old.stored
+def propose_again(old: GameContext, asker: Member) -> GameContext:
+    uow, stored = old.uow, old.stored
 
     def again(member: Member) -> Correspondent:
-        return Correspondent(desk.person(member).address, member.name)
+        return Correspondent(uow.person(member).address, member.name)
 
     others = [again(m) for m in old.seated if m.person_id is not None and m is not asker]
     plays = asker.seat is not None
@@ -96,72 +96,72 @@ def propose_again(old: Sitting, asker: Member) -> Sitting:
         creator_plays=plays,
         rules=RuleSet.from_json(stored.rules),
     )
-    sitting = propose(desk, proposal)
-    for member in sitting.members:
+    game = propose(uow, proposal)
+    for member in game.members:
         member.invited_as = None  # nobody has typed these addresses, so nobody is shown them
-    stored.rematch_id = sitting.stored.id
-    return sitting
+    stored.rematch_id = game.stored.id
+    return game
 
 
-def _new_game_id(desk: Desk) -> str:
+def _new_game_id(uow: UnitOfWork) -> str:
     length = _GAME_ID_LENGTH
-    while games.by_id(desk.session, game_id := new_code(length)):
+    while games.by_id(uow.session, game_id := new_code(length)):
         length += 1
     return game_id
 
 
-def add_person(sitting: Sitting, who: Correspondent) -> Member:
-    person = people.find_or_add(sitting.desk.session, who.address)
-    name = names.person_name(who.name, who.address, names_in_use(sitting))
+def add_person(game: GameContext, who: Correspondent) -> Member:
+    person = people.find_or_add(game.uow.session, who.address)
+    name = names.person_name(who.name, who.address, names_in_use(game))
     member = Member(
-        game_id=sitting.stored.id,
+        game_id=game.stored.id,
         person_id=person.id,
         name=name,
         invited_as=who.address,
         state="listed",
     )
-    return sitting.add_member(member)
+    return game.add_member(member)
 
 
-def set_bots(sitting: Sitting, wanted: int, strength: str) -> None:
-    for bot in bots(sitting)[wanted:]:
+def set_bots(game: GameContext, wanted: int, strength: str) -> None:
+    for bot in bots(game)[wanted:]:
         bot.state = "gone"
-    for _ in range(wanted - len(bots(sitting))):
-        name = names.bot_name(names_in_use(sitting))
-        sitting.add_member(
-            Member(game_id=sitting.stored.id, bot=strength, name=name, state="joined")
+    for _ in range(wanted - len(bots(game))):
+        name = names.bot_name(names_in_use(game))
+        game.add_member(
+            Member(game_id=game.stored.id, bot=strength, name=name, state="joined")
         )
 
 
-def names_in_use(sitting: Sitting) -> list[str]:
-    return [member.name for member in sitting.members if member.state != "gone"]
+def names_in_use(game: GameContext) -> list[str]:
+    return [member.name for member in game.members if member.state != "gone"]
 
 
-def bots(sitting: Sitting) -> list[Member]:
-    return [member for member in joined(sitting) if member.bot]
+def bots(game: GameContext) -> list[Member]:
+    return [member for member in joined(game) if member.bot]
 
 
-def joined(sitting: Sitting) -> list[Member]:
-    return [member for member in sitting.members if member.plays and member.state == "joined"]
+def joined(game: GameContext) -> list[Member]:
+    return [member for member in game.members if member.plays and member.state == "joined"]
 
 
-def unanswered(sitting: Sitting) -> list[Member]:
-    return [member for member in sitting.members if member.plays and member.state in UNANSWERED]
+def unanswered(game: GameContext) -> list[Member]:
+    return [member for member in game.members if member.plays and member.state in UNANSWERED]
 
 
-def unreached(sitting: Sitting) -> list[Member]:
+def unreached(game: GameContext) -> list[Member]:
     """Their invitation has bounced. They have given up the seat, but have not said no."""
-    return [member for member in sitting.members if member.state == "declined" and member.bounces]
+    return [member for member in game.members if member.state == "declined" and member.bounces]
 
 
-def expected(sitting: Sitting) -> int:
+def expected(game: GameContext) -> int:
     """How many will play if all who are invited join."""
-    return len(joined(sitting)) + len(unanswered(sitting))
+    return len(joined(game)) + len(unanswered(game))
 
 
-def awaits_invitation(sitting: Sitting, member: Member) -> bool:
-    has_room = expected(sitting) < PLAYERS[-1]
-    return member in unanswered(sitting) or (member in unreached(sitting) and has_room)
+def awaits_invitation(game: GameContext, member: Member) -> bool:
+    has_room = expected(game) < PLAYERS[-1]
+    return member in unanswered(game) or (member in unreached(game) and has_room)
 
 
 def may_approach(person: Person) -> bool:
@@ -172,49 +172,49 @@ def may_approach(person: Person) -> bool:
     return True
 
 
-def invite(sitting: Sitting, member: Member) -> bool:
+def invite(game: GameContext, member: Member) -> bool:
     """Mail the invitation, unless that person has not agreed to hear from us again."""
-    if not may_approach(sitting.desk.person(member)):
+    if not may_approach(game.uow.person(member)):
         return False
-    post(sitting.desk, member, invitation(sitting, member))
+    notify(game.uow, member, invitation(game, member))
     return True
 
 
-def invitation(sitting: Sitting, member: Member) -> Intent:
+def invitation(game: GameContext, member: Member) -> Notification:
     member.state, member.bounces = "invited", False
-    member.invitation_token = member.invitation_token or new_token(sitting.desk, member)
-    moderator = sitting.moderator
+    member.invitation_token = member.invitation_token or new_token(game.uow, member)
+    moderator = game.moderator
     note = say(
-        "{name} invites you to a game of Operacja Atalanta, played by mail.", name=host(sitting)
+        "{name} invites you to a game of Operacja Atalanta, played by mail.", name=host(game)
     )
     own_name = say(
         "You are listed as {name}. To change that, add a line such as {example}.",
         name=member.name,
         example=Command("name", {"name": "Kim"}),
     )
-    lines = [*terms(sitting), own_name]
+    lines = [*terms(game), own_name]
     headline = say("{name} invites you to play", name=moderator.name)
-    return Intent("invitation", headline, [note], {"invitation": lines})
+    return Notification("invitation", headline, [note], {"invitation": lines})
 
 
-def host(sitting: Sitting) -> str:
+def host(game: GameContext) -> str:
     """The address tells a friend from somebody who only took a friend's name."""
-    moderator = sitting.moderator
+    moderator = game.moderator
     return f"{moderator.name} ({moderator.invited_as})" if moderator.invited_as else moderator.name
 
 
-def send_held_invitations(desk: Desk, person: Person) -> None:
-    for member, stored in games.memberships(desk.session, person.id):
+def send_held_invitations(uow: UnitOfWork, person: Person) -> None:
+    for member, stored in games.memberships(uow.session, person.id):
         if member.state == "listed" and member.plays and stored.state == "lobby":
-            invite(desk.sitting(stored.id), member)
+            invite(uow.lock_game(stored.id), member)
 
 
-def terms(sitting: Sitting) -> Iterator[Phrase]:
-    stored = sitting.stored
-    players = [m.name for m in sitting.seated or (*joined(sitting), *unanswered(sitting))]
+def terms(game: GameContext) -> Iterator[Phrase]:
+    stored = game.stored
+    players = [m.name for m in game.seated or (*joined(game), *unanswered(game))]
     yield say("The players are {names}.", names=players)
-    if not sitting.moderator.plays:
-        yield say("{name} runs the game and does not play.", name=sitting.moderator.name)
+    if not game.moderator.plays:
+        yield say("{name} runs the game and does not play.", name=game.moderator.name)
     yield say_n(
         "The game lasts about {n} round.",
         "The game lasts about {n} rounds.",
@@ -232,68 +232,68 @@ def terms(sitting: Sitting) -> Iterator[Phrase]:
         yield say("The seats are drawn by lot.")
 
 
-def roll_call(sitting: Sitting) -> Iterator[Phrase]:
+def roll_call(game: GameContext) -> Iterator[Phrase]:
     """Who has answered."""
-    if players := joined(sitting):
+    if players := joined(game):
         yield say("Ready to play: {names}.", names=[member.name for member in players])
-    if waiting := unanswered(sitting):
+    if waiting := unanswered(game):
         yield say("Yet to answer: {names}.", names=[member.name for member in waiting])
-    if declined := [m.name for m in sitting.members if m.state == "declined" and not m.bounces]:
+    if declined := [m.name for m in game.members if m.state == "declined" and not m.bounces]:
         yield say("Not playing: {names}.", names=declined)
-    if lost := unreached(sitting):
+    if lost := unreached(game):
         yield say("Not reached: {names}.", names=[member.name for member in lost])
 
 
-def next_steps(sitting: Sitting) -> Iterator[Phrase]:
+def next_steps(game: GameContext) -> Iterator[Phrase]:
     """What the moderator can do to get the game going."""
-    if (short := PLAYERS[0] - expected(sitting)) > 0:
+    if (short := PLAYERS[0] - expected(game)) > 0:
         yield say_n(
             "The game needs {n} more player. Reply with {invite} and an address, or with {bots}.",
             "The game needs {n} more players. Reply with {invite} and addresses, or with {bots}.",
             short,
             invite=Command("invite", {"addresses": ""}),
-            bots=Command("bots", {"number": str(len(bots(sitting)) + short)}),
+            bots=Command("bots", {"number": str(len(bots(game)) + short)}),
         )
-    elif len(joined(sitting)) >= PLAYERS[0]:
+    elif len(joined(game)) >= PLAYERS[0]:
         yield say("To begin with those who are ready, reply with {start}.", start=Command("start"))
-    elif not unreached(sitting):
+    elif not unreached(game):
         yield say("The game begins when everybody has joined.")
-    if unreached(sitting):
+    if unreached(game):
         yield say(
             "If an address was mistyped, reply with {invite} and the right one.",
             invite=Command("invite", {"addresses": ""}),
         )
 
 
-def tell_moderator(sitting: Sitting, news: Phrase) -> None:
-    notes = [news, *next_steps(sitting)]
-    pages = {"list": list(roll_call(sitting))}
-    post(sitting.desk, sitting.moderator, Intent("notice", news, notes, pages))
+def tell_moderator(game: GameContext, news: Phrase) -> None:
+    notes = [news, *next_steps(game)]
+    pages = {"list": list(roll_call(game))}
+    notify(game.uow, game.moderator, Notification("notice", news, notes, pages))
 
 
-def decline(sitting: Sitting, member: Member) -> None:
+def decline(game: GameContext, member: Member) -> None:
     member.state, member.bounces = "declined", False
-    tell_moderator(sitting, say("{name} will not play.", name=member.name))
+    tell_moderator(game, say("{name} will not play.", name=member.name))
 
 
-def open_lobby(sitting: Sitting) -> None:
-    sitting.stored.state, sitting.stored.wake_at = "lobby", sitting.desk.now + EXPIRES_AFTER
-    sitting.may_begin = True
+def open_lobby(game: GameContext) -> None:
+    game.stored.state, game.stored.wake_at = "lobby", game.uow.now + EXPIRES_AFTER
+    game.may_begin = True
 
 
-def expire(sitting: Sitting) -> None:
-    stored = sitting.stored
-    if not stored.wake_at or stored.wake_at > sitting.desk.now:
+def expire(game: GameContext) -> None:
+    stored = game.stored
+    if not stored.wake_at or stored.wake_at > game.uow.now:
         return
     if stored.state == "proposed":  # perhaps by a forger, so its creator is not mailed again
         stored.state, stored.wake_at = "closed", None
     else:
-        attendance.end(sitting, say("The game has not begun in two weeks, so it is called off."))
+        attendance.end(game, say("The game has not begun in two weeks, so it is called off."))
 
 
-def is_complete(sitting: Sitting) -> bool:
+def is_complete(game: GameContext) -> bool:
     """A typing error must not start the game without a friend: the moderator decides."""
-    return not unanswered(sitting) and not unreached(sitting) and len(joined(sitting)) >= PLAYERS[0]
+    return not unanswered(game) and not unreached(game) and len(joined(game)) >= PLAYERS[0]
 
 
 def leave_out(*members: Member) -> None:
@@ -301,20 +301,20 @@ def leave_out(*members: Member) -> None:
         member.state = "gone"
 
 
-def begin(sitting: Sitting) -> None:
-    desk, stored = sitting.desk, sitting.stored
-    players = sorted(joined(sitting), key=lambda member: member.bot is not None)
+def begin(game: GameContext) -> None:
+    uow, stored = game.uow, game.stored
+    players = sorted(joined(game), key=lambda member: member.bot is not None)
     if stored.seating == "random":
-        desk.rng.shuffle(players)
+        uow.rng.shuffle(players)
     for seat, member in enumerate(players):
         member.seat = seat
-    leave_out(*unanswered(sitting), *unreached(sitting))
-    stored.port = list(shuffle_port(stored.port_size, desk.rng))
+    leave_out(*unanswered(game), *unreached(game))
+    stored.port = list(shuffle_port(stored.port_size, uow.rng))
     stored.state, stored.wake_at = "running", None
     sealed = commitment(stored.salt, stored.port)
-    for member in sitting.table_mates:
-        order = [sitting.seats(member).marked(seat) for seat in range(len(players))]
-        start = Intent(
+    for member in game.participants:
+        order = [game.seats(member).marked(seat) for seat in range(len(players))]
+        start = Notification(
             "notice", say("The game has begun"), pages={"start": [order, sealed]}, shows="news"
         )
-        post(desk, member, start)
+        notify(uow, member, start)

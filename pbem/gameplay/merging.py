@@ -1,16 +1,16 @@
-"""A member's waiting intents become one mail."""
+"""A member's waiting notifications become one mail."""
 
 from pbem.store import outbox
 from pbem.store.models import Member, Outgoing
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 
 # The mail takes the last of their kinds here. Any other kind goes alone.
 _RANK = ("talk", "reminder", "question", "receipt", "report", "notice", "error", "final")
 _SHOWS = (None, "news", "round")
 
 
-def gather(desk: Desk, head: Outgoing, member: Member) -> None:
-    for later in outbox.waiting_for(desk.session, member.id):
+def gather(uow: UnitOfWork, head: Outgoing, member: Member) -> None:
+    for later in outbox.waiting_for(uow.session, member.id):
         if later is head or later.claimed_by:
             continue
         apart = any(o.consent_id or o.kind not in _RANK or o.address for o in (head, later))
@@ -25,4 +25,4 @@ def gather(desk: Desk, head: Outgoing, member: Member) -> None:
         head.is_answer |= later.is_answer
         head.answered_token = head.answered_token or later.answered_token
         head.in_reply_to = head.in_reply_to or later.in_reply_to
-        desk.session.delete(later)
+        uow.session.delete(later)

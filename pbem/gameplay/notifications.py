@@ -1,4 +1,4 @@
-"""Writes intents into the outbox, and gives out tokens."""
+"""Writes notifications into the outbox, and gives out tokens."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,13 +10,13 @@ from pbem.render.letter import Kind
 from pbem.store import outbox, people
 from pbem.store.database import add
 from pbem.store.models import Act, Consent, Member, Outgoing, Person, Question, Token
-from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.context import UnitOfWork, GameContext
 
 Shows = Literal["news", "round"]
 
 
 @dataclass(frozen=True)
-class Intent:
+class Notification:
     kind: Kind
     headline: Phrase | None = None
     notes: Sequence[Phrase] = ()
@@ -26,20 +26,20 @@ class Intent:
     consent: Consent | None = None
 
 
-def post(desk: Desk, to: Member | Person | str, intent: Intent) -> Outgoing:
+def notify(uow: UnitOfWork, to: Member | Person | str, notification: Notification) -> Outgoing:
     """To a member it is one of that game's mails; to a bare address it carries no token."""
     outgoing = Outgoing(
-        created_at=desk.now,
-        next_try=desk.now,
-        cause=desk.cause,
-        kind=intent.kind,
-        headline=to_json(intent.headline) if intent.headline else None,
-        notes=to_json(intent.notes),
-        pages={page: to_json(lines) for page, lines in intent.pages.items()},
-        shows=intent.shows,
-        question_id=intent.question.id if intent.question else None,
-        consent_id=intent.consent.id if intent.consent else None,
-        address=intent.consent.address if intent.consent else None,
+        created_at=uow.now,
+        next_try=uow.now,
+        cause=uow.cause,
+        kind=notification.kind,
+        headline=to_json(notification.headline) if notification.headline else None,
+        notes=to_json(notification.notes),
+        pages={page: to_json(lines) for page, lines in notification.pages.items()},
+        shows=notification.shows,
+        question_id=notification.question.id if notification.question else None,
+        consent_id=notification.consent.id if notification.consent else None,
+        address=notification.consent.address if notification.consent else None,
     )
     if isinstance(to, Member):
         outgoing.member_id, outgoing.person_id = to.id, to.person_id
@@ -47,53 +47,53 @@ def post(desk: Desk, to: Member | Person | str, intent: Intent) -> Outgoing:
         outgoing.person_id = to.id
     else:
         outgoing.address = to
-    return add(desk.session, outgoing)
+    return add(uow.session, outgoing)
 
 
 def announce(
-    sitting: Sitting,
+    game: GameContext,
     headline: Phrase,
     *notes: Phrase,
     shows: Shows | None = None,
     but: Member | None = None,
 ) -> None:
-    for member in sitting.table_mates:
+    for member in game.participants:
         if member is not but:
-            post(sitting.desk, member, Intent("notice", headline, notes, shows=shows))
+            notify(game.uow, member, Notification("notice", headline, notes, shows=shows))
 
 
-def keep_act(sitting: Sitting, news: Phrase, speaker: Member | None = None) -> None:
+def keep_act(game: GameContext, news: Phrase, speaker: Member | None = None) -> None:
     """Keep an act in the game's history."""
     act = Act(
-        game_id=sitting.stored.id,
-        at=sitting.desk.now,
-        after_moves=len(sitting.journal.line),
+        game_id=game.stored.id,
+        at=game.uow.now,
+        after_moves=len(game.journal.line),
         speaker_id=speaker.id if speaker else None,
         news=to_json(news),
     )
-    sitting.desk.session.add(act)
+    game.uow.session.add(act)
 
 
-def proclaim(sitting: Sitting, news: Phrase, *notes: Phrase, but: Member | None = None) -> None:
+def record_and_announce(game: GameContext, news: Phrase, *notes: Phrase, but: Member | None = None) -> None:
     """Announce an act, and keep it."""
-    keep_act(sitting, news)
-    announce(sitting, news, news, *notes, but=but)
+    keep_act(game, news)
+    announce(game, news, news, *notes, but=but)
 
 
-def discard_bytes(desk: Desk, member: Member) -> None:
+def discard_bytes(uow: UnitOfWork, member: Member) -> None:
     """What waits for a retry was written for a game that has changed since."""
-    for outgoing in outbox.waiting_for(desk.session, member.id):
+    for outgoing in outbox.waiting_for(uow.session, member.id):
         outgoing.raw = outgoing.moves_told = outgoing.claimed_by = None
 
 
-def tell_admins(desk: Desk, *notes: Phrase) -> None:
-    for address in desk.settings.admins:
-        admin = people.find_or_add(desk.session, address)
-        post(desk, admin, Intent("notice", say("The service needs a look"), notes))
+def tell_admins(uow: UnitOfWork, *notes: Phrase) -> None:
+    for address in uow.settings.admins:
+        admin = people.find_or_add(uow.session, address)
+        notify(uow, admin, Notification("notice", say("The service needs a look"), notes))
 
 
 def new_consent(
-    desk: Desk, giver: Member | Person, matter: str, address: str | None = None, **detail: Any
+    uow: UnitOfWork, giver: Member | Person, matter: str, address: str | None = None, **detail: Any
 ) -> Consent:
     person_id, member_id = _ids(giver)
     consent = Consent(
@@ -103,23 +103,23 @@ def new_consent(
         address=address,
         detail=detail,
         token=new_code(),
-        asked_at=desk.now,
+        asked_at=uow.now,
     )
-    add(desk.session, consent)
-    new_token(desk, giver, code=consent.token, consent_id=consent.id)
+    add(uow.session, consent)
+    new_token(uow, giver, code=consent.token, consent_id=consent.id)
     return consent
 
 
-def new_token(desk: Desk, holder: Member | Person, code: str | None = None, **rights: Any) -> str:
+def new_token(uow: UnitOfWork, holder: Member | Person, code: str | None = None, **rights: Any) -> str:
     person_id, member_id = _ids(holder)
     token = Token(
         code=code or new_code(),
-        created_at=desk.now,
+        created_at=uow.now,
         person_id=person_id,
         member_id=member_id,
         **rights,
     )
-    return add(desk.session, token).code
+    return add(uow.session, token).code
 
 
 def _ids(holder: Member | Person) -> tuple[int, int | None]:

@@ -4,62 +4,62 @@ from collections.abc import Iterator
 
 from pbem.language.phrase import Phrase, say
 from pbem.gameplay import lobby, attendance
-from pbem.gameplay.context import Sitting
+from pbem.gameplay.context import GameContext
 
 
-def summary(sitting: Sitting) -> Phrase:
-    if sitting.is_finished:
+def summary(game: GameContext) -> Phrase:
+    if game.is_finished:
         return say("The game is over.")
-    if not sitting.has_begun:
+    if not game.has_begun:
         return say("The game has not begun yet.")
-    if sitting.stored.state == "paused":
-        return say("The game is paused in round {round}.", round=sitting.round)
+    if game.stored.state == "paused":
+        return say("The game is paused in round {round}.", round=game.round)
     return say(
         "In round {round}, the game is waiting for {name}.",
-        round=sitting.round,
-        name=sitting.awaited.name,
+        round=game.round,
+        name=game.awaited.name,
     )
 
 
-def overview(sitting: Sitting) -> Iterator[Phrase]:
-    stored = sitting.stored
+def overview(game: GameContext) -> Iterator[Phrase]:
+    stored = game.stored
     yield say(
         "{title} ({id}) is moderated by {name}.",
         title=stored.title,
         id=stored.id,
-        name=sitting.moderator.name,
+        name=game.moderator.name,
     )
-    yield summary(sitting)
-    if sitting.has_begun:
-        yield say("The players are {names}.", names=sitting.names)
+    yield summary(game)
+    if game.has_begun:
+        yield say("The players are {names}.", names=game.names)
     else:
-        yield from lobby.roll_call(sitting)
-    if not sitting.is_finished:
-        yield from moderator_status(sitting)
+        yield from lobby.roll_call(game)
+    if not game.is_finished:
+        yield from moderator_status(game)
 
 
-def moderator_status(sitting: Sitting) -> Iterator[Phrase]:
-    desk = sitting.desk
-    if sitting.stored.state == "running":
-        yield _awaited(sitting)
-    elif sitting.stored.state == "paused" and sitting.stored.wake_at:
-        yield say("The pause lasts until {date} at most.", date=sitting.stored.wake_at)
-    for member in sitting.present:
-        until = desk.person(member).away_until
-        if until and attendance.is_away(desk, member):
+def moderator_status(game: GameContext) -> Iterator[Phrase]:
+    uow = game.uow
+    if game.stored.state == "running":
+        yield _awaited(game)
+    elif game.stored.state == "paused" and game.stored.wake_at:
+        yield say("The pause lasts until {date} at most.", date=game.stored.wake_at)
+    for member in game.present:
+        until = uow.person(member).away_until
+        if until and attendance.is_away(uow, member):
             yield say("{name} is away until {date}.", name=member.name, date=until)
-        elif member.seat is not None and attendance.has_left(desk, member):
+        elif member.seat is not None and attendance.has_left(uow, member):
             yield say("{name} is on autopilot.", name=member.name)
-    if watchers := [member.name for member in sitting.present if member.watches]:
+    if watchers := [member.name for member in game.present if member.watches]:
         yield say("Watching: {names}.", names=watchers)
-    if dead := [m.name for m in sitting.members if m.bounces and m.state != "gone"]:
+    if dead := [m.name for m in game.members if m.bounces and m.state != "gone"]:
         yield say("Mail bounces for {names}.", names=dead)
     else:
         yield say("Nobody's mail bounces.")
 
 
-def _awaited(sitting: Sitting) -> Phrase:
-    name, question = sitting.awaited.name, sitting.question_for(sitting.awaited)
+def _awaited(game: GameContext) -> Phrase:
+    name, question = game.awaited.name, game.question_for(game.awaited)
     if not question or not question.sent_at:
         return say("The game is waiting for {name}.", name=name)
     if not question.due_at:

@@ -6,25 +6,25 @@ from pbem.language.phrase import Phrase, from_json, to_json
 from pbem.render.letter import PlayedFor
 from pbem.store import games
 from pbem.store.models import Member
-from pbem.gameplay.context import Sitting
+from pbem.gameplay.context import GameContext
 from pbem_engine.moves import parse_move
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.plans.plan import Plan
 
 
-def plan_of(sitting: Sitting, member: Member) -> Plan:
+def plan_of(game: GameContext, member: Member) -> Plan:
     """Its plain lines have lapsed if they were for an earlier round."""
     if not member.plan:
         return Plan()
     plan = Plan(tuple(map(PlanLine.from_json, member.plan["lines"])), member.plan["whole"])
-    return plan if member.plan["round"] == sitting.round else plan.next_round()
+    return plan if member.plan["round"] == game.round else plan.next_round()
 
 
-def keep(sitting: Sitting, member: Member, plan: Plan) -> None:
-    if sitting.round_ended:  # by a move of the same mail, whose plain lines were for that round
+def keep(game: GameContext, member: Member, plan: Plan) -> None:
+    if game.round_ended:  # by a move of the same mail, whose plain lines were for that round
         plan = plan.next_round()
     lines = [line.to_json() for line in plan.lines]
-    member.plan = {"round": sitting.round, "whole": plan.whole, "lines": lines}
+    member.plan = {"round": game.round, "whole": plan.whole, "lines": lines}
 
 
 def why(member: Member, line: PlanLine | None, skipped: int, advice: Phrase | None) -> dict[str, Any]:
@@ -37,16 +37,16 @@ def why(member: Member, line: PlanLine | None, skipped: int, advice: Phrase | No
     }
 
 
-def untold_reasons(sitting: Sitting, member: Member) -> list[PlayedFor]:
+def untold_reasons(game: GameContext, member: Member) -> list[PlayedFor]:
     if member.seat is None:
         return []
     reasons = []
     untold = [
-        step.entry for step in sitting.journal.line[member.told or 0 :] if step.seat == member.seat
+        step.entry for step in game.journal.line[member.told or 0 :] if step.seat == member.seat
     ]
     if not untold:
         return []
-    for entry in games.reasons(sitting.desk.session, member.game_id, untold):
+    for entry in games.reasons(game.uow.session, member.game_id, untold):
         move = parse_move(entry.move or "")
         assert move and entry.why
         if entry.why["member"] != member.id:  # the seat's former player

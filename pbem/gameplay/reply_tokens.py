@@ -8,19 +8,19 @@ from pbem.language.reading import read
 from pbem.render.letter import Letter
 from pbem.store import outbox, people, tokens
 from pbem.store.models import Member, Outgoing, Question
-from pbem.gameplay.context import Desk, Sitting
+from pbem.gameplay.context import UnitOfWork, GameContext
 from pbem.gameplay.notifications import new_token
 
 
 def without_late_mending(
-    sitting: Sitting, outgoing: Outgoing, letter: Letter, question: Question | None
+    game: GameContext, outgoing: Outgoing, letter: Letter, question: Question | None
 ) -> Letter:
     """A mended move must not answer another question than the one that it was typed for."""
     mended = read(letter.pages.get("mended", ())).commands
     if not any(command.verb in MOVE_VERBS for command in mended):
         return letter
-    wanted = question.id if question else None, sitting.round
-    answered = tokens.known(sitting.desk.session, [outgoing.answered_token or ""])
+    wanted = question.id if question else None, game.round
+    answered = tokens.known(game.uow.session, [outgoing.answered_token or ""])
     if [(token.question_id, token.round) for token in answered] == [wanted]:
         return letter
     pages = {page: lines for page, lines in letter.pages.items() if page != "mended"}
@@ -29,14 +29,14 @@ def without_late_mending(
 
 
 def with_token(
-    desk: Desk, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
+    uow: UnitOfWork, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
 ) -> Letter:
-    token = _token(desk, outgoing, letter, member, question)
-    return replace(letter, token=token, copy=1 + outbox.count_sent(desk.session, token))
+    token = _token(uow, outgoing, letter, member, question)
+    return replace(letter, token=token, copy=1 + outbox.count_sent(uow.session, token))
 
 
 def _token(
-    desk: Desk, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
+    uow: UnitOfWork, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
 ) -> str | None:
     """A mail that asks again keeps the token, unless `yes` now means "as you have mended it"."""
     if outgoing.person_id is None:
@@ -44,14 +44,14 @@ def _token(
     meant = letter.pages.get("mended", [])
     if not meant:
         if outgoing.consent_id:
-            return tokens.consent(desk.session, outgoing.consent_id).token
+            return tokens.consent(uow.session, outgoing.consent_id).token
         if question:
             return question.token
         if member and member.state == "invited":
             return member.invitation_token
     return new_token(
-        desk,
-        member or people.by_id(desk.session, outgoing.person_id),
+        uow,
+        member or people.by_id(uow.session, outgoing.person_id),
         question_id=question.id if question else None,
         round=letter.view.table.round if letter.view else None,
         consent_id=outgoing.consent_id,

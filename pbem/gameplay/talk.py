@@ -6,8 +6,8 @@ from datetime import timedelta
 from pbem.language.phrase import Phrase, say
 from pbem.store import outbox, talk
 from pbem.store.models import Member, Talk
-from pbem.gameplay.context import Sitting
-from pbem.gameplay.notifications import Intent, post
+from pbem.gameplay.context import GameContext
+from pbem.gameplay.notifications import Notification, notify
 from pbem_engine.plans.lines import NEGOTIATIONS
 
 _LONGEST_WAIT = timedelta(hours=2)
@@ -16,13 +16,13 @@ _NOTES_SHOWN = 5
 
 
 def speak(
-    sitting: Sitting, speaker: Member, listeners: Sequence[Member], text: str, private: bool
+    game: GameContext, speaker: Member, listeners: Sequence[Member], text: str, private: bool
 ) -> None:
-    desk = sitting.desk
+    uow = game.uow
     for listener in listeners:
-        desk.session.add(
+        uow.session.add(
             Talk(
-                at=desk.now,
+                at=uow.now,
                 speaker_id=speaker.id,
                 listener_id=listener.id,
                 private=private,
@@ -30,25 +30,25 @@ def speak(
             )
         )
         if listener is not speaker:
-            _see_it_goes(sitting, listener)
+            _see_it_goes(game, listener)
 
 
-def _see_it_goes(sitting: Sitting, listener: Member) -> None:
-    desk = sitting.desk
-    goes_at = desk.now + _wait(sitting, listener)
-    waiting = outbox.waiting_for(desk.session, listener.id)
+def _see_it_goes(game: GameContext, listener: Member) -> None:
+    uow = game.uow
+    goes_at = uow.now + _wait(game, listener)
+    waiting = outbox.waiting_for(uow.session, listener.id)
     unwritten = [
         mail for mail in waiting if mail.kind == "talk" and not (mail.raw or mail.claimed_by)
     ]
     if unwritten:
         unwritten[0].next_try = min(unwritten[0].next_try, goes_at)
     else:
-        post(desk, listener, Intent("talk", say("Talk at the table"))).next_try = goes_at
+        notify(uow, listener, Notification("talk", say("Talk at the table"))).next_try = goes_at
 
 
-def _wait(sitting: Sitting, listener: Member) -> timedelta:
-    desk, stored = sitting.desk, sitting.stored
-    question = sitting.game.table().question if stored.state == "running" else None
+def _wait(game: GameContext, listener: Member) -> timedelta:
+    uow, stored = game.uow, game.stored
+    question = game.engine.table().question if stored.state == "running" else None
     if question and question.decision in NEGOTIATIONS:
         return timedelta()
     wait = _LONGEST_WAIT
@@ -56,23 +56,23 @@ def _wait(sitting: Sitting, listener: Member) -> timedelta:
         wait = min(wait, stored.deadline / _PARTS_OF_A_DEADLINE)
     # No mail is due to one for whom the game waits, or in a game that stands still.
     none_is_due = not question or question.seat == listener.seat
-    if none_is_due and not outbox.has_kind(desk.session, listener.id, "talk", desk.now - wait):
+    if none_is_due and not outbox.has_kind(uow.session, listener.id, "talk", uow.now - wait):
         return timedelta()
     return wait
 
 
-def untold(sitting: Sitting, listener: Member) -> tuple[list[Phrase], int | None]:
+def untold(game: GameContext, listener: Member) -> tuple[list[Phrase], int | None]:
     """With the id of the last."""
-    heard = talk.for_listener(sitting.desk.session, listener.id, listener.heard)
+    heard = talk.for_listener(game.uow.session, listener.id, listener.heard)
     phrases = [
-        say("{name} tells you alone: “{text}”", name=sitting.member(x.speaker_id).name, text=x.text)
+        say("{name} tells you alone: “{text}”", name=game.member(x.speaker_id).name, text=x.text)
         if x.private
-        else say("{name} says: “{text}”", name=sitting.member(x.speaker_id).name, text=x.text)
+        else say("{name} says: “{text}”", name=game.member(x.speaker_id).name, text=x.text)
         for x in heard
     ]
     return phrases, heard[-1].id if heard else None
 
 
-def notes(sitting: Sitting, member: Member) -> list[Phrase]:
-    kept = talk.notes(sitting.desk.session, member.id)[-_NOTES_SHOWN:]
+def notes(game: GameContext, member: Member) -> list[Phrase]:
+    kept = talk.notes(game.uow.session, member.id)[-_NOTES_SHOWN:]
     return [say("Your note: “{text}”", text=note.text) for note in kept]

@@ -4,28 +4,28 @@ from datetime import timedelta
 from typing import Literal
 
 from pbem.store import outbox
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 
 Allowance = Literal["any order", "questions first", "questions only", "nothing"]
 
 _KEPT_FOR_QUESTIONS = 0.2  # of the day's budget
 
 
-def allowance(desk: Desk) -> Allowance:
-    limits = desk.settings.limits
+def allowance(uow: UnitOfWork) -> Allowance:
+    limits = uow.settings.limits
     if limits.mails_per_minute is None and limits.mails_per_day is None:
         return "any order"
     if (
         limits.mails_per_minute
-        and _sent_within(desk, timedelta(minutes=1)) >= limits.mails_per_minute
+        and _sent_within(uow, timedelta(minutes=1)) >= limits.mails_per_minute
     ):
         return "nothing"
     if limits.mails_per_day:
-        left = limits.mails_per_day - _sent_within(desk, timedelta(days=1))
+        left = limits.mails_per_day - _sent_within(uow, timedelta(days=1))
         if left <= limits.mails_per_day * _KEPT_FOR_QUESTIONS:
             return "questions only" if left > 0 else "nothing"
     return "questions first"
 
 
-def _sent_within(desk: Desk, span: timedelta) -> int:
-    return outbox.count_sent_since(desk.session, desk.now - span)
+def _sent_within(uow: UnitOfWork, span: timedelta) -> int:
+    return outbox.count_sent_since(uow.session, uow.now - span)

@@ -7,9 +7,9 @@ from pbem.service.identify import game_named_by
 from pbem.service.service import Service
 from pbem.store import inbox
 from pbem.store.database import add
-from pbem.store.models import FolderCursor, Incoming, Pulse
+from pbem.store.models import FolderCursor, Incoming, ServiceState
 from pbem.gameplay import deadlines, restoring
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 from pbem.transport.base import Arrival, Batch, Cursor
 
 log = logging.getLogger("pbem")
@@ -21,26 +21,26 @@ def fetch(service: Service) -> None:
     began = service.clock()
     _read_folders(service)
     if not service.stopping.is_set():
-        with service.desk() as desk:
-            _note_pulse(desk, began)
+        with service.transaction() as uow:
+            _note_fetch(uow, began)
 
 
-def _note_pulse(desk: Desk, began: datetime) -> None:
-    pulse = inbox.pulse(desk.session) or add(desk.session, Pulse(fetched_at=began))
-    if began - pulse.fetched_at > _POLLS_TO_DOWNTIME * desk.settings.poll:
-        deadlines.make_up_for(desk, pulse.fetched_at, began)
-        log.info("No mail was fetched for %s, so the deadlines move.", began - pulse.fetched_at)
-    pulse.fetched_at = began
+def _note_fetch(uow: UnitOfWork, began: datetime) -> None:
+    state = inbox.service_state(uow.session) or add(uow.session, ServiceState(fetched_at=began))
+    if began - state.fetched_at > _POLLS_TO_DOWNTIME * uow.settings.poll:
+        deadlines.make_up_for(uow, state.fetched_at, began)
+        log.info("No mail was fetched for %s, so the deadlines move.", began - state.fetched_at)
+    state.fetched_at = began
 
 
 def _read_folders(service: Service) -> None:
-    with service.desk() as desk:
-        if (pulse := inbox.pulse(desk.session)) and pulse.is_copy:
-            restoring.start_afresh(desk, pulse)
+    with service.transaction() as uow:
+        if (state := inbox.service_state(uow.session)) and state.is_copy:
+            restoring.start_afresh(uow, state)
             log.warning("This is a backup. The players are told where their games stand.")
         cursors = {
             row.folder: Cursor(int(row.validity), int(row.uid), row.old_until)
-            for row in inbox.cursors(desk.session)
+            for row in inbox.cursors(uow.session)
         }
     batches = service.mailbox.fetch(cursors)
     if not cursors:
@@ -58,10 +58,10 @@ def _read_folders(service: Service) -> None:
 def _keep(service: Service, *batches: Batch) -> None:
     """The mails and the cursor commit together, so none is skipped or fetched twice."""
     rows: list[Incoming] = []
-    with service.desk() as desk:
+    with service.transaction() as uow:
         for batch in batches:
             cursor = batch.cursor
-            desk.session.merge(
+            uow.session.merge(
                 FolderCursor(
                     folder=batch.folder,
                     validity=str(cursor.validity),
@@ -69,16 +69,16 @@ def _keep(service: Service, *batches: Batch) -> None:
                     old_until=cursor.old_until,
                 )
             )
-            rows += [_row(desk, batch, arrival) for arrival in batch.arrivals]
-        desk.session.add_all(rows)
+            rows += [_row(uow, batch, arrival) for arrival in batch.arrivals]
+        uow.session.add_all(rows)
     for row in rows:
         log.info("in-%d: fetched, %d bytes", row.id, len(row.raw or b""))
 
 
-def _row(desk: Desk, batch: Batch, arrival: Arrival) -> Incoming:
+def _row(uow: UnitOfWork, batch: Batch, arrival: Arrival) -> Incoming:
     return Incoming(
         arrived_at=arrival.arrived_at,
-        game_id=game_named_by(desk.session, arrival.raw),
+        game_id=game_named_by(uow.session, arrival.raw),
         validity=str(batch.cursor.validity),
         uid=str(arrival.uid),
         in_mailbox=not batch.junk,  # the provider empties its own Junk folder

@@ -15,8 +15,8 @@ from pbem.store import inbox, people
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Incoming, Outcome
 from pbem.gameplay.bounces import bounced
-from pbem.gameplay.context import Desk
-from pbem.gameplay.notifications import Intent, post, tell_admins
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, notify, tell_admins
 
 log = logging.getLogger("pbem")
 
@@ -31,15 +31,15 @@ def handle(service: Service) -> None:
 def _handle_oldest(service: Service) -> bool:
     incoming = mail = None
     try:
-        with service.desk() as desk:
-            if (incoming := inbox.claim_next(desk.session)) is None:
+        with service.transaction() as uow:
+            if (incoming := inbox.claim_next(uow.session)) is None:
                 return False
-            incoming_id = desk.cause = incoming.id
+            incoming_id = uow.cause = incoming.id
             if incoming.game_id:
-                desk.sitting(incoming.game_id)  # locked before anything of it is read
+                uow.lock_game(incoming.game_id)  # locked before anything of it is read
             mail = read_mail(incoming.raw or b"")
-            outcome = incoming.outcome = _outcome(desk, incoming, mail)
-            incoming.handled_at, incoming.raw = desk.now, None
+            outcome = incoming.outcome = _outcome(uow, incoming, mail)
+            incoming.handled_at, incoming.raw = uow.now, None
     except DatabaseTrouble:
         raise
     except Exception as error:
@@ -52,52 +52,52 @@ def _handle_oldest(service: Service) -> bool:
     return True
 
 
-def _outcome(desk: Desk, incoming: Incoming, mail: Mail) -> Outcome:
-    session = desk.session
+def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
+    session = uow.session
     if inbox.has_seen(session, mail.fingerprint):
         return "copy"
     if mail.kind == "bounce":
         if mail.failed_for_good and (returned := returned_mail(session, mail)):
-            bounced(desk, returned)
+            bounced(uow, returned)
         return "bounce"
     # Some clients mark the mail of their "unsubscribe" button as automatic.
     is_wanted = mail.kind == "human" or untagged(mail.subject) == UNSUBSCRIBE
-    if not is_wanted or not mail.sender or mail.sender.address == desk.settings.address:
+    if not is_wanted or not mail.sender or mail.sender.address == uow.settings.address:
         log.info("in-%d: screened as %s", incoming.id, mail.screened_as or "no other person's")
         return "machine"
     if (writer := people.by_address(session, mail.sender.address)) and writer.blocked:
         return "blocked"
-    claim = identify(session, mail, mail.sender.address)
-    if incoming.junk and not claim.token:
+    identity = identify(session, mail, mail.sender.address)
+    if incoming.junk and not identity.token:
         return "junk"  # with no fingerprint, so that it is read if somebody moves it to the inbox
     incoming.fingerprint, incoming.sender = mail.fingerprint, mail.sender.address
-    trusted = desk.settings.trusted_authserv_id
+    trusted = uow.settings.trusted_authserv_id
     forged = bool(trusted and authentication.has_failed(mail.authentication, trusted))
-    return reply_to(desk, incoming, mail, claim, forged)
+    return reply_to(uow, incoming, mail, identity, forged)
 
 
 def _set_aside(service: Service, incoming_id: int, mail: Mail | None) -> None:
     """The mail stays in the database, whole, and holds up nobody."""
-    with service.desk() as desk:
-        incoming, desk.cause = inbox.by_id(desk.session, incoming_id), incoming_id
+    with service.transaction() as uow:
+        incoming, uow.cause = inbox.by_id(uow.session, incoming_id), incoming_id
         if incoming.outcome != "new":
             return  # another worker has had its turn with it
-        incoming.outcome, incoming.handled_at = "set aside", desk.now
+        incoming.outcome, incoming.handled_at = "set aside", uow.now
         sender = mail.sender.address if mail and mail.sender and mail.kind == "human" else None
         incoming.sender = sender
         # A robot whose every mail fails would otherwise be answered for ever.
-        if inbox.count_set_aside(desk.session, sender, desk.now - timedelta(days=1)) > _MOST_TOLD:
+        if inbox.count_set_aside(uow.session, sender, uow.now - timedelta(days=1)) > _MOST_TOLD:
             return
         tell_admins(
-            desk,
+            uow,
             say(
                 "The mail in-{id} could not be handled, and is set aside. The log says why.",
                 id=incoming_id,
             ),
         )
-        if sender and (person := people.by_address(desk.session, sender)) and person.agreed:
+        if sender and (person := people.by_address(uow.session, sender)) and person.agreed:
             note = say(
                 "A fault of ours kept your mail from being read, so nothing was done. The operator"
                 " has been told. Please try again, with nothing in the mail but your answer."
             )
-            post(desk, person, Intent("error", say("That did not work"), [note]))
+            notify(uow, person, Notification("error", say("That did not work"), [note]))

@@ -15,7 +15,7 @@ _MOST_COPIES = 3
 
 
 @dataclass(frozen=True)
-class Claim:
+class Identity:
     token: Token | None = None
     foreign: Token | None = None  # a real token, but not this sender's
     sent: str = ""  # our text, which the reply may quote
@@ -49,17 +49,17 @@ def _tokens(session: Session, mail: Mail, parents: list[Outgoing]) -> list[Token
     return tokens.known(session, [code for code in codes if code])
 
 
-def identify(session: Session, mail: Mail, sender: str) -> Claim:
+def identify(session: Session, mail: Mail, sender: str) -> Identity:
     parents = outbox.by_message_ids(session, mail.parents)
     nearest = [each for each in parents if each.message_id == mail.parents[0]]
     found = _tokens(session, mail, parents)
     if not found:
-        return Claim(sent=_text(parents[:1]))
+        return Identity(sent=_text(parents[:1]))
     token = found[0]
     answered = [each for each in nearest if each.token == token.code]
     sent = _text(answered or outbox.with_token(session, token.code, _MOST_COPIES) + nearest)
     return (
-        Claim(token, sent=sent) if _is_holder(session, token, sender) else Claim(None, token, sent)
+        Identity(token, sent=sent) if _is_holder(session, token, sender) else Identity(None, token, sent)
     )
 
 

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pbem.language.phrase import say
 from pbem.store import inbox
 from pbem.store.models import Incoming, Outcome
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 
 # By what came of the mail: how many, in how long. A change starts the count afresh.
 LIMITS: dict[Outcome, tuple[int, timedelta]] = {
@@ -26,16 +26,16 @@ LAST_ANSWER = say(
 )
 
 
-def answers_left(desk: Desk, incoming: Incoming, outcome: Outcome) -> int:
+def answers_left(uow: UnitOfWork, incoming: Incoming, outcome: Outcome) -> int:
     """Mails without a token are counted apart: a forger cannot use up a player's answers."""
     if outcome not in LIMITS:
         return _PLENTY
-    pulse = inbox.pulse(desk.session)
-    if pulse and pulse.restored_at and incoming.arrived_at < pulse.restored_at - _CLOCK_SKEW:
+    state = inbox.service_state(uow.session)
+    if state and state.restored_at and incoming.arrived_at < state.restored_at - _CLOCK_SKEW:
         return 0  # it was answered before the restore, or the notice of that answers it
     most, span = LIMITS[outcome]
     assert incoming.sender
     outcomes = inbox.outcomes(
-        desk.session, incoming.sender, incoming.proven, desk.now - span, (outcome, "carried out")
+        uow.session, incoming.sender, incoming.proven, uow.now - span, (outcome, "carried out")
     )
     return most - len(list(takewhile(lambda each: each == outcome, outcomes)))

@@ -12,13 +12,13 @@ from pbem.mail.incoming import Mail
 from pbem.mail.marks import untagged
 from pbem.mail.typed import Trouble, Typed, typed_lines
 from pbem.service import limits
-from pbem.service.identify import Claim
+from pbem.service.identify import Identity
 from pbem.store import games, outbox, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
 from pbem.gameplay import forgetting, contact
 from pbem.gameplay.advance import advance_all
-from pbem.gameplay.context import Desk
-from pbem.gameplay.notifications import Intent, post
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, notify
 
 _TROUBLES: dict[Trouble, Phrase] = {
     "inside the quote": say(
@@ -33,40 +33,40 @@ _TROUBLES: dict[Trouble, Phrase] = {
 }
 
 
-def reply_to(desk: Desk, incoming: Incoming, mail: Mail, claim: Claim, forged: bool) -> Outcome:
+def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity, forged: bool) -> Outcome:
     """Returns what came of it, which the limits count."""
     assert mail.sender
     if forged:
-        if token := claim.token or claim.foreign:
-            _warn_holder(desk, token, _failed_check(mail.sender.address))
+        if token := identity.token or identity.foreign:
+            _warn_holder(uow, token, _failed_check(mail.sender.address))
         return "forged"
-    typed = Typed((), "too long") if incoming.too_big else typed_lines(mail, claim.sent, is_command)
+    typed = Typed((), "too long") if incoming.too_big else typed_lines(mail, identity.sent, is_command)
     reading = read(typed.lines, untagged(mail.subject), mail.sender.name)
-    request = Request(desk, mail.sender, claim.token, reading, mail.recipients)
-    incoming.proven = claim.token is not None
-    if claim.foreign and (request.reading.commands or request.reading.near_misses):
-        _warn_holder(desk, claim.foreign, _other_address(mail.sender.address))
+    request = Request(uow, mail.sender, identity.token, reading, mail.recipients)
+    incoming.proven = identity.token is not None
+    if identity.foreign and (request.reading.commands or request.reading.near_misses):
+        _warn_holder(uow, identity.foreign, _other_address(mail.sender.address))
     if request.is_unconfirmed_address and request.reading.has("stop mail"):
-        request = Request(desk, mail.sender, None, request.reading)
-    if reading.commands and (writer := people.by_address(desk.session, mail.sender.address)):
+        request = Request(uow, mail.sender, None, request.reading)
+    if reading.commands and (writer := people.by_address(uow.session, mail.sender.address)):
         writer.approached = writer.approached and writer.agreed  # they have asked
     if request.is_stranger:
         return _answer_stranger(request, incoming, mail)
-    if claim.token and not request.is_unconfirmed_address:
-        contact.heard_from(desk, request.person, mail.sender.address)
+    if identity.token and not request.is_unconfirmed_address:
+        contact.heard_from(uow, request.person, mail.sender.address)
     carry_out(request, _TROUBLES[typed.trouble] if typed.trouble else None)
     _repeat_lost_questions(request)
     if request.answer.is_farewell:
         return _say_farewell(request, incoming)
     outcome = _answer(request, incoming, mail)
-    advance_all(desk)
+    advance_all(uow)
     return outcome
 
 
 def _answer(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
     answer = request.answer
     outcome = _what_came_of(request)
-    left = limits.answers_left(request.desk, incoming, outcome)
+    left = limits.answers_left(request.uow, incoming, outcome)
     if left <= 0:
         return "over the limit"
     mails = list(answer.others)
@@ -76,12 +76,12 @@ def _answer(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
         if consent and not consent.open and not request.is_unconfirmed_address:
             consent = None
         notes = [*answer.notes, *([limits.LAST_ANSWER] if left == 1 else [])]
-        intent = Intent(
+        notification = Notification(
             answer.kind, answer.headline, notes, answer.pages, answer.shows, None, consent
         )
-        mails.insert(0, (answer.about or request.membership or request.person, intent))
-    for to, intent in mails:
-        _post_answer(request, mail, to, intent)
+        mails.insert(0, (answer.about or request.membership or request.person, notification))
+    for to, notification in mails:
+        _post_answer(request, mail, to, notification)
     return outcome
 
 
@@ -93,17 +93,17 @@ def _what_came_of(request: Request) -> Outcome:
 
 def _say_farewell(request: Request, incoming: Incoming) -> Outcome:
     """After `forget me` there is nobody to write to, only an address."""
-    answer, desk = request.answer, request.desk
-    advance_all(desk)
+    answer, uow = request.answer, request.uow
+    advance_all(uow)
     language = request.language
-    forgetting.forget(desk, request.person)
-    farewell = post(desk, request.sender.address, Intent("receipt", answer.headline, answer.notes))
+    forgetting.forget(uow, request.person)
+    farewell = notify(uow, request.sender.address, Notification("receipt", answer.headline, answer.notes))
     farewell.language, incoming.sender = language, None
     return "carried out"
 
 
-def _post_answer(request: Request, mail: Mail, to: Member | Person | str, intent: Intent) -> None:
-    outgoing = post(request.desk, to, intent)
+def _post_answer(request: Request, mail: Mail, to: Member | Person | str, notification: Notification) -> None:
+    outgoing = notify(request.uow, to, notification)
     outgoing.is_answer, outgoing.language = True, request.language
     outgoing.answered_token = request.token.code if request.token else None
     # A seat's mail goes to its own address, unless the writer may have lost that mailbox.
@@ -125,7 +125,7 @@ def _repeat_lost_questions(request: Request) -> None:
 def _answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
     """One short answer a day, and nothing about any game."""
     reading = request.reading
-    person = people.by_address(request.desk.session, request.sender.address)
+    person = people.by_address(request.uow.session, request.sender.address)
     allowed = [
         "stop mail",
         *(["forget me"] if person else []),
@@ -139,14 +139,14 @@ def _answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcom
         return "stopped"
     else:
         request.answer = _about_us(request)
-    if limits.answers_left(request.desk, incoming, "stranger") <= 0:
+    if limits.answers_left(request.uow, incoming, "stranger") <= 0:
         return "over the limit"
     answer = request.answer
-    for to, intent in answer.others:
-        _post_answer(request, mail, to, intent)
+    for to, notification in answer.others:
+        _post_answer(request, mail, to, notification)
     if answer.kind:
-        intent = Intent(answer.kind, answer.headline, answer.notes, answer.pages)
-        _post_answer(request, mail, request.sender.address, intent)
+        notification = Notification(answer.kind, answer.headline, answer.notes, answer.pages)
+        _post_answer(request, mail, request.sender.address, notification)
     return "stranger"
 
 
@@ -189,15 +189,15 @@ def _failed_check(address: str) -> Phrase:
     )
 
 
-def _warn_holder(desk: Desk, token: Token, note: Phrase) -> None:
+def _warn_holder(uow: UnitOfWork, token: Token, note: Phrase) -> None:
     """It may have been their own mistake. Once a day is enough to say so."""
-    since = desk.now - timedelta(days=1)
+    since = uow.now - timedelta(days=1)
     if token.consent_id is None and token.member_id is None:
         return
-    if outbox.has_page(desk.session, token.person_id, "warning", since):
+    if outbox.has_page(uow.session, token.person_id, "warning", since):
         return
-    intent = Intent("error", say("A reply was not played"), pages={"warning": [note]})
+    notification = Notification("error", say("A reply was not played"), pages={"warning": [note]})
     if token.member_id is None:
-        post(desk, people.by_id(desk.session, token.person_id), intent)
-    elif (member := games.member(desk.session, token.member_id)).state != "gone":
-        post(desk, member, intent)
+        notify(uow, people.by_id(uow.session, token.person_id), notification)
+    elif (member := games.member(uow.session, token.member_id)).state != "gone":
+        notify(uow, member, notification)

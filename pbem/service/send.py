@@ -14,7 +14,7 @@ from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Outgoing
 from pbem.gameplay import deadlines
 from pbem.gameplay.bounces import bounced
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.drafting import Draft, draft, is_stale
 from pbem.gameplay.notifications import tell_admins
 from pbem.transport.base import RecipientRefused
@@ -34,12 +34,12 @@ def send(service: Service) -> None:
 def _send_oldest(service: Service) -> bool:
     outgoing = None
     try:
-        with service.desk() as desk:
-            if (outgoing := _claim(service, desk)) is None:
+        with service.transaction() as uow:
+            if (outgoing := _claim(service, uow)) is None:
                 return False
             outgoing_id = outgoing.id
-            game_id = _open_game(desk, outgoing)
-            drafted = _prepare(desk, outgoing)
+            game_id = _open_game(uow, outgoing)
+            drafted = _prepare(uow, outgoing)
         if drafted and not _write(service, outgoing, drafted):
             return True  # the game has changed meanwhile, and it will be written again
     except DatabaseTrouble:
@@ -55,28 +55,28 @@ def _send_oldest(service: Service) -> bool:
     return True
 
 
-def _claim(service: Service, desk: Desk) -> Outgoing | None:
-    allowance = budget.allowance(desk)
+def _claim(service: Service, uow: UnitOfWork) -> Outgoing | None:
+    allowance = budget.allowance(uow)
     outgoing = None
     if allowance in ("questions first", "questions only"):
-        outgoing = outbox.claim_next(desk.session, service.database, desk.now, urgent=True)
+        outgoing = outbox.claim_next(uow.session, service.database, uow.now, urgent=True)
     if allowance in ("questions first", "any order") and not outgoing:
-        outgoing = outbox.claim_next(desk.session, service.database, desk.now, urgent=False)
+        outgoing = outbox.claim_next(uow.session, service.database, uow.now, urgent=False)
     return outgoing
 
 
-def _open_game(desk: Desk, outgoing: Outgoing) -> str | None:
-    """First of all, so that no intent comes in while the member's others are gathered."""
+def _open_game(uow: UnitOfWork, outgoing: Outgoing) -> str | None:
+    """First of all, so that no notification comes in while the member's others are gathered."""
     if outgoing.member_id is None:
         return None
-    return desk.sitting(games.member(desk.session, outgoing.member_id).game_id).stored.id
+    return uow.lock_game(games.member(uow.session, outgoing.member_id).game_id).stored.id
 
 
-def _prepare(desk: Desk, outgoing: Outgoing) -> Draft | None:
-    if outgoing.raw is not None and not is_stale(desk, outgoing):
+def _prepare(uow: UnitOfWork, outgoing: Outgoing) -> Draft | None:
+    if outgoing.raw is not None and not is_stale(uow, outgoing):
         return None
     outgoing.raw = None
-    drafted = draft(desk, outgoing)
+    drafted = draft(uow, outgoing)
     if drafted is None:
         outbox.finish(outgoing, "dropped")
     return drafted
@@ -99,8 +99,8 @@ def _write(service: Service, outgoing: Outgoing, drafted: Draft) -> bool:
     outgoing.token, outgoing.moves_told = drafted.letter.token, drafted.moves_told
     outgoing.shown_question_id, outgoing.talk_told = drafted.shown_question_id, drafted.talk_told
     outgoing.written_at = envelope.date
-    with service.desk() as desk:
-        return outbox.keep_written(desk.session, outgoing, service.database.worker)
+    with service.transaction() as uow:
+        return outbox.keep_written(uow.session, outgoing, service.database.worker)
 
 
 def _hand_over(service: Service, written: Outgoing, game_id: str | None) -> None:
@@ -110,41 +110,41 @@ def _hand_over(service: Service, written: Outgoing, game_id: str | None) -> None
         service.sender.send(written.recipient, written.raw)
     except RecipientRefused as refused:
         refusal = refused
-    with service.desk() as desk:
+    with service.transaction() as uow:
         if game_id:  # the game's lock comes before its mails', as in the handler
-            desk.sitting(game_id)
-        if not (outgoing := outbox.if_kept(desk.session, written.id)):
+            uow.lock_game(game_id)
+        if not (outgoing := outbox.if_kept(uow.session, written.id)):
             return  # its recipient has been forgotten meanwhile
         # Refused or not, so that a dead address stalls nothing.
         if outgoing.shown_question_id:
-            deadlines.start(desk, games.question(desk.session, outgoing.shown_question_id))
+            deadlines.start(uow, games.question(uow.session, outgoing.shown_question_id))
         if refusal:
-            _refused(desk, outgoing, refusal)
+            _refused(uow, outgoing, refusal)
         else:
-            _sent(desk, outgoing)
+            _sent(uow, outgoing)
 
 
-def _sent(desk: Desk, outgoing: Outgoing) -> None:
+def _sent(uow: UnitOfWork, outgoing: Outgoing) -> None:
     outbox.finish(outgoing, "sent")
-    outgoing.sent_at = desk.now
+    outgoing.sent_at = uow.now
     if outgoing.member_id is not None and outgoing.moves_told is not None:
-        games.member(desk.session, outgoing.member_id).told = outgoing.moves_told
+        games.member(uow.session, outgoing.member_id).told = outgoing.moves_told
     if outgoing.member_id is not None and outgoing.talk_told is not None:
-        games.member(desk.session, outgoing.member_id).heard = outgoing.talk_told
+        games.member(uow.session, outgoing.member_id).heard = outgoing.talk_told
     if outgoing.person_id is None:  # nothing is kept of strangers and the forgotten
         outgoing.address = outgoing.recipient = outgoing.in_reply_to = None
     log.info("%s: sent", _way(outgoing))
 
 
-def _refused(desk: Desk, outgoing: Outgoing, refusal: RecipientRefused) -> None:
-    if refusal.for_good or (outgoing.tries and desk.now - outgoing.created_at > _GIVE_UP_AFTER):
+def _refused(uow: UnitOfWork, outgoing: Outgoing, refusal: RecipientRefused) -> None:
+    if refusal.for_good or (outgoing.tries and uow.now - outgoing.created_at > _GIVE_UP_AFTER):
         log.warning("%s is given up: %s", _way(outgoing), refusal)
         outbox.finish(outgoing, "refused")
-        bounced(desk, outgoing)
+        bounced(uow, outgoing)
         return
     if not outgoing.tries:
         log.warning("%s will be retried: %s", _way(outgoing), refusal)
-    _postpone(desk, outgoing)
+    _postpone(uow, outgoing)
 
 
 def _way(outgoing: Outgoing) -> str:
@@ -152,28 +152,28 @@ def _way(outgoing: Outgoing) -> str:
     return f"in-{outgoing.cause} out-{outgoing.id}" if outgoing.cause else f"out-{outgoing.id}"
 
 
-def _postpone(desk: Desk, outgoing: Outgoing) -> None:
-    wait = desk.settings.poll * 2 ** min(outgoing.tries, 20)
-    outgoing.next_try = desk.now + min(wait, _LONGEST_WAIT)
+def _postpone(uow: UnitOfWork, outgoing: Outgoing) -> None:
+    wait = uow.settings.poll * 2 ** min(outgoing.tries, 20)
+    outgoing.next_try = uow.now + min(wait, _LONGEST_WAIT)
     outgoing.tries, outgoing.claimed_by = outgoing.tries + 1, None
 
 
 def _postpone_faulty(service: Service, outgoing_id: int) -> None:
     """It is kept, since a mended version of the service can still send it."""
-    with service.desk() as desk:
-        outgoing = outbox.by_id(desk.session, outgoing_id)
+    with service.transaction() as uow:
+        outgoing = outbox.by_id(uow.session, outgoing_id)
         if not outgoing.tries and outgoing.member_id is not None:
             note = say("The mail out-{id} cannot be written. The log says why.", id=outgoing_id)
-            tell_admins(desk, note)
-        if outgoing.tries and outgoing.member_id and desk.now - outgoing.created_at > _FAULT_WAITS:
-            _keep_only_questions(desk, outgoing.member_id)
-        _postpone(desk, outgoing)
+            tell_admins(uow, note)
+        if outgoing.tries and outgoing.member_id and uow.now - outgoing.created_at > _FAULT_WAITS:
+            _keep_only_questions(uow, outgoing.member_id)
+        _postpone(uow, outgoing)
 
 
-def _keep_only_questions(desk: Desk, member_id: int) -> None:
+def _keep_only_questions(uow: UnitOfWork, member_id: int) -> None:
     """A member's mails go in order, so one page that cannot be written would stall the game."""
     sorry = say("A fault of ours has lost a part of this mail. The operator has been told.")
-    for each in outbox.waiting_for(desk.session, member_id):
+    for each in outbox.waiting_for(uow.session, member_id):
         if each.consent_id:  # nobody may be asked to agree without being told to what
             outbox.finish(each, "dropped")
         else:

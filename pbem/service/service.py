@@ -11,7 +11,7 @@ from random import Random, SystemRandom
 from pbem.service.outage import Outage
 from pbem.settings import Settings
 from pbem.store.database import Database
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 from pbem.transport.base import Mailbox, Sender
 
 
@@ -38,10 +38,10 @@ class Service:
         }
 
     @contextmanager
-    def desk(self) -> Iterator[Desk]:
+    def transaction(self) -> Iterator[UnitOfWork]:
         """One transaction."""
         with self.database.transaction() as session:
-            yield Desk(session, self.settings, self.clock(), self.rng)
+            yield UnitOfWork(session, self.settings, self.clock(), self.rng)
 
     def close(self) -> None:
         self.mailbox.close()

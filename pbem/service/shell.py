@@ -13,11 +13,11 @@ from pbem.gameplay.advance import advance_all
 
 def carry_out_for_admin(service: Service, line: str) -> tuple[str, bool]:
     """Returns the answer, and whether all went well. The running service sends what follows."""
-    with service.desk() as desk:
-        nobody = Correspondent(desk.settings.address, "")
-        request = Request(desk, nobody, None, read([line]), from_shell=True)
+    with service.transaction() as uow:
+        nobody = Correspondent(uow.settings.address, "")
+        request = Request(uow, nobody, None, read([line]), from_shell=True)
         carry_out(request)
-        advance_all(desk)
+        advance_all(uow)
     answer = request.answer
     pages = {page: from_json(to_json(lines)) for page, lines in answer.pages.items()}
     text = render_text(Letter(answer.kind or "receipt", notes=answer.notes, pages=pages))

@@ -11,7 +11,7 @@ from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Question, StoredGame
 from pbem.gameplay import deadlines
 from pbem.gameplay.advance import advance
-from pbem.gameplay.context import Desk
+from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import tell_admins
 
 log = logging.getLogger("pbem")
@@ -28,43 +28,43 @@ def sweep(service: Service) -> None:
 def _sweep_one(service: Service) -> bool:
     due: Question | StoredGame | None = None
     try:
-        with service.desk() as desk:
-            if (horizon := _horizon(desk)) is None:
+        with service.transaction() as uow:
+            if (horizon := _horizon(uow)) is None:
                 return False
-            if due := games.question_to_look_at(desk.session, horizon):
+            if due := games.question_to_look_at(uow.session, horizon):
                 game_id = due.game_id
-                sitting = desk.sitting(game_id)
+                game = uow.lock_game(game_id)
                 if due.next_look and due.next_look <= horizon:  # still, now that we have the lock
-                    deadlines.look(sitting, due, horizon)
-            elif due := games.game_to_wake(desk.session, horizon):
+                    deadlines.look(game, due, horizon)
+            elif due := games.game_to_wake(uow.session, horizon):
                 game_id = due.id
             else:
                 return False
-            advance(desk.sitting(game_id))
+            advance(uow.lock_game(game_id))
     except DatabaseTrouble:
         raise
     except Exception as error:
         if due is None:
             raise
         log.error("Game %s cannot go on: %s", game_id, where_it_failed(error))
-        with service.desk() as desk:
-            _put_off(desk, game_id)
+        with service.transaction() as uow:
+            _put_off(uow, game_id)
     return True
 
 
-def _horizon(desk: Desk) -> datetime | None:
+def _horizon(uow: UnitOfWork) -> datetime | None:
     """All mail until then is handled. The clock will not do: a reply in time must count first."""
-    pulse = inbox.pulse(desk.session)
-    if not pulse or pulse.is_copy:
+    state = inbox.service_state(uow.session)
+    if not state or state.is_copy:
         return None
-    unhandled = inbox.oldest_unhandled(desk.session)
-    return min(pulse.fetched_at, unhandled - _SECOND) if unhandled else pulse.fetched_at
+    unhandled = inbox.oldest_unhandled(uow.session)
+    return min(state.fetched_at, unhandled - _SECOND) if unhandled else state.fetched_at
 
 
-def _put_off(desk: Desk, game_id: str) -> None:
+def _put_off(uow: UnitOfWork, game_id: str) -> None:
     """One game's fault must not hold up the others' deadlines."""
-    sitting, later = desk.sitting(game_id), desk.now + _RETRY_A_FAULT_AFTER
-    sitting.stored.wake_at = sitting.stored.wake_at and later
-    for question in sitting.questions:
+    game, later = uow.lock_game(game_id), uow.now + _RETRY_A_FAULT_AFTER
+    game.stored.wake_at = game.stored.wake_at and later
+    for question in game.questions:
         question.next_look = question.next_look and later
-    tell_admins(desk, say("The game {id} cannot go on. The log says why.", id=game_id))
+    tell_admins(uow, say("The game {id} cannot go on. The log says why.", id=game_id))

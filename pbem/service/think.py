@@ -22,8 +22,8 @@ log = logging.getLogger("pbem")
 
 def has_thinking_to_do(service: Service) -> bool:
     try:
-        with service.desk() as desk:
-            waiting = games.oldest_bot_question(desk.session) is not None
+        with service.transaction() as uow:
+            waiting = games.oldest_bot_question(uow.session) is not None
     except DatabaseTrouble:
         return False  # the other steps have said so
     return waiting and not service.stopping.is_set()
@@ -31,20 +31,20 @@ def has_thinking_to_do(service: Service) -> bool:
 
 def think(service: Service) -> None:
     """One move, so that the mail that follows from it can go before the next."""
-    with service.desk() as desk:
-        if (question := games.oldest_bot_question(desk.session)) is None:
+    with service.transaction() as uow:
+        if (question := games.oldest_bot_question(uow.session)) is None:
             return
-        sitting = desk.sitting(question.game_id)
-        member = sitting.member(question.member_id)
-        view, chance = sitting.view(member), sitting.chance()
+        game = uow.lock_game(question.game_id)
+        member = game.member(question.member_id)
+        view, chance = game.view(member), game.chance()
     assert member.bot
     move = _search(service, member.bot, view, chance)
-    with service.desk() as desk:
-        sitting = desk.sitting(question.game_id)
-        is_open = any(each.id == question.id for each in sitting.questions)
-        if is_open and sitting.stored.state == "running":
-            sitting.play(view.seat, move)
-            advance(sitting)
+    with service.transaction() as uow:
+        game = uow.lock_game(question.game_id)
+        is_open = any(each.id == question.id for each in game.questions)
+        if is_open and game.stored.state == "running":
+            game.play(view.seat, move)
+            advance(game)
 
 
 def _search(service: Service, level: str, view: View, chance: Random) -> Move:

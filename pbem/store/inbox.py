@@ -10,15 +10,15 @@ from sqlmodel import Session, col, func, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.store.database import find, get
-from pbem.store.models import FolderCursor, Incoming, Outcome, Pulse
+from pbem.store.models import FolderCursor, Incoming, Outcome, ServiceState
 
 
 def cursors(session: Session) -> list[FolderCursor]:
     return list(session.exec(select(FolderCursor)))
 
 
-def pulse(session: Session) -> Pulse | None:
-    return find(session, Pulse, 1)
+def service_state(session: Session) -> ServiceState | None:
+    return find(session, ServiceState, 1)
 
 
 def claim_next(session: Session) -> Incoming | None:

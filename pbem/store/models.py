@@ -191,7 +191,7 @@ class Consent(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     person_id: int = Field(foreign_key="person.id", index=True)
     member_id: int | None = Field(default=None, foreign_key="member.id")
-    matter: str  # a key of `MATTERS`
+    matter: str  # a key of `CONSENT_KINDS`
     detail: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     address: str | None = None  # the new address that must give it, if not the person's own
     token: str
@@ -213,8 +213,10 @@ class Token(SQLModel, table=True):
     meant: list[str] = Field(default_factory=list, sa_type=JSON)  # by `yes` to "Did you mean"
 
 
-class Pulse(SQLModel, table=True):
+class ServiceState(SQLModel, table=True):
     """One row, about the service itself."""
+
+    __tablename__ = "pulse"  # backups of every version carry their mark in this table
 
     id: int = Field(default=1, primary_key=True)
     fetched_at: datetime  # all mail that had arrived by then has been fetched
@@ -259,7 +261,7 @@ class Incoming(SQLModel, table=True):
 
 
 class Outgoing(SQLModel, table=True):
-    """First an intent: who is to be told what. At its first try it gets its bytes."""
+    """First a notification: who is to be told what. At its first try it gets its bytes."""
 
     __tablename__ = "outbox"
     __table_args__ = (

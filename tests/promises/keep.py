@@ -135,11 +135,11 @@ def keep(folder, scratch):
         (folder / "pbem.sql").write_text("\n".join(database.iterdump()) + "\n", "utf-8")
 
 
-def describe(sitting):
-    facts = {"id": sitting.stored.id, "state": sitting.stored.state}
-    if sitting.has_begun:
-        game = sitting.game
-        facts |= {"moves": [str(move) for _, move in game.moves], "scores": game.state.scores}
+def describe(game):
+    facts = {"id": game.stored.id, "state": game.stored.state}
+    if game.has_begun:
+        engine = game.engine
+        facts |= {"moves": [str(move) for _, move in engine.moves], "scores": engine.state.scores}
     return facts
 
 

@@ -85,7 +85,7 @@ def test_every_game_opens_as_it_was_and_can_be_played_to_its_end(upgraded, folde
 
 
 def leave_it_to_the_advisor(player, club):
-    if player.name in club.look(lambda sitting: sitting.names):
+    if player.name in club.look(lambda game: game.names):
         if not player.mails:
             player.write("games")
         if not player.last.game:  # nothing is asked of them yet

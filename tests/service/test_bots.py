@@ -40,7 +40,7 @@ def test_a_thinking_bot_delays_no_mail_and_survives_a_restart(club, hasty):
 
 
 def test_a_bots_chance_is_the_games_secret(make_club, monkeypatch):
-    monkeypatch.setattr(lobby, "_new_game_id", lambda desk: "same")
+    monkeypatch.setattr(lobby, "_new_game_id", lambda uow: "same")
     clubs = [make_club(seed=1).start("bots 3 easy", "length 5", people=1) for _ in range(2)]
     for club in clubs:
         club.ann.reply("always pass rest\nalways auto rest\nalways auto negotiations")

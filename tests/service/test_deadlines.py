@@ -15,7 +15,7 @@ def club(make_club):
 
 
 def due(club):
-    return club.look(lambda sitting: sitting.questions[0].due_at)
+    return club.look(lambda game: game.questions[0].due_at)
 
 
 def test_one_reminder_comes_after_two_thirds_and_can_be_answered(table):
@@ -40,7 +40,7 @@ def test_the_advisor_plays_the_rest_of_the_round_as_one_miss(table):
         player, mail = table.asked()
         assert player is not table.bob
         player.reply(mail.buttons[0], mail)
-    assert table.look(lambda sitting: sitting.seated[1].misses) == 1
+    assert table.look(lambda game: game.seated[1].misses) == 1
 
 
 def test_a_rounds_deadline_runs_for_all_and_only_the_awaited_miss_it(club):
@@ -53,7 +53,7 @@ def test_a_rounds_deadline_runs_for_all_and_only_the_awaited_miss_it(club):
     assert club.moves == ["take shipowner"]
     assert club.bob.reply("take insurer\ninsure low")[0].kind == "receipt"
     club.ann.reply("load 1\naccept policy")
-    assert club.look(lambda sitting: [m.misses for m in sitting.seated]) == [0, 0, 1, 1]
+    assert club.look(lambda game: [m.misses for m in game.seated]) == [0, 0, 1, 1]
 
 
 def keep_up(club, *players):
@@ -78,7 +78,7 @@ def test_two_misses_put_the_seat_on_autopilot_until_back_or_any_move(club, answe
         club.ann.reply(club.ann.last.buttons[0])
     assert {mail.kind for mail in club.bob.new()} == {"report"}
     club.bob.reply(answer)
-    assert not club.look(lambda sitting: sitting.seated[1].autopilot)
+    assert not club.look(lambda game: game.seated[1].autopilot)
 
 
 @pytest.mark.parametrize("comes_back", [True, False])
@@ -102,7 +102,7 @@ def test_the_advisor_plays_during_an_absence(table):
     (receipt,) = table.ann.reply("away until Wednesday")
     assert "away until Wed 3 Mar, 23:59" in receipt.text
     assert table.moves and table.asked()[0] is not table.ann
-    assert table.look(lambda sitting: sitting.seated[0].misses) == 0
+    assert table.look(lambda game: game.seated[0].misses) == 0
 
 
 def test_a_game_waits_for_its_only_player_to_return(club):

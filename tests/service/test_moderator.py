@@ -134,7 +134,7 @@ def test_an_admin_without_a_token_must_confirm(table):
 
 def test_an_admins_address_with_anothers_token_is_not_believed(table):
     table.admin.reply(f"game {table.game_id} end game", table.bob.last)
-    assert table.look(lambda sitting: sitting.stored.state) == "running"
+    assert table.look(lambda game: game.stored.state) == "running"
 
 
 def test_a_paused_game_plays_nothing_and_its_clock_starts_afresh(make_club):
@@ -169,7 +169,7 @@ def test_a_nudge_a_day_and_process_is_no_miss(table):
     assert [mail.kind for mail in table.bob.new()] == ["reminder"]
     assert table.ann.reply("nudge")[0].kind == "error"
     table.ann.reply("process")
-    assert len(table.moves) == 2 and table.look(lambda sitting: sitting.seated[1].misses) == 0
+    assert len(table.moves) == 2 and table.look(lambda game: game.seated[1].misses) == 0
 
 
 def test_resend_goes_to_the_seat_alone_as_a_new_mail(table):

@@ -16,7 +16,7 @@ from sqlalchemy import event
 from pbem.commands import registry
 from pbem.service import send
 from pbem.store import inbox
-from pbem.gameplay.notifications import Intent, post
+from pbem.gameplay.notifications import Notification, notify
 from pbem.transport.base import Arrival, RecipientRefused, ServerTrouble
 from tests.club import Club
 from tests.service.test_real_servers import OnServers, serving, until
@@ -219,8 +219,8 @@ def test_a_mail_that_crashes_the_handler_is_set_aside(table, monkeypatch, caplog
     assert table.moves == ["pass shipowner"]
     assert table.news() == {"Ann": ["error"], "Bob": ["question"], "Admin": ["notice"]}
     assert "KeyError" in caplog.text and "arms" not in caplog.text
-    with table.service.desk() as desk:
-        assert inbox.by_id(desk.session, len(table.post.folders["INBOX"]) - 1).raw == poison
+    with table.service.transaction() as uow:
+        assert inbox.by_id(uow.session, len(table.post.folders["INBOX"]) - 1).raw == poison
 
 
 def test_a_mail_that_cannot_be_written_is_kept_for_a_mended_version(table, monkeypatch):
@@ -273,7 +273,7 @@ def test_typing_inside_the_quote_is_named_as_the_reason(table):
 
 def test_a_page_that_cannot_be_written_does_not_stall_the_game(table):
     table.faults_expected = True
-    table.look(lambda s: post(s.desk, s.seated[1], Intent("notice", pages={"missing": []})))
+    table.look(lambda s: notify(s.uow, s.seated[1], Notification("notice", pages={"missing": []})))
     table.play("pass")
     assert table.bob.new() == [] and "cannot be written" in table.admin.last.text
     for _ in range(2):

@@ -9,7 +9,7 @@ DEAD = RecipientRefused("550", for_good=True)
 
 
 def state(club):
-    return club.look(lambda sitting: sitting.stored.state)
+    return club.look(lambda game: game.stored.state)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ FIRST_ROUND = (
 
 
 def names(club):
-    return club.look(lambda sitting: sitting.names)
+    return club.look(lambda game: game.names)
 
 
 def test_a_seat_changes_hands_with_consent_and_keeps_its_memory(table):
@@ -84,7 +84,7 @@ def test_ones_own_harmless_move_is_undone_at_once(table):
     table.ann.reply("pass")
     for line in ("take", "always take shipowner"):
         assert "has gone back" in table.bob.reply(line, stale)[0].text
-    assert table.look(lambda sitting: sitting.journal.length) == 3
+    assert table.look(lambda game: game.journal.length) == 3
 
 
 def test_a_peek_is_undone_only_if_all_agree(table):
@@ -280,4 +280,4 @@ def test_end_game_under_the_last_move_leaves_the_result(club):
     club.start("length 3").stack_port("oil", "ore", "cars")
     club.play(*FIRST_ROUND[:3], "take\nA1", "take\nG3", "take\nred\nG2", "take\nG2", "pass", "pass")
     club.ann.reply("take\nend game")
-    assert club.look(lambda sitting: sitting.stored.state) == "over"
+    assert club.look(lambda game: game.stored.state) == "over"

@@ -107,15 +107,15 @@ def test_a_games_next_mail_waits_for_the_one_in_another_workers_hands(make_club,
     for text, question in (("take", first), ("status", first), ("pass", second)):
         club.post.submit(club.ann.compose(text, question))
     run_step(club.service, "fetch")
-    with closing(worker(club)) as other, club.service.desk() as mine, other.desk() as theirs:
-        claimed = [inbox.claim_next(desk.session).game_id for desk in (mine, theirs)]
+    with closing(worker(club)) as other, club.service.transaction() as mine, other.transaction() as theirs:
+        claimed = [inbox.claim_next(uow.session).game_id for uow in (mine, theirs)]
     assert claimed == [first.game, second.game]
 
 
 def test_an_opened_game_is_locked_against_other_workers(make_club, postgres):
     club = make_club(database=postgres.new_database()).start()
-    with closing(worker(club)) as other, club.service.desk() as mine:
-        mine.sitting(club.game_id)
-        with pytest.raises(DatabaseTrouble), other.desk() as theirs:
+    with closing(worker(club)) as other, club.service.transaction() as mine:
+        mine.lock_game(club.game_id)
+        with pytest.raises(DatabaseTrouble), other.transaction() as theirs:
             theirs.session.connection().exec_driver_sql("SET LOCAL lock_timeout = 1")
-            theirs.sitting(club.game_id)
+            theirs.lock_game(club.game_id)
