@@ -17,12 +17,12 @@ def health(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Say whether mail is flowing. Exits 1 if it is not."""
+    from pbem.gameplay.health import Health, check
     from pbem.render.translator import Translator
     from pbem.service.budget import allowance
     from pbem.service.opening import open_service
     from pbem.settings import SettingsError, load_settings
     from pbem.store.database import DatabaseTrouble
-    from pbem.gameplay.health import Health, check
 
     report: dict[str, Any]
     try:

@@ -1,9 +1,9 @@
 """How an act at the table is made known."""
 
 from pbem.commands.request import Request
+from pbem.gameplay.notifications import record_and_announce
 from pbem.language.phrase import Phrase, say
 from pbem.store.models import Member
-from pbem.gameplay.notifications import record_and_announce
 
 
 def enact(request: Request, news: Phrase, *notes: Phrase, but: Member | None = None) -> None:

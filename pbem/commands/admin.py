@@ -5,16 +5,16 @@ from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent
 from pbem.commands.invitations import addresses_in
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import contact, health
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification
+from pbem.gameplay.overview import summary
 from pbem.language.command import Command
 from pbem.language.grammar import parse
 from pbem.language.phrase import Phrase, from_json, say, to_json
 from pbem.render.letter import Kind
 from pbem.store import games, people
 from pbem.store.models import FINISHED, UNDER_WAY, Consent
-from pbem.gameplay import health, contact
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.overview import summary
-from pbem.gameplay.notifications import Notification
 
 _MOST_LISTED = 200
 _KIM = {"addresses": "kim@example.org"}

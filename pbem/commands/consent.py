@@ -7,12 +7,12 @@ from typing import Any
 
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, new_consent, notify
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.store import games
 from pbem.store.models import Consent, Member, Person
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, new_consent, notify
 
 VALID_FOR = timedelta(days=30)
 

@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 from pbem.commands.acts import enact
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import contact, deadlines
+from pbem.gameplay.context import UnitOfWork
 from pbem.language import times
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.language.plain import plain
 from pbem.store.models import UNDER_WAY
-from pbem.gameplay import deadlines, contact
-from pbem.gameplay.context import UnitOfWork
 
 LONGEST_DEADLINE = timedelta(days=30)
 LONGEST_ABSENCE = timedelta(days=21)

@@ -3,13 +3,13 @@
 from pbem.commands import admin, plans, registry
 from pbem.commands.consent import CONSENT_KINDS
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import lobby
 from pbem.language import mending
 from pbem.language.answers import MOVE_VERBS, NO, YES, is_yes_or_no, line_for
 from pbem.language.command import Command
 from pbem.language.phrase import Blank, Phrase, say
 from pbem.language.plain import plain
 from pbem.language.reading import ParsedLine, Reading, options_of, read
-from pbem.gameplay import lobby
 from pbem_engine.pieces import LANES
 
 MOST_COMMANDS = 100
@@ -199,11 +199,7 @@ def _how_it_began(reading: Reading) -> Phrase:
 
 def _point_to_help(request: Request) -> None:
     member = request.membership
-    if (
-        member
-        and member in lobby.unanswered(request.game)
-        and request.game.stored.state == "lobby"
-    ):
+    if member and member in lobby.unanswered(request.game) and request.game.stored.state == "lobby":
         note = say("Reply with {answers:or}.", answers=[Command("join"), Command("decline")])
     elif request.consent and request.consent.open:
         note = say("Reply with {answers:or}.", answers=[Command("confirm"), Command("cancel")])

@@ -4,6 +4,9 @@ from typing import Any
 
 from pbem.commands.consent import asking
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import lobby
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, new_consent, notify
 from pbem.language.addresses import BadAddress, read_addresses
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
@@ -11,9 +14,6 @@ from pbem.language.plain import plain
 from pbem.mail.incoming import Correspondent
 from pbem.store import people
 from pbem.store.models import Member
-from pbem.gameplay import lobby
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, new_consent, notify
 
 
 def addresses_in(uow: UnitOfWork, typed: Command) -> list[Correspondent]:

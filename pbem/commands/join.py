@@ -2,11 +2,11 @@
 
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import contact, lobby, names
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.language.plain import plain
 from pbem.store.models import UNDER_WAY
-from pbem.gameplay import lobby, names, contact
 from pbem_engine.pieces import PLAYERS
 
 

@@ -4,13 +4,13 @@ from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent
 from pbem.commands.join import decline
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import attendance, contact, seats
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, record_and_announce
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.store import games
 from pbem.store.models import UNDER_WAY, Consent
-from pbem.gameplay import attendance, contact, seats
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import Notification, record_and_announce
 
 _STILL_MODERATOR = say(
     "You are still the moderator. To leave altogether, write {hand_over} and then {resign}.",

@@ -4,14 +4,14 @@ from pbem.commands.acts import enact
 from pbem.commands.invitations import addresses_in, guests, send_invitations
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import lobby, names
+from pbem.gameplay.context import GameContext
+from pbem.gameplay.notifications import keep_act
 from pbem.language.command import Command
 from pbem.language.phrase import say, say_n
 from pbem.mail.incoming import Correspondent
 from pbem.store import people
 from pbem.store.models import Member
-from pbem.gameplay import lobby, names
-from pbem.gameplay.context import GameContext
-from pbem.gameplay.notifications import keep_act
 from pbem_engine.pieces import PLAYERS
 
 

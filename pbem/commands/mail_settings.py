@@ -2,16 +2,16 @@
 
 from pbem.commands.consent import CONSENT_KINDS, VALID_FOR, ConsentKind, ask_consent
 from pbem.commands.invitations import one_address
-from pbem.commands.status import copies_of_questions
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
+from pbem.commands.status import copies_of_questions
+from pbem.gameplay import attendance, contact, lobby
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.store import games, people, tokens
 from pbem.store.models import FINISHED, UNDER_WAY, Consent, Person
-from pbem.gameplay import lobby, attendance, contact
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import Notification
 
 _MOST_UNCONFIRMED_ADDRESSES = 5
 
@@ -199,4 +199,6 @@ def _adopt(request: Request, address: str, verb: str) -> None:
 
 CONSENT_KINDS["stop mail"] = ConsentKind(_ask_to_stop, _stop)
 CONSENT_KINDS["back"] = ConsentKind(_ask_to_resume, _resume)
-CONSENT_KINDS["add address"] = CONSENT_KINDS["set address"] = ConsentKind(_ask_for_address, _confirm_address)
+CONSENT_KINDS["add address"] = CONSENT_KINDS["set address"] = ConsentKind(
+    _ask_for_address, _confirm_address
+)

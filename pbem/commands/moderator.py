@@ -3,16 +3,16 @@
 from datetime import timedelta
 
 from pbem.commands.acts import done, enact
-from pbem.commands.status import open_request
+from pbem.commands.deadlines import end_of
 from pbem.commands.players import member_named
 from pbem.commands.registry import DESERTED, LOBBY, command
 from pbem.commands.request import Refused, Request
-from pbem.commands.deadlines import end_of
+from pbem.commands.status import open_request
+from pbem.gameplay import attendance, autoplay, contact, rollback
+from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.store.models import UNDER_WAY, Member, Question
-from pbem.gameplay import autoplay, attendance, contact, rollback
-from pbem.gameplay.notifications import Notification, notify
 
 LONGEST_PAUSE = timedelta(days=30)
 _NUDGE_EVERY = timedelta(days=1)
@@ -85,7 +85,9 @@ def nudge(request: Request, typed: Command) -> None:
     )
     headline = say("Reminder: your answer is awaited")
     notify(
-        request.uow, member, Notification("reminder", headline, [news], shows="news", question=question)
+        request.uow,
+        member,
+        Notification("reminder", headline, [news], shows="news", question=question),
     )
     enact(request, news, but=member)
 

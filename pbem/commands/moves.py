@@ -5,14 +5,14 @@ from dataclasses import replace
 from pbem.commands.players import member_named
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import attendance, autoplay, contact
+from pbem.gameplay.notifications import Notification
 from pbem.language.answers import MOVE_VERBS, is_yes_or_no, line_for, plain_move
 from pbem.language.command import Command, command_for
 from pbem.language.phrase import Phrase, say
 from pbem.render.plans import explain_doubt
 from pbem.render.refusals import explain
 from pbem.store.models import UNDER_WAY, Question
-from pbem.gameplay import autoplay, attendance, contact
-from pbem.gameplay.notifications import Notification
 from pbem_engine.plans.checks import obstacle
 from pbem_engine.plans.lines import NEGOTIATIONS, Condition, PlanLine, topic_of
 from pbem_engine.plans.plan import Plan
@@ -125,7 +125,9 @@ def _answer_round(request: Request, asked: Question, typed: Command) -> None:
             example=Command("take", {"role": "pirate"}), ok=Command("ok"),
         ))  # fmt: skip
     request.plan_edit.answers_round = True
-    request.plan_edit.base = [] if typed.verb == "pass" else list(map(PlanLine.from_json, asked.ready))
+    request.plan_edit.base = (
+        [] if typed.verb == "pass" else list(map(PlanLine.from_json, asked.ready))
+    )
     request.plan_edit.read_back |= typed.verb == "pass"
 
 

@@ -1,13 +1,17 @@
 """`new game`, with the lines under it."""
 
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, game_of
+from pbem.commands.deadlines import deadline_in, zone_in
 from pbem.commands.invitations import (
     guests,
     send_invitations,
 )
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
-from pbem.commands.deadlines import deadline_in, zone_in
+from pbem.gameplay import contact, lobby, names
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.lobby import Proposal
+from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import say, say_n
 from pbem.language.plain import plain
@@ -15,10 +19,6 @@ from pbem.language.reading import options_of
 from pbem.language.text import fold
 from pbem.mail.incoming import Correspondent
 from pbem.store.models import FINISHED, Consent
-from pbem.gameplay import lobby, names, contact
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.lobby import Proposal
-from pbem.gameplay.notifications import Notification
 from pbem_engine.pieces import LENGTHS, PLAYERS, PORT_SIZES
 from pbem_engine.ruleset import RuleSet
 

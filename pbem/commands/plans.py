@@ -5,12 +5,12 @@ from dataclasses import replace
 from pbem.commands.moves import has_moved
 from pbem.commands.registry import command
 from pbem.commands.request import PlanEdit, Refused, Request
+from pbem.gameplay import planning
 from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Blank, say
 from pbem.render import plans
 from pbem.render.advice import explain
 from pbem.store.models import UNDER_WAY
-from pbem.gameplay import planning
 from pbem_engine.bots import normal
 from pbem_engine.plans.checks import doubts
 from pbem_engine.plans.plan import Plan

@@ -71,9 +71,7 @@ class Declaration:
         if member.state == "gone" or (member.state == "declined" and game.has_begun):
             return say("You are not in this game: it went on without you.")
         if self.who == "moderator" and not member.moderates and not request.is_admin:
-            return say(
-                "Only the game's moderator, {name}, can do that.", name=game.moderator.name
-            )
+            return say("Only the game's moderator, {name}, can do that.", name=game.moderator.name)
         if self.who != "guest" and member.state != "joined":
             return say("You have not joined this game.")
         if self.who == "player" and game.has_begun and member.seat is None:

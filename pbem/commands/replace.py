@@ -8,13 +8,13 @@ from pbem.commands.invitations import invite_guest, member_at, one_address
 from pbem.commands.players import member_named
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import attendance, contact, lobby, seats
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, keep_act, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.mail.incoming import Correspondent
 from pbem.store.models import UNDER_WAY, Consent, Member
-from pbem.gameplay import lobby, attendance, contact, seats
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, keep_act, notify
 
 
 @command(
@@ -126,7 +126,9 @@ def _ask_to_give_up(uow: UnitOfWork, consent: Consent) -> Notification:
         heir=_heir(consent),
     )
     meaning = say("Your seat changes hands, with all the secrets that you have seen.")
-    return Notification("confirm", say("Will you give up your seat?"), [note], {"confirm": [meaning]})
+    return Notification(
+        "confirm", say("Will you give up your seat?"), [note], {"confirm": [meaning]}
+    )
 
 
 def _ask_to_vouch(uow: UnitOfWork, consent: Consent) -> Notification:

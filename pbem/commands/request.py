@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, Shows
 from pbem.language.command import Command
 from pbem.language.phrase import Blank, Phrase, say
 from pbem.language.reading import Reading
@@ -11,8 +13,6 @@ from pbem.mail.incoming import Correspondent
 from pbem.render.letter import Kind
 from pbem.store import games, people, tokens
 from pbem.store.models import Consent, Member, Person, Question, Token
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, Shows
 from pbem_engine.plans.checks import Obstacle
 from pbem_engine.plans.lines import PlanLine, Topic
 
@@ -105,7 +105,7 @@ class Request:
 
     @property
     def game(self) -> GameContext:
-        return self.uow.game(self.game_id or self.member.game_id)
+        return self.uow.lock_game(self.game_id or self.member.game_id)
 
     @property
     def is_admin(self) -> bool:
@@ -149,5 +149,5 @@ class Request:
         if not self.is_stranger and not self.from_shell and self.person.language:
             return self.person.language
         if self.membership:
-            return self.uow.game(self.membership.game_id).stored.language
+            return self.uow.lock_game(self.membership.game_id).stored.language
         return self.reading.language or "en"

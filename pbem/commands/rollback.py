@@ -4,12 +4,12 @@ from pbem.commands.acts import done
 from pbem.commands.consent import CONSENT_KINDS, VALID_FOR, ConsentKind, ask_another, game_of
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
-from pbem.language.command import Command
-from pbem.language.phrase import say
-from pbem.store.models import Consent
 from pbem.gameplay import deadlines, rollback
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, keep_act
+from pbem.language.command import Command
+from pbem.language.phrase import say
+from pbem.store.models import Consent
 
 
 @command(
@@ -66,7 +66,9 @@ def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
         ),
     ]  # fmt: skip
     meaning = say("If everybody agrees in time, the game goes back.")
-    return Notification("confirm", say("Shall some moves be undone?"), notes, {"confirm": [meaning]})
+    return Notification(
+        "confirm", say("Shall some moves be undone?"), notes, {"confirm": [meaning]}
+    )
 
 
 def _agree(request: Request, consent: Consent) -> None:
@@ -74,9 +76,7 @@ def _agree(request: Request, consent: Consent) -> None:
     rollback.review(game)
     if not game.stored.rollback:
         raise Refused(say("That request no longer stands."))
-    if waiting := [
-        game.member(c.member_id).name for c in rollback.pending(game) if c.member_id
-    ]:
+    if waiting := [game.member(c.member_id).name for c in rollback.pending(game) if c.member_id]:
         request.answer.tell(
             "receipt", say("You have agreed"), say("Yet to answer: {names}.", names=waiting)
         )

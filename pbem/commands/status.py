@@ -6,6 +6,10 @@ from pbem.commands import registry
 from pbem.commands.consent import asking
 from pbem.commands.registry import command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import attendance, lobby
+from pbem.gameplay.context import GameContext, seat_of
+from pbem.gameplay.notifications import Notification
+from pbem.gameplay.overview import moderator_status, overview
 from pbem.language.command import Command
 from pbem.language.phrase import Blank, Phrase, from_json, say
 from pbem.render import story
@@ -13,10 +17,6 @@ from pbem.render.letter import Seats
 from pbem.render.plans import PLAN_HELP
 from pbem.store import games, tokens
 from pbem.store.models import FINISHED, UNDER_WAY, Member
-from pbem.gameplay import lobby, attendance
-from pbem.gameplay.context import GameContext, seat_of
-from pbem.gameplay.overview import moderator_status, overview
-from pbem.gameplay.notifications import Notification
 from pbem_engine.view import ONLOOKER
 
 _FINISHED_GAMES_LISTED = 5
@@ -80,7 +80,9 @@ def history(request: Request, typed: Command) -> None:
 )
 def list_games(request: Request, typed: Command) -> None:
     uow, answer = request.uow, request.answer
-    if "games" in answer.pages or any("games" in notification.pages for _, notification in answer.others):
+    if "games" in answer.pages or any(
+        "games" in notification.pages for _, notification in answer.others
+    ):
         return
     mine = games.memberships(uow.session, request.person.id)
     over = [member for member, stored in mine if stored.state in FINISHED]

@@ -6,14 +6,14 @@ from pbem.commands.acts import done
 from pbem.commands.players import member_named
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Refused, Request
+from pbem.gameplay import talk
+from pbem.gameplay.notifications import announce, keep_act
 from pbem.language.command import Command
 from pbem.language.naming import split_off_name
 from pbem.language.phrase import Phrase, say
 from pbem.language.plain import plain
 from pbem.store.models import FINISHED, UNDER_WAY, Member
 from pbem.store.talk import count_spoken
-from pbem.gameplay import talk
-from pbem.gameplay.notifications import announce, keep_act
 
 LONGEST_TALK = 1000
 MOST_A_DAY = 30

@@ -4,13 +4,13 @@ from pbem.commands.consent import CONSENT_KINDS, ConsentKind, game_of
 from pbem.commands.invitations import invite_guest, member_at, one_address
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Refused, Request
-from pbem.language.command import Command
-from pbem.language.phrase import say
-from pbem.store.models import UNDER_WAY, Consent
 from pbem.gameplay import lobby
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, record_and_announce
 from pbem.gameplay.seats import drop_guest
+from pbem.language.command import Command
+from pbem.language.phrase import say
+from pbem.store.models import UNDER_WAY, Consent
 
 MOST_WATCHERS = 10
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from pbem.gameplay import attendance, autoplay, lobby, rollback
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem.language.phrase import say
 from pbem.mail.marks import new_code
 from pbem.render.rounds import offers_ahead
 from pbem.store.database import add
 from pbem.store.models import Member, Question
-from pbem.gameplay import lobby, autoplay, attendance, rollback
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem_engine.plans.lines import topic_of
 from pbem_engine.plans.ready import ready_plan
 
@@ -111,9 +111,7 @@ def _report(game: GameContext) -> None:
     game.round_ended = False
     headline = say("How round {round} ended", round=game.round - 1)
     for member in game.present:
-        if (member.seat is not None or member.watches) and not attendance.is_away(
-            game.uow, member
-        ):
+        if (member.seat is not None or member.watches) and not attendance.is_away(game.uow, member):
             notify(game.uow, member, Notification("report", headline, shows="news"))
 
 

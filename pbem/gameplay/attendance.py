@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
+from pbem.gameplay import deadlines
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, announce, keep_act, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.store import games
 from pbem.store.models import UNDER_WAY, Member, PausedFor, Person, Question
-from pbem.gameplay import deadlines
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, announce, keep_act, notify
 
 MISSES_TO_AUTOPILOT = 2
 CLOSES_AFTER = timedelta(days=14)
@@ -32,7 +32,9 @@ def is_attentive(game: GameContext, member: Member) -> bool:
 
 def is_missed(uow: UnitOfWork, person: Person) -> bool:
     """Whether `back` would change anything."""
-    mine = [m for m, stored in games.memberships(uow.session, person.id) if stored.state in UNDER_WAY]
+    mine = [
+        m for m, stored in games.memberships(uow.session, person.id) if stored.state in UNDER_WAY
+    ]
     away = person.away_until is not None and person.away_until > uow.now
     return person.stopped or away or any(member.autopilot or member.misses for member in mine)
 

@@ -1,9 +1,9 @@
 """Who moves for a seat: its bot, its plan, the advisor, or else its player."""
 
+from pbem.gameplay import attendance, planning
+from pbem.gameplay.context import GameContext
 from pbem.render.advice import explain
 from pbem.store.models import Member
-from pbem.gameplay import planning, attendance
-from pbem.gameplay.context import GameContext
 from pbem_engine.bots import BOTS, normal
 from pbem_engine.plans.plan import Plan, follow
 from pbem_engine.view import View
@@ -44,6 +44,4 @@ def play_plan(game: GameContext, view: View, plan: Plan) -> bool:
 
 def play_advice(game: GameContext, view: View) -> None:
     advice = normal.advise(view, game.chance())
-    game.play(
-        view.seat, advice.move, planning.why(game.awaited, None, 0, explain(advice, view))
-    )
+    game.play(view.seat, advice.move, planning.why(game.awaited, None, 0, explain(advice, view)))

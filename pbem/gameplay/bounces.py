@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from pbem.gameplay import contact, lobby
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.store import games, people, tokens
 from pbem.store.models import Consent, Member, Outgoing
-from pbem.gameplay import lobby, contact
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, notify
 
 
 def bounced(uow: UnitOfWork, outgoing: Outgoing) -> None:
@@ -63,4 +63,6 @@ def _new_address_bounced(uow: UnitOfWork, consent: Consent) -> None:
         consent.open = False
         people.find_or_add(uow.session, consent.address).approached = False
         news = say("Mail to {address} cannot be delivered.", address=consent.address)
-        notify(uow, people.by_id(uow.session, consent.person_id), Notification("notice", news, [news]))
+        notify(
+            uow, people.by_id(uow.session, consent.person_id), Notification("notice", news, [news])
+        )

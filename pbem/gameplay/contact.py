@@ -1,11 +1,11 @@
 """Whether a person wants our mail."""
 
+from pbem.gameplay import attendance, lobby
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import record_and_announce
 from pbem.language.phrase import say
 from pbem.store import games
 from pbem.store.models import UNDER_WAY, Member, Person
-from pbem.gameplay import lobby, attendance
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import record_and_announce
 
 
 def heard_from(uow: UnitOfWork, person: Person, address: str) -> None:

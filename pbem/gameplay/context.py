@@ -8,12 +8,12 @@ from random import Random
 from typing import Any, cast
 from zoneinfo import ZoneInfo
 
+from pbem.gameplay.journal import Journal, Step
 from pbem.render.letter import Seats
 from pbem.settings import Settings
 from pbem.store import games, people
 from pbem.store.database import Session, add
 from pbem.store.models import FINISHED, JournalEntry, Member, Person, Question, StoredGame
-from pbem.gameplay.journal import Journal, Step
 from pbem_engine.events import RoundEnded
 from pbem_engine.game import Game
 from pbem_engine.moves import Move

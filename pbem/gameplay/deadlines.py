@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime, time, timedelta
 
+from pbem.gameplay import planning
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, notify
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.store import games
 from pbem.store.models import Member, Question, StoredGame
-from pbem.gameplay import planning
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, notify
 
 _REMIND_AFTER = 2 / 3
 _TO_WAKE_UP = timedelta(hours=1)  # between the end of quiet hours and a deadline moved out of them
@@ -59,7 +59,9 @@ def stop(question: Question) -> None:
     question.overdue = False
 
 
-def set_times(game: GameContext, question: Question, due: datetime, remind: datetime | None) -> None:
+def set_times(
+    game: GameContext, question: Question, due: datetime, remind: datetime | None
+) -> None:
     member = game.member(question.member_id)
     question.due_at, question.overdue = _out_of_quiet(game, member, due, _TO_WAKE_UP), False
     question.remind_at = remind and _out_of_quiet(game, member, remind, timedelta())
@@ -119,7 +121,9 @@ def remind(game: GameContext, member: Member, question: Question) -> None:
     notify(game.uow, member, Notification("reminder", headline, shows="news", question=question))
 
 
-def _out_of_quiet(game: GameContext, member: Member, moment: datetime, grace: timedelta) -> datetime:
+def _out_of_quiet(
+    game: GameContext, member: Member, moment: datetime, grace: timedelta
+) -> datetime:
     quiet = game.uow.person(member).quiet
     if not quiet:
         return moment

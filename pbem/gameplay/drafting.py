@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import cast
 
+from pbem.gameplay import attendance, deadlines, planning, talk
+from pbem.gameplay.context import GameContext, UnitOfWork, seat_of
+from pbem.gameplay.merging import gather
+from pbem.gameplay.reply_tokens import with_token, without_late_mending
 from pbem.language.phrase import from_json
 from pbem.mail.marks import UNSUBSCRIBE, mailto, tag
 from pbem.render.letter import Kind, Letter
 from pbem.store import games, people, tokens
 from pbem.store.models import Member, Outgoing, Question
-from pbem.gameplay import deadlines, planning, attendance, talk
-from pbem.gameplay.context import UnitOfWork, GameContext, seat_of
-from pbem.gameplay.merging import gather
-from pbem.gameplay.reply_tokens import with_token, without_late_mending
 from pbem_engine.events import Event
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.record import Record

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.store import erasing, games
 from pbem.store.models import Member, Person, Talk
-from pbem.gameplay.context import UnitOfWork, GameContext
 
 
 def forget(uow: UnitOfWork, person: Person) -> None:

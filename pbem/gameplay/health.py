@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from pbem.gameplay.context import UnitOfWork
 from pbem.language.phrase import Phrase, say
 from pbem.store import games, inbox, outbox
-from pbem.gameplay.context import UnitOfWork
 
 _POLLS = 10
 _AT_LEAST = timedelta(minutes=15)

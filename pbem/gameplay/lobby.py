@@ -4,6 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from pbem.gameplay import attendance, names
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.deadlines import seconds, terms_of_time
+from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.mail.incoming import Correspondent
@@ -12,10 +16,6 @@ from pbem.render.values import house_rules
 from pbem.store import games, people
 from pbem.store.database import add
 from pbem.store.models import Member, Pace, Person, Seating, StoredGame
-from pbem.gameplay import names, attendance
-from pbem.gameplay.deadlines import seconds, terms_of_time
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem_engine.commitment import commitment
 from pbem_engine.game import shuffle_port
 from pbem_engine.pieces import LENGTHS, PLAYERS, TOKENS_DRAWN
@@ -128,9 +128,7 @@ def set_bots(game: GameContext, wanted: int, strength: str) -> None:
         bot.state = "gone"
     for _ in range(wanted - len(bots(game))):
         name = names.bot_name(names_in_use(game))
-        game.add_member(
-            Member(game_id=game.stored.id, bot=strength, name=name, state="joined")
-        )
+        game.add_member(Member(game_id=game.stored.id, bot=strength, name=name, state="joined"))
 
 
 def names_in_use(game: GameContext) -> list[str]:

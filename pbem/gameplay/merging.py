@@ -1,8 +1,8 @@
 """A member's waiting notifications become one mail."""
 
+from pbem.gameplay.context import UnitOfWork
 from pbem.store import outbox
 from pbem.store.models import Member, Outgoing
-from pbem.gameplay.context import UnitOfWork
 
 # The mail takes the last of their kinds here. Any other kind goes alone.
 _RANK = ("talk", "reminder", "question", "receipt", "report", "notice", "error", "final")

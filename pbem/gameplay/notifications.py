@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.language.phrase import Blank, Phrase, say, to_json
 from pbem.mail.marks import new_code
 from pbem.render.letter import Kind
 from pbem.store import outbox, people
 from pbem.store.database import add
 from pbem.store.models import Act, Consent, Member, Outgoing, Person, Question, Token
-from pbem.gameplay.context import UnitOfWork, GameContext
 
 Shows = Literal["news", "round"]
 
@@ -74,7 +74,9 @@ def keep_act(game: GameContext, news: Phrase, speaker: Member | None = None) -> 
     game.uow.session.add(act)
 
 
-def record_and_announce(game: GameContext, news: Phrase, *notes: Phrase, but: Member | None = None) -> None:
+def record_and_announce(
+    game: GameContext, news: Phrase, *notes: Phrase, but: Member | None = None
+) -> None:
     """Announce an act, and keep it."""
     keep_act(game, news)
     announce(game, news, news, *notes, but=but)
@@ -110,7 +112,9 @@ def new_consent(
     return consent
 
 
-def new_token(uow: UnitOfWork, holder: Member | Person, code: str | None = None, **rights: Any) -> str:
+def new_token(
+    uow: UnitOfWork, holder: Member | Person, code: str | None = None, **rights: Any
+) -> str:
     person_id, member_id = _ids(holder)
     token = Token(
         code=code or new_code(),

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pbem.language.phrase import Phrase, say
-from pbem.gameplay import lobby, attendance
+from pbem.gameplay import attendance, lobby
 from pbem.gameplay.context import GameContext
+from pbem.language.phrase import Phrase, say
 
 
 def summary(game: GameContext) -> Phrase:

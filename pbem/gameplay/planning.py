@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from pbem.gameplay.context import GameContext
 from pbem.language.phrase import Phrase, from_json, to_json
 from pbem.render.letter import PlayedFor
 from pbem.store import games
 from pbem.store.models import Member
-from pbem.gameplay.context import GameContext
 from pbem_engine.moves import parse_move
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.plans.plan import Plan
@@ -27,7 +27,9 @@ def keep(game: GameContext, member: Member, plan: Plan) -> None:
     member.plan = {"round": game.round, "whole": plan.whole, "lines": lines}
 
 
-def why(member: Member, line: PlanLine | None, skipped: int, advice: Phrase | None) -> dict[str, Any]:
+def why(
+    member: Member, line: PlanLine | None, skipped: int, advice: Phrase | None
+) -> dict[str, Any]:
     """For the journal."""
     return {
         "member": member.id,

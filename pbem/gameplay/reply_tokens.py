@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import new_token
 from pbem.language.answers import MOVE_VERBS
 from pbem.language.phrase import say
 from pbem.language.reading import read
 from pbem.render.letter import Letter
 from pbem.store import outbox, people, tokens
 from pbem.store.models import Member, Outgoing, Question
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import new_token
 
 
 def without_late_mending(
@@ -29,14 +29,22 @@ def without_late_mending(
 
 
 def with_token(
-    uow: UnitOfWork, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
+    uow: UnitOfWork,
+    outgoing: Outgoing,
+    letter: Letter,
+    member: Member | None,
+    question: Question | None,
 ) -> Letter:
     token = _token(uow, outgoing, letter, member, question)
     return replace(letter, token=token, copy=1 + outbox.count_sent(uow.session, token))
 
 
 def _token(
-    uow: UnitOfWork, outgoing: Outgoing, letter: Letter, member: Member | None, question: Question | None
+    uow: UnitOfWork,
+    outgoing: Outgoing,
+    letter: Letter,
+    member: Member | None,
+    question: Question | None,
 ) -> str | None:
     """A mail that asks again keeps the token, unless `yes` now means "as you have mended it"."""
     if outgoing.person_id is None:

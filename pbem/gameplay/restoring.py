@@ -1,13 +1,13 @@
 """The first start on a backup. The players have seen a future that the database has not."""
 
+from pbem.gameplay import rollback
+from pbem.gameplay.advance import advance
+from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.notifications import Notification, keep_act, notify
 from pbem.language.phrase import say
 from pbem.mail.marks import new_code
 from pbem.store import games, outbox, tokens
 from pbem.store.models import UNDER_WAY, ServiceState
-from pbem.gameplay import rollback
-from pbem.gameplay.advance import advance
-from pbem.gameplay.context import UnitOfWork, GameContext
-from pbem.gameplay.notifications import Notification, keep_act, notify
 
 
 def start_afresh(uow: UnitOfWork, state: ServiceState) -> None:
@@ -23,7 +23,9 @@ def start_afresh(uow: UnitOfWork, state: ServiceState) -> None:
             _ask_anew(game)
         for member in game.participants:
             notify(
-                uow, member, Notification("notice", say("Where the game stands"), [news], shows="round")
+                uow,
+                member,
+                Notification("notice", say("Where the game stands"), [news], shows="round"),
             )
         advance(game)
     state.is_copy, state.restored_at = False, uow.now

@@ -1,11 +1,11 @@
 """Undoing moves. Nobody may look at a secret and then take the move back unasked."""
 
+from pbem.gameplay import attendance, planning
+from pbem.gameplay.context import GameContext
+from pbem.gameplay.notifications import discard_bytes, record_and_announce
 from pbem.language.phrase import Phrase, say
 from pbem.store import games, tokens
 from pbem.store.models import Consent, Member
-from pbem.gameplay import planning, attendance
-from pbem.gameplay.context import GameContext
-from pbem.gameplay.notifications import discard_bytes, record_and_announce
 from pbem_engine import events as ev
 
 # Any other event, a new kind too, shows somebody what they could not have known.

@@ -1,11 +1,11 @@
 """A seat changes hands. Its memory stays with it, and the old tokens play nothing."""
 
-from pbem.language.phrase import say
-from pbem.store import tokens
-from pbem.store.models import Member
 from pbem.gameplay import lobby, names, rollback
 from pbem.gameplay.context import GameContext
 from pbem.gameplay.notifications import Notification, discard_bytes, notify, record_and_announce
+from pbem.language.phrase import say
+from pbem.store import tokens
+from pbem.store.models import Member
 
 
 def give_to_bot(game: GameContext, old: Member, strength: str = lobby.DEFAULT_BOT) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from pbem.gameplay.context import GameContext
+from pbem.gameplay.notifications import Notification, notify
 from pbem.language.phrase import Phrase, say
 from pbem.store import outbox, talk
 from pbem.store.models import Member, Talk
-from pbem.gameplay.context import GameContext
-from pbem.gameplay.notifications import Notification, notify
 from pbem_engine.plans.lines import NEGOTIATIONS
 
 _LONGEST_WAIT = timedelta(hours=2)

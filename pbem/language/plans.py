@@ -9,7 +9,7 @@ from typing import cast
 from pbem.language.forms import VOCABULARIES, fill, regex, slots_of, spell
 from pbem.language.vocabulary import Vocabulary
 from pbem_engine.pieces import ROLES
-from pbem_engine.plans.lines import Condition, PlanLine, Option, Pick, Topic
+from pbem_engine.plans.lines import Condition, Option, Pick, PlanLine, Topic
 
 # These stand before the name of their decision: `auto sail`, `accept policy`.
 _LEADING = ("take", "pass", "accept", "refuse", "auto", "ask", "random")

@@ -27,8 +27,8 @@ from pbem.render import (
     story,
 )
 from pbem.render.letter import Letter, Seats
-from pbem.render.values import values
 from pbem.render.translator import Translator
+from pbem.render.values import values
 from pbem_engine.ruleset import STANDARD
 
 _MOST_HTML = 60_000  # bytes; Gmail clips a mail at about 102 KB, as encoded

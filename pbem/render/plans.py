@@ -9,7 +9,7 @@ from pbem.render.letter import PlayedFor, Seats
 from pbem.render.refusals import explain
 from pbem_engine.pieces import ROLES, Role
 from pbem_engine.plans import checks
-from pbem_engine.plans.lines import PICKS, TOPICS, Condition, PlanLine, Pick, Topic
+from pbem_engine.plans.lines import PICKS, TOPICS, Condition, Pick, PlanLine, Topic
 from pbem_engine.plans.plan import Plan
 from pbem_engine.view import View
 

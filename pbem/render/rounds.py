@@ -12,7 +12,7 @@ from pbem.render.questions import weakest
 from pbem.render.roles import introduction
 from pbem_engine.pieces import EARNS, ROLES, SHIP_ROLES, Role
 from pbem_engine.plans.checks import obstacle
-from pbem_engine.plans.lines import TOPICS, PlanLine, Pick, topic_of
+from pbem_engine.plans.lines import TOPICS, Pick, PlanLine, topic_of
 from pbem_engine.view import Table, View
 
 _CHOICES = 2

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from typing import Literal
 
-from pbem.store import outbox
 from pbem.gameplay.context import UnitOfWork
+from pbem.store import outbox
 
 Allowance = Literal["any order", "questions first", "questions only", "nothing"]
 

@@ -3,13 +3,13 @@
 import logging
 from datetime import datetime
 
+from pbem.gameplay import deadlines, restoring
+from pbem.gameplay.context import UnitOfWork
 from pbem.service.identify import game_named_by
 from pbem.service.service import Service
 from pbem.store import inbox
 from pbem.store.database import add
 from pbem.store.models import FolderCursor, Incoming, ServiceState
-from pbem.gameplay import deadlines, restoring
-from pbem.gameplay.context import UnitOfWork
 from pbem.transport.base import Arrival, Batch, Cursor
 
 log = logging.getLogger("pbem")

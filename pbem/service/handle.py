@@ -3,6 +3,9 @@
 import logging
 from datetime import timedelta
 
+from pbem.gameplay.bounces import bounced
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, notify, tell_admins
 from pbem.language.phrase import say
 from pbem.mail import authentication
 from pbem.mail.incoming import Mail, read_mail
@@ -14,9 +17,6 @@ from pbem.service.service import Service
 from pbem.store import inbox, people
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Incoming, Outcome
-from pbem.gameplay.bounces import bounced
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import Notification, notify, tell_admins
 
 log = logging.getLogger("pbem")
 

@@ -59,7 +59,9 @@ def identify(session: Session, mail: Mail, sender: str) -> Identity:
     answered = [each for each in nearest if each.token == token.code]
     sent = _text(answered or outbox.with_token(session, token.code, _MOST_COPIES) + nearest)
     return (
-        Identity(token, sent=sent) if _is_holder(session, token, sender) else Identity(None, token, sent)
+        Identity(token, sent=sent)
+        if _is_holder(session, token, sender)
+        else Identity(None, token, sent)
     )
 
 

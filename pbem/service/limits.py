@@ -6,10 +6,10 @@ A mail is carried out whatever they say: they hold back answers, never a move or
 from datetime import timedelta
 from itertools import takewhile
 
+from pbem.gameplay.context import UnitOfWork
 from pbem.language.phrase import say
 from pbem.store import inbox
 from pbem.store.models import Incoming, Outcome
-from pbem.gameplay.context import UnitOfWork
 
 # By what came of the mail: how many, in how long. A change starts the count afresh.
 LIMITS: dict[Outcome, tuple[int, timedelta]] = {

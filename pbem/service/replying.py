@@ -3,8 +3,12 @@
 from datetime import timedelta
 
 from pbem.commands.dispatch import carry_out
-from pbem.commands.status import copies_of_questions
 from pbem.commands.request import Answer, Request
+from pbem.commands.status import copies_of_questions
+from pbem.gameplay import contact, forgetting
+from pbem.gameplay.advance import advance_all
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.language.reading import is_command, read
@@ -15,10 +19,6 @@ from pbem.service import limits
 from pbem.service.identify import Identity
 from pbem.store import games, outbox, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
-from pbem.gameplay import forgetting, contact
-from pbem.gameplay.advance import advance_all
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import Notification, notify
 
 _TROUBLES: dict[Trouble, Phrase] = {
     "inside the quote": say(
@@ -33,14 +33,18 @@ _TROUBLES: dict[Trouble, Phrase] = {
 }
 
 
-def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity, forged: bool) -> Outcome:
+def reply_to(
+    uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity, forged: bool
+) -> Outcome:
     """Returns what came of it, which the limits count."""
     assert mail.sender
     if forged:
         if token := identity.token or identity.foreign:
             _warn_holder(uow, token, _failed_check(mail.sender.address))
         return "forged"
-    typed = Typed((), "too long") if incoming.too_big else typed_lines(mail, identity.sent, is_command)
+    typed = (
+        Typed((), "too long") if incoming.too_big else typed_lines(mail, identity.sent, is_command)
+    )
     reading = read(typed.lines, untagged(mail.subject), mail.sender.name)
     request = Request(uow, mail.sender, identity.token, reading, mail.recipients)
     incoming.proven = identity.token is not None
@@ -97,12 +101,16 @@ def _say_farewell(request: Request, incoming: Incoming) -> Outcome:
     advance_all(uow)
     language = request.language
     forgetting.forget(uow, request.person)
-    farewell = notify(uow, request.sender.address, Notification("receipt", answer.headline, answer.notes))
+    farewell = notify(
+        uow, request.sender.address, Notification("receipt", answer.headline, answer.notes)
+    )
     farewell.language, incoming.sender = language, None
     return "carried out"
 
 
-def _post_answer(request: Request, mail: Mail, to: Member | Person | str, notification: Notification) -> None:
+def _post_answer(
+    request: Request, mail: Mail, to: Member | Person | str, notification: Notification
+) -> None:
     outgoing = notify(request.uow, to, notification)
     outgoing.is_answer, outgoing.language = True, request.language
     outgoing.answered_token = request.token.code if request.token else None

@@ -3,6 +3,11 @@
 import logging
 from datetime import timedelta
 
+from pbem.gameplay import deadlines
+from pbem.gameplay.bounces import bounced
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.drafting import Draft, draft, is_stale
+from pbem.gameplay.notifications import tell_admins
 from pbem.language.phrase import say, to_json
 from pbem.mail.outgoing import Envelope, new_message_id, to_bytes
 from pbem.render.mails import render
@@ -12,11 +17,6 @@ from pbem.service.service import Service
 from pbem.store import games, outbox
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Outgoing
-from pbem.gameplay import deadlines
-from pbem.gameplay.bounces import bounced
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.drafting import Draft, draft, is_stale
-from pbem.gameplay.notifications import tell_admins
 from pbem.transport.base import RecipientRefused
 
 log = logging.getLogger("pbem")

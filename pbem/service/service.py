@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from random import Random, SystemRandom
 
+from pbem.gameplay.context import UnitOfWork
 from pbem.service.outage import Outage
 from pbem.settings import Settings
 from pbem.store.database import Database
-from pbem.gameplay.context import UnitOfWork
 from pbem.transport.base import Mailbox, Sender
 
 

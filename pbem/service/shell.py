@@ -2,13 +2,13 @@
 
 from pbem.commands.dispatch import carry_out
 from pbem.commands.request import Request
+from pbem.gameplay.advance import advance_all
 from pbem.language.phrase import from_json, to_json
 from pbem.language.reading import read
 from pbem.mail.incoming import Correspondent
 from pbem.render.letter import Letter
 from pbem.render.mails import render_text
 from pbem.service.service import Service
-from pbem.gameplay.advance import advance_all
 
 
 def carry_out_for_admin(service: Service, line: str) -> tuple[str, bool]:

@@ -3,16 +3,16 @@
 import logging
 from datetime import datetime, timedelta
 
+from pbem.gameplay import deadlines
+from pbem.gameplay.advance import advance
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import tell_admins
 from pbem.language.phrase import say
 from pbem.service.outage import where_it_failed
 from pbem.service.service import Service
 from pbem.store import games, inbox
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Question, StoredGame
-from pbem.gameplay import deadlines
-from pbem.gameplay.advance import advance
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import tell_admins
 
 log = logging.getLogger("pbem")
 

@@ -8,11 +8,11 @@ import threading
 from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
+from pbem.gameplay.advance import advance
 from pbem.service.outage import where_it_failed
 from pbem.service.service import Service
 from pbem.store import games
 from pbem.store.database import DatabaseTrouble
-from pbem.gameplay.advance import advance
 from pbem_engine.bots import BOTS
 from pbem_engine.moves import Move
 from pbem_engine.view import View

@@ -3,12 +3,12 @@
 import logging
 from datetime import datetime, timedelta
 
-from pbem.service.service import Service
-from pbem.store import inbox, outbox, pruning
-from pbem.store.models import ServiceState
 from pbem.gameplay import health
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import tell_admins
+from pbem.service.service import Service
+from pbem.store import inbox, outbox, pruning
+from pbem.store.models import ServiceState
 
 log = logging.getLogger("pbem")
 

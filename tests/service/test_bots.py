@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from pbem.service.passes import run_step
 from pbem.gameplay import lobby
+from pbem.service.passes import run_step
 from pbem_engine.bots import BOTS
 from tests.service.test_real_servers import OnServers, serving, until
 

@@ -14,9 +14,9 @@ import pytest
 from sqlalchemy import event
 
 from pbem.commands import registry
+from pbem.gameplay.notifications import Notification, notify
 from pbem.service import send
 from pbem.store import inbox
-from pbem.gameplay.notifications import Notification, notify
 from pbem.transport.base import Arrival, RecipientRefused, ServerTrouble
 from tests.club import Club
 from tests.service.test_real_servers import OnServers, serving, until

@@ -107,7 +107,11 @@ def test_a_games_next_mail_waits_for_the_one_in_another_workers_hands(make_club,
     for text, question in (("take", first), ("status", first), ("pass", second)):
         club.post.submit(club.ann.compose(text, question))
     run_step(club.service, "fetch")
-    with closing(worker(club)) as other, club.service.transaction() as mine, other.transaction() as theirs:
+    with (
+        closing(worker(club)) as other,
+        club.service.transaction() as mine,
+        other.transaction() as theirs,
+    ):
         claimed = [inbox.claim_next(uow.session).game_id for uow in (mine, theirs)]
     assert claimed == [first.game, second.game]
 

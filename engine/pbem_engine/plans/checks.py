@@ -16,7 +16,7 @@ from pbem_engine.pieces import (
     in_zone,
 )
 from pbem_engine.plans.conditions import RELATIONS, holder
-from pbem_engine.plans.lines import TOPICS, Condition, PlanLine, Option, Topic, role_of, topic_of
+from pbem_engine.plans.lines import TOPICS, Condition, Option, PlanLine, Topic, role_of, topic_of
 from pbem_engine.plans.plan import Plan
 from pbem_engine.refusals import EmptyRansom, OffRoute, Refusal, against_role
 from pbem_engine.view import View

@@ -7,7 +7,7 @@ from pbem_engine.events import Took
 from pbem_engine.moves import INSURES, SAILS
 from pbem_engine.pieces import ROLES, SHIP_ROLES, Role
 from pbem_engine.plans.checks import obstacle
-from pbem_engine.plans.lines import PlanLine, Pick
+from pbem_engine.plans.lines import Pick, PlanLine
 from pbem_engine.view import View
 
 # With the two last lines, these make nine at most.

@@ -72,7 +72,9 @@ def chart_png(view: View, names: Sequence[str], language: str) -> bytes:
         aside = (rank - (len(lines) - 1) / 2) * _ABREAST
         points = [scale.at(*each) for each in enumerate(lines[seat])]
         _line(pen, [(x, y + aside) for x, y in points], seat, rows[rank])
-        pen.text((_LABELS + 50, rows[rank]), Translator()(lines[seat][-1]), DARK, NAME, "Black", "rm")
+        pen.text(
+            (_LABELS + 50, rows[rank]), Translator()(lines[seat][-1]), DARK, NAME, "Black", "rm"
+        )
         if seat in view.table.winners:
             pen.put(icons.crown(), (WIDTH - 26, rows[rank]), 0.75)
     pen.frame(DARK, FRAME)
@@ -85,7 +87,9 @@ def chart_png(view: View, names: Sequence[str], language: str) -> bytes:
 
 def _axes(pen: Pen, scale: _Scale, translator: Translator) -> None:
     pen.box((0, 0, WIDTH, _TITLE), DARK)
-    pen.text((20, _TITLE / 2 + 1), translator(say("Weakest track, by round")), PAPER, 27, anchor="lm")
+    pen.text(
+        (20, _TITLE / 2 + 1), translator(say("Weakest track, by round")), PAPER, 27, anchor="lm"
+    )
     stride = _stride(scale.high - scale.low)
     for points in range(scale.low + -scale.low % stride, scale.high + 1, stride):
         _, y = scale.at(0, points)
