@@ -324,7 +324,7 @@ class Club(Group):
     def look(self, what):
         """Peek behind the mails, at the game that was started last."""
         with self.service.transaction() as uow:
-            return what(uow.game(self.game_id))
+            return what(uow.lock_game(self.game_id))
 
     @property
     def game(self):

@@ -87,7 +87,7 @@ class PlanLine:
 
     @staticmethod
     def of(topic: Topic, kind: str, value: str = "", *conditions: Condition) -> "PlanLine":
-        """With one pick: `PlanLine.of("raid", "missing", "most")`, `PlanLine.of("rest", "auto")`."""
+        """Make a line with one pick, as in `PlanLine.of("raid", "missing", "most")`."""
         return PlanLine(topic, ((Pick(kind, value),),), conditions)
 
     def to_json(self) -> list[Any]:
