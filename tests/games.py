@@ -6,6 +6,7 @@ from random import Random
 from pbem_engine.game import Game, shuffle_port
 from pbem_engine.moves import parse_move
 from pbem_engine.record import Record
+from pbem_engine.ruleset import ORIGINAL, STANDARD
 
 FOLDER = Path(__file__).parent / "fixtures" / "games"
 RECORDED = sorted(FOLDER.glob("*.json"))
@@ -16,10 +17,10 @@ def recorded(name):
 
 
 def positions(seed, players=None, tokens=None):
-    """One random game, before each move and after the last."""
+    """Yield a random game before each move and after the last. Odd seeds have four cards."""
     rng = Random(seed)
     port = shuffle_port(tokens or rng.randint(3, 18), rng)
-    game = Game.start(players or rng.randint(4, 6), port)
+    game = Game.start(players or rng.randint(4, 6), port, ORIGINAL if seed % 2 else STANDARD)
     stubborn = rng.random() < 0.3  # pirates who refuse bring on the rarer positions
     yield game
     while not game.over:

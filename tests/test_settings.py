@@ -1,10 +1,12 @@
 import re
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
 from pbem.settings import Limits, OAuth, Server, Settings, SettingsError, load_settings
+from pbem_engine.ruleset import RuleSet
 
 SAMPLE = Path(__file__).parents[1] / "deploy" / "pbem.toml"
 BASE = 'address = "Game@Example.org"\n'
@@ -119,3 +121,19 @@ def test_the_sample_shows_every_key_and_each_works(load, tmp_path):
     for name in ("imap.secret", "ca.pem"):
         (tmp_path / name).touch()
     assert len(load(text).rule_sets()) == 2
+
+
+def test_house_rules_have_six_cards_unless_they_set_them(load):
+    settings = load(BASE + "[house_rules.rich]\ncargo.oil.profit = 9\n[house_rules.few]\ncards = 4")
+    cards = {rules.name: rules.cards for rules in settings.rule_sets()}
+    assert cards == {"standard": 6, "rich": 6, "few": 4}
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [("standard", 4, 6), ("rich", 4, 6), ("gone", 4, 6), ("few", 4, 4), ("rich", 5, 5)],
+)
+def test_a_rematch_has_four_cards_only_by_choice(load, name, before, after):
+    settings = load(BASE + "[house_rules.rich]\ncargo.oil.profit = 9\n[house_rules.few]\ncards = 4")
+    old = RuleSet.from_json({"name": name, "cards": before, "cargo": {"ore": {"profit": 8}}})
+    assert settings.rematch_rules(old) == replace(old, cards=after)

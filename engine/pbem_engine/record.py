@@ -10,7 +10,7 @@ from pbem_engine.game import Game
 from pbem_engine.moves import Move, parse_move
 from pbem_engine.pieces import CARGOES, PLAYERS, PORT_SIZES, TOKENS_OF_EACH_CARGO, Cargo
 from pbem_engine.refusals import IllegalMove, Refusal
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.ruleset import ORIGINAL, STANDARD, RuleSet
 
 FORMAT = 1
 
@@ -30,7 +30,7 @@ class Record:
     players: int
     port: tuple[Cargo, ...]
     moves: tuple[tuple[int, Move], ...]
-    rules: RuleSet = STANDARD
+    rules: RuleSet = ORIGINAL
     names: tuple[str, ...] | None = None
     salt: str | None = None
 
@@ -59,7 +59,7 @@ class Record:
             "format": FORMAT,
             "players": self.players,
             "names": self.names,
-            "rules": None if self.rules == STANDARD else self.rules.to_json(),
+            "rules": _rules_json(self.rules),
             "salt": self.salt,
             "port": self.port,
             "moves": [[seat, str(move)] for seat, move in self.moves],
@@ -132,9 +132,15 @@ def _moves(entries: object, players: int) -> tuple[tuple[int, Move], ...]:
     return tuple(found)
 
 
+def _rules_json(rules: RuleSet) -> dict[str, Any] | None:
+    if rules == STANDARD:
+        return {"name": rules.name, "cards": rules.cards}
+    return None if rules == ORIGINAL else rules.to_json()
+
+
 def _rules(data: object) -> RuleSet:
     try:
-        return STANDARD if data is None else RuleSet.from_json(data)
+        return ORIGINAL if data is None else RuleSet.from_json(data)
     except ValueError as error:
         raise BadRecord(str(error)) from None
 

@@ -1,7 +1,7 @@
-"""The values that a group may replace."""
+"""Rule sets: the token values and the number of course cards, which a group may replace."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, TypeVar
 
 from pbem_engine.pieces import Cargo, Level
@@ -39,19 +39,19 @@ class RuleSet:
 
     @staticmethod
     def from_json(data: object) -> "RuleSet":
-        """What `data` leaves out is standard. Raises ValueError, naming the fault."""
-        if data == STANDARD.name:
-            return STANDARD
+        """Read stored or recorded rules, filling gaps from ORIGINAL. Raises ValueError."""
+        if data == ORIGINAL.name:
+            return ORIGINAL
         given = _table(data, [each.name for each in fields(RuleSet)], "rules")
-        name, cards = given.get("name", "house"), given.get("cards", STANDARD.cards)
+        name, cards = given.get("name", "house"), given.get("cards", ORIGINAL.cards)
         if not isinstance(name, str):
             raise ValueError("rules.name must be text")
         if type(cards) is not int or cards < FEWEST_CARDS:
             raise ValueError(f"rules.cards must be a whole number, {FEWEST_CARDS} or more")
         return RuleSet(
             name,
-            _values(given.get("cargo", {}), STANDARD.cargo, "rules.cargo"),
-            _values(given.get("insurance", {}), STANDARD.insurance, "rules.insurance"),
+            _values(given.get("cargo", {}), ORIGINAL.cargo, "rules.cargo"),
+            _values(given.get("insurance", {}), ORIGINAL.insurance, "rules.insurance"),
             cards,
         )
 
@@ -73,9 +73,9 @@ def _values(data: object, standard: Mapping[_Name, _Values], where: str) -> dict
     return result
 
 
-# Records and stored games leave out what is standard, so these values can never change, and a new
-# one must be what the game did without it.
-STANDARD = RuleSet(
+# What a record or a stored game means by a value that it leaves out. These can never change, and a
+# new field's value here must be what the game did without it.
+ORIGINAL = RuleSet(
     "standard",
     cargo={
         "grain": CargoValues(profit=2, security=2),
@@ -93,3 +93,5 @@ STANDARD = RuleSet(
     },
     cards=4,
 )
+# For new games. At most five cards are out when the pirate chooses, so no lane can be shut.
+STANDARD = replace(ORIGINAL, cards=6)

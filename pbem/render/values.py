@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbem.language.phrase import Noun, Phrase, say
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.ruleset import ORIGINAL, STANDARD, RuleSet
 
 
 def values(rules: RuleSet) -> Iterator[Phrase]:
@@ -26,10 +26,12 @@ def values(rules: RuleSet) -> Iterator[Phrase]:
 
 
 def house_rules(rules: RuleSet) -> Iterator[Phrase]:
-    """How it differs from the standard one."""
-    if rules != STANDARD:
-        yield say(
-            "The game has house rules, {name}, with these values of their own.", name=rules.name
-        )
-        standard = list(values(STANDARD))
-        yield from (line for line in values(rules) if line not in standard)
+    """Say how house rules differ from the standard ones. A standard game gets no line."""
+    if rules in (STANDARD, ORIGINAL):
+        return
+    standard = list(values(STANDARD))
+    own = [line for line in values(rules) if line not in standard]
+    if rules.cards == ORIGINAL.cards and len(own) > 1:
+        yield own.pop()  # four cards may be an old game's default, so they are stated apart
+    yield say("The game has house rules, {name}, with these values of their own.", name=rules.name)
+    yield from own

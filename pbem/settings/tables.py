@@ -1,6 +1,7 @@
 """Every key of the settings, table by table."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
@@ -30,7 +31,7 @@ from pbem.settings.values import (
     Url,
     is_loopback,
 )
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.ruleset import ORIGINAL, STANDARD, RuleSet
 
 
 class OAuth(BaseModel):
@@ -149,8 +150,14 @@ class Settings(BaseSettings):
         return sets
 
     def rule_sets(self) -> list[RuleSet]:
-        house = (RuleSet.from_json(v | {"name": name}) for name, v in self.house_rules.items())
-        return [STANDARD, *house]
+        """Return the rule sets that a new game may choose from."""
+        tables = ({"cards": STANDARD.cards, **v, "name": n} for n, v in self.house_rules.items())
+        return [STANDARD, *map(RuleSet.from_json, tables)]
+
+    def rematch_rules(self, old: RuleSet) -> RuleSet:
+        """Return `old`, with six cards for four unless the house rules of that name set four."""
+        chosen = self.house_rules.get(old.name, {}).get("cards") == old.cards
+        return old if chosen or old.cards != ORIGINAL.cards else replace(old, cards=STANDARD.cards)
 
     def may_create(self, address: str) -> bool:
         domain = "@" + address.rpartition("@")[2]

@@ -19,7 +19,8 @@ SEEDS = range(40)
 def test_cards_tokens_and_figures_are_conserved(seed):
     for game in positions(seed):
         state = game.state
-        assert Counter(state.deck) + Counter(state.cards.values()) == dict.fromkeys(LANES, 4)
+        cards = Counter(state.deck) + Counter(state.cards.values())
+        assert cards == dict.fromkeys(LANES, state.rules.cards)
         assert min(state.deck.values()) >= 0
         landed = [e.cargo for e in game.log if isinstance(e, ev.Arrived | ev.Ransomed)]
         afloat = [ship.cargo for ship in state.ships]

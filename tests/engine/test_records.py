@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pbem_engine.record import BadRecord, IllegalRecord, Record, trace_line
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.ruleset import ORIGINAL, STANDARD, RuleSet
 from tests.games import RECORDED, recorded
 
 SMALL = {"format": 1, "players": 4, "port": ["oil", "ore", "arms"], "moves": []}
@@ -32,7 +32,8 @@ def test_a_rule_set_changes_the_scores():
     data["rules"] = {"name": "famine", "cargo": {"grain": {"profit": 9}}}
     game = Record.loads(json.dumps(data)).replay()
     assert game.table().scores[0].profit == 5 + 9
-    assert RuleSet.from_json(STANDARD.to_json()) == STANDARD == load(rules="standard").rules
+    assert RuleSet.from_json(STANDARD.to_json()) == STANDARD
+    assert load(rules="standard").rules == ORIGINAL
 
 
 @pytest.mark.parametrize(

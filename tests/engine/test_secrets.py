@@ -6,6 +6,7 @@ from pbem_engine import refusals as no
 from pbem_engine.events import HandedPolicy, HandedRansom, SawDeck, Took
 from pbem_engine.game import Game
 from pbem_engine.moves import parse_move
+from pbem_engine.ruleset import ORIGINAL, STANDARD
 from tests.games import play, recorded
 
 ROUND = (
@@ -15,9 +16,9 @@ ROUND = (
 )  # fmt: skip
 
 
-def game_after(*moves):
+def game_after(*moves, rules=STANDARD):
     """Six players, so that each role of the first round goes to a seat of its own."""
-    return play(Game.start(6, ["oil", "arms", "ore", "cars", "grain", "oil"]), *moves)
+    return play(Game.start(6, ["oil", "arms", "ore", "cars", "grain", "oil"], rules), *moves)
 
 
 def known(game):
@@ -28,7 +29,7 @@ def known(game):
 
 
 def deck(**missing):
-    return {lane: 4 - missing.get(lane, 0) for lane in ("G1", "G2", "G3", "A1", "A2")}
+    return {lane: 6 - missing.get(lane, 0) for lane in ("G1", "G2", "G3", "A1", "A2")}
 
 
 def test_each_role_is_shown_its_own_secrets_and_no_others():
@@ -58,7 +59,7 @@ def test_a_ransom_is_shown_to_negotiator_and_pirate_alone():
 @pytest.mark.parametrize("name", ["four-players", "five-players", "six-players-long"])
 def test_a_secret_goes_to_the_mover_and_at_most_to_whom_a_token_is_handed(name):
     record = recorded(name)
-    game = Game.start(record.players, record.port)
+    game = Game.start(record.players, record.port, record.rules)
     for seat, move in record.moves:
         events = game.play(seat, move)
         for at, event in enumerate(events):
@@ -100,17 +101,16 @@ TO_STEER = (
         (ROUND[:10], 4, "board blue", no.CannotBoard("blue", held=False)),
         (TO_STEER, 2, "steer A1", no.OffRoute("red", "gulf")),
         ((*TO_STEER, "steer G2", "take officer"), 4, "patrol A1", no.OffRoute(None, "gulf")),
-        (
-            (*TO_STEER, "steer G2", "take officer", "patrol G2", "take reporter", "board red"),
-            5,
-            "report G2",
-            no.LaneEmpty("G2"),
-        ),
         ((*ROUND, "take negotiator"), 0, "ransom none", no.EmptyRansom()),
     ],
 )
 def test_a_refusal_gives_the_reason(moves, seat, text, expected):
     assert refusal(game_after(*moves), seat, text) == expected
+
+
+def test_a_lane_can_run_out_in_a_game_of_four_cards():
+    moves = (*TO_STEER, "steer G2", "take officer", "patrol G2", "take reporter", "board red")
+    assert refusal(game_after(*moves, rules=ORIGINAL), 5, "report G2") == no.LaneEmpty("G2")
 
 
 def test_a_move_out_of_turn_is_refused_alike_whether_or_not_it_would_be_legal():

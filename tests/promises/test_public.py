@@ -17,7 +17,7 @@ from pbem.render.letter import Kind
 from pbem.settings import Limits, OAuth, Server, Settings
 from pbem_engine.pieces import DECISIONS
 from pbem_engine.record import Record
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.ruleset import ORIGINAL, RuleSet
 from tests.cli.test_commands import pbem
 from tests.promises.test_stored import KEPT
 
@@ -84,8 +84,8 @@ def test_the_record():
 def test_the_values_that_a_record_may_leave_out():
     cargo = {"grain": (2, 2), "ore": (3, 1), "medicine": (4, 3), "cars": (4, 1), "oil": (5, 1)}
     insurance = {"none": (0, 0), "low": (2, 5), "normal": (4, 8), "high": (6, 11)}
-    assert RuleSet("standard", cargo | {"arms": (6, 2)}, insurance, 4) == STANDARD
-    assert STANDARD.to_json().keys() == RuleSet.__dataclass_fields__.keys()
+    assert RuleSet("standard", cargo | {"arms": (6, 2)}, insurance, 4) == ORIGINAL
+    assert ORIGINAL.to_json().keys() == RuleSet.__dataclass_fields__.keys()
 
 
 @pytest.mark.parametrize(("owner", "names"), [(owner, names) for (owner,), names in rows("Python")])
