@@ -6,7 +6,7 @@ import pytest
 from pbem_engine.bots import BOTS
 from pbem_engine.record import Record
 from pbem_engine.worlds import sample_world
-from tests.cli.test_commands import pbem
+from tests.cli.running import pbem
 from tests.games import RECORDED, recorded
 
 

@@ -1,16 +1,11 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-from pbem.cli import app
 from pbem_engine.record import Record
+from tests.cli.running import pbem
 from tests.games import RECORDED
 from tests.mail.test_samples import SAMPLES
-
-
-def pbem(*arguments, typed=None):
-    return CliRunner().invoke(app, list(map(str, arguments)), typed, catch_exceptions=False)
 
 
 @pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.settings import load_settings
 from pbem.setup.providers import OTHER, PROVIDERS
-from tests.cli.test_commands import pbem
+from tests.cli.running import pbem
 from tests.servers.loopback import ADDRESS, HOST, PASSWORD, bound_socket
 from tests.transport.reader import mail
 

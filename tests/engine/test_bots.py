@@ -15,13 +15,13 @@ from pbem.render.advice import explain
 from pbem.render.translator import Translator
 from pbem_engine.bots import BOTS, easy, hard, normal
 from pbem_engine.bots.reasons import Advice, Reason
-from pbem_engine.game import Game
 from pbem_engine.matches import Match, interval, shares
 from pbem_engine.moves import Release, Take
 from pbem_engine.pieces import CARGOES, DECISIONS, LEVELS, Score
 from pbem_engine.ruleset import STANDARD, RuleSet
 from pbem_engine.worlds import sample_world
-from tests.games import play, positions
+from tests.engine.first_round import after, to_raid
+from tests.games import positions
 
 QUICK = BOTS | {"hard": partial(hard.choose, playouts=8)}
 HOUSE_RULES = [
@@ -40,27 +40,6 @@ HOUSE_RULES = [
         }
     ),
 ]
-PORT = ["oil", "arms", "ore", "cars", "grain", "oil", "medicine", "ore"]
-LAUNCH = (
-    "take shipowner", "load arms", "take insurer", "insure high", "accept policy", "take captain",
-)  # fmt: skip
-
-
-def after(*moves):
-    game = play(Game.start(6, PORT), *LAUNCH, *moves)
-    return game.view(game.seat)
-
-
-def to_raid(sail, patrol, report="G1"):
-    return (
-        sail,
-        "take officer",
-        patrol,
-        "take reporter",
-        "board red",
-        f"report {report}",
-        "take pirate",
-    )
 
 
 def questions(seeds):

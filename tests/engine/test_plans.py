@@ -4,8 +4,6 @@ from random import Random
 
 import pytest
 
-from pbem.language.answers import line_for
-from pbem.language.reading import read
 from pbem.render import plans
 from pbem.render.letter import Seats
 from pbem.render.rounds import offers_ahead, round_call
@@ -16,22 +14,13 @@ from pbem_engine.plans.plan import Plan, follow
 from pbem_engine.worlds import sample_world
 from tests.club import NAMES
 from tests.games import play, positions
-from tests.language.test_plans import CANONICAL
+from tests.language.plan_lines import CANONICAL, lines_of
 
 ROUND = (
     "take shipowner", "load arms", "take insurer", "insure normal", "accept policy",
     "take captain", "sail G2 hide G2", "take officer", "patrol G3", "take reporter", "board red",
     "report G1", "take pirate", "raid G2", "take negotiator", "ransom normal",
 )  # fmt: skip
-
-
-def lines_of(*texts):
-    def seated(line):
-        data = line.to_json()
-        data[2] = [(s, r, "1" if v.startswith("@") else v) for s, r, v in line.conditions]
-        return PlanLine.from_json(data)
-
-    return tuple(seated(line_for(command, None)) for command in read(texts).commands)
 
 
 @pytest.mark.parametrize(

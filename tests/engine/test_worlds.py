@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from pbem_engine.worlds import sample_world, variants
-from tests.engine.test_bots import after, to_raid
+from tests.engine.first_round import after, to_raid
 from tests.games import positions
 
 

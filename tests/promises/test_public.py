@@ -18,9 +18,9 @@ from pbem.settings import Limits, OAuth, Server, Settings
 from pbem_engine.pieces import DECISIONS
 from pbem_engine.record import Record
 from pbem_engine.ruleset import ORIGINAL, RuleSet
-from tests.cli.test_commands import pbem
-from tests.promises.test_stored import KEPT
+from tests.cli.running import pbem
 
+OLDEST = min((Path(__file__).parents[1] / "fixtures" / "stored").iterdir())
 PAGE = (Path(__file__).parents[2] / "docs" / "public.md").read_text("utf-8")
 
 
@@ -56,9 +56,9 @@ def test_the_flags():
 def test_the_keys_that_commands_print(tmp_path):
     arguments = {
         "health": ["--json", "--config", tmp_path / "missing.toml"],
-        "replay": [KEPT[0] / "record.json", "--trace"],
+        "replay": [OLDEST / "record.json", "--trace"],
         "simulate": ["--bots", "easy,easy,easy,easy", "--games", 1, "--jobs", 1, "--json"],
-        "read-mail": [KEPT[0] / "turns.eml"],
+        "read-mail": [OLDEST / "turns.eml"],
     }
     for (name,), _, keys in rows("The command line"):
         if keys:
@@ -75,7 +75,7 @@ def test_the_settings():
 
 
 def test_the_record():
-    written = json.loads(Record.loads((KEPT[0] / "record.json").read_bytes()).dumps())
+    written = json.loads(Record.loads((OLDEST / "record.json").read_bytes()).dumps())
     assert written.keys() == {key for (key,), _ in rows("Game records")}
     example = re.search("```json(.*?)```", PAGE, re.DOTALL)[1]
     assert len(Record.loads(example).replay().moves) == 3

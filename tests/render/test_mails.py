@@ -15,9 +15,8 @@ from pbem.render.story import history
 from pbem.render.translator import Translator
 from pbem_engine.game import Game
 from tests.club import NAMES
-from tests.engine.test_plans import lines_of
 from tests.games import play, positions
-from tests.language.test_plans import CANONICAL
+from tests.language.plan_lines import CANONICAL, lines_of
 
 
 @pytest.mark.parametrize(("language", "pace"), [("en", "turns"), ("pl", "rounds")])
