@@ -29,7 +29,7 @@ def demo(
 ) -> None:
     """Play against bots, with no account and no server."""
     from pbem.demo import server, terminal
-    from pbem.demo.world import DemoTrouble, World
+    from pbem.demo.sandbox import DemoError, Sandbox
     from pbem.store.database import DatabaseTrouble
     from pbem.transport.base import ServerTrouble
 
@@ -40,12 +40,12 @@ def demo(
     with ExitStack() as stack:
         folder = data or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pbem-")))
         try:
-            world = stack.enter_context(closing(World(folder.resolve(), seed)))
+            sandbox = stack.enter_context(closing(Sandbox(folder.resolve(), seed)))
             if web:
-                server.serve(world, language, port or 0, open_browser=not no_browser)
+                server.serve(sandbox, language, port or 0, open_browser=not no_browser)
             elif auto:
-                terminal.play_all_seats(world, language, Random(seed), keep_in=data)
+                terminal.play_all_seats(sandbox, language, Random(seed), keep_in=data)
             else:
-                terminal.play(world, language, keep_in=data)
-        except (DemoTrouble, DatabaseTrouble, ServerTrouble) as trouble:
+                terminal.play(sandbox, language, keep_in=data)
+        except (DemoError, DatabaseTrouble, ServerTrouble) as trouble:
             fail(trouble)

@@ -15,8 +15,8 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
-from pbem.demo.window import NotThere, Window, asset
-from pbem.demo.world import DemoTrouble, World
+from pbem.demo.sandbox import DemoError, Sandbox
+from pbem.demo.webmail import NotFound, Webmail, asset
 from pbem.transport.base import ServerTrouble
 
 HOST = "127.0.0.1"
@@ -63,12 +63,12 @@ class Server(ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = os.name == "posix"  # on Windows it would let others share the port
 
-    def __init__(self, window: Window, port: int) -> None:
+    def __init__(self, webmail: Webmail, port: int) -> None:
         try:
             super().__init__((HOST, port), _Handler)
         except OSError as error:
-            raise DemoTrouble(f"Cannot listen on port {port}: {error.strerror}.") from None
-        self.window, self.turn = window, threading.Lock()
+            raise DemoError(f"Cannot listen on port {port}: {error.strerror}.") from None
+        self.webmail, self.turn = webmail, threading.Lock()
         port = self.server_address[1]
         self.hosts = {name if port == 80 else f"{name}:{port}" for name in (HOST, "localhost")}
         # Every address begins with the key, so other users of the machine cannot even read.
@@ -108,9 +108,9 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             with self.server.turn:
                 return self._show(steps, view) if form is None else self._send(steps, form)
-        except NotThere:
+        except NotFound:
             raise _Refused(HTTPStatus.NOT_FOUND) from None
-        except (DemoTrouble, ServerTrouble, OSError) as trouble:
+        except (DemoError, ServerTrouble, OSError) as trouble:
             raise _Refused(HTTPStatus.INTERNAL_SERVER_ERROR, str(trouble)) from None
 
     def _own_path(self) -> str:
@@ -142,25 +142,25 @@ class _Handler(BaseHTTPRequestHandler):
         raise _Refused(HTTPStatus.BAD_REQUEST)
 
     def _show(self, steps: list[int | str], view: str) -> _Answer:
-        window, root = self.server.window, self.server.root
+        webmail, root = self.server.webmail, self.server.root
         match steps:
             case [""]:
-                return self._go_to(window.newest)
+                return self._go_to(webmail.newest)
             case [str(name)] if name in _ASSETS:
                 return _Answer(asset(name), {"Content-Type": f"{_ASSETS[name]}; charset=utf-8"})
             case ["mail", int(number)]:
-                return _Answer(window.page(root, number, view).encode())
+                return _Answer(webmail.page(root, number, view).encode())
             case ["mail", int(number), "html"]:
                 policy = {"Content-Security-Policy": _MAIL_POLICY}
-                return _Answer(window.html(root, number).encode(), policy)
+                return _Answer(webmail.html(root, number).encode(), policy)
             case ["mail", int(number), "file", int(place)]:
-                name, data = window.attachment(number, place)
+                name, data = webmail.attachment(number, place)
                 headers = {
                     "Content-Type": "application/octet-stream",
                     "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
                 }
                 return _Answer(data, headers)
-        raise NotThere
+        raise NotFound
 
     def _send(self, steps: list[int | str], form: dict[str, str]) -> _Answer:
         match steps:
@@ -168,26 +168,26 @@ class _Handler(BaseHTTPRequestHandler):
                 text, subject = form.get("text", ""), form.get("subject", "")
                 if not text.strip():
                     return self._go_to(number)
-                answer = self.server.window.send(number, text, subject)
+                answer = self.server.webmail.send(number, text, subject)
                 return self._go_to(answer) if answer else self._go_to(number, "?unanswered")
-        raise NotThere
+        raise NotFound
 
     def _go_to(self, number: int, query: str = "") -> _Answer:
         location = f"{self.server.root}/mail/{number}{query}"
         return _Answer(headers={"Location": location}, status=HTTPStatus.SEE_OTHER)
 
 
-def serve(world: World, language: str, port: int, open_browser: bool) -> None:
+def serve(sandbox: Sandbox, language: str, port: int, open_browser: bool) -> None:
     """Until Ctrl-C or SIGTERM."""
-    with Server(Window(world, language), port) as server:
+    with Server(Webmail(sandbox, language), port) as server:
         for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: world.service.stopping.set())
+            signal.signal(stop, lambda *_: sandbox.service.stopping.set())
         print(f"Your inbox is at {server.url}\nPress Ctrl-C to stop.", flush=True)
         if open_browser and _has_a_screen():
             # Some browsers are waited for until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.timeout = 0.2
-        while not world.service.stopping.is_set():
+        while not sandbox.service.stopping.is_set():
             server.handle_request()
         server.turn.acquire()  # a reply under way is finished, and no other begins
 

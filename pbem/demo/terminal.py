@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from pbem.demo.client import Received
-from pbem.demo.world import PLAYER, DemoTrouble, World
+from pbem.demo.sandbox import PLAYER, DemoError, Sandbox
 
 _WELCOME = f"""\
 You are {PLAYER}, in a short game against three bots. The mails below are the real ones.
@@ -15,16 +15,16 @@ Type a reply and press Enter. Put ; between several lines. Type quit to leave.""
 _SAMPLE_PLAYERS = ("Ann", "Bob", "Cat", "Dan")
 
 
-def play(world: World, language: str, keep_in: Path | None = None) -> None:
-    me = world.client(PLAYER)
+def play(sandbox: Sandbox, language: str, keep_in: Path | None = None) -> None:
+    me = sandbox.client(PLAYER)
     print(_WELCOME)
-    mails = world.sit_down(me, language)
+    mails = sandbox.start_or_resume(me, language)
     while True:
         for mail in mails:
             _show(mail)
             last = mail
         if last.kind == "final":
-            _hand_over(last, keep_in)
+            _save_record(last, keep_in)
             return
         try:
             typed = _ask()
@@ -33,27 +33,29 @@ def play(world: World, language: str, keep_in: Path | None = None) -> None:
         if typed.lower() in ("quit", "exit", "q"):
             return
         me.write(typed.replace(";", "\n"), last)
-        world.deliver()
+        sandbox.deliver()
         if not (mails := me.new_mail()):
             print("No answer has come: after many mails that change nothing, only a move gets one.")
 
 
-def play_all_seats(world: World, language: str, rng: Random, keep_in: Path | None = None) -> None:
+def play_all_seats(
+    sandbox: Sandbox, language: str, rng: Random, keep_in: Path | None = None
+) -> None:
     """Four players who press a button of each mail, at random."""
-    creator, *guests = clients = [world.client(name) for name in _SAMPLE_PLAYERS]
+    creator, *guests = clients = [sandbox.client(name) for name in _SAMPLE_PLAYERS]
     for client in clients:
         client.new_mail()
     invited = ", ".join(guest.address for guest in guests)
     creator.write(f"new game\ntitle Demo\ninvite {invited}\nlength short\nlanguage {language}")
     while True:
-        world.deliver()
+        sandbox.deliver()
         mails = [(client, mail) for client in clients for mail in client.new_mail()]
         if finals := [mail for _, mail in mails if mail.kind == "final"]:
             _show(finals[0])
-            _hand_over(finals[0], keep_in)
+            _save_record(finals[0], keep_in)
             return
         if not mails:
-            raise DemoTrouble("The game has stalled.")
+            raise DemoError("The game has stalled.")
         for client, mail in mails:
             if mail.kind in ("confirm", "invitation", "question", "round"):
                 answer = (
@@ -64,7 +66,7 @@ def play_all_seats(world: World, language: str, rng: Random, keep_in: Path | Non
                 client.write(answer, mail)
 
 
-def _hand_over(final: Received, folder: Path | None) -> None:
+def _save_record(final: Received, folder: Path | None) -> None:
     """A terminal cannot open an attachment."""
     if folder is None:
         print("\nThe game's record is not kept. To keep the next one, add --data FOLDER.")
@@ -75,7 +77,7 @@ def _hand_over(final: Received, folder: Path | None) -> None:
             try:
                 file.write_bytes(part.get_content())
             except OSError as error:
-                raise DemoTrouble(f"Cannot write {file}: {error.strerror}.") from None
+                raise DemoError(f"Cannot write {file}: {error.strerror}.") from None
             print(f"\nThe game's record is kept. To see it: pbem replay {shlex.quote(str(file))}")
 
 

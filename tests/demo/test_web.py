@@ -19,9 +19,9 @@ import pytest
 from typer.testing import CliRunner
 
 from pbem.cli import app
+from pbem.demo.sandbox import ADDRESS, Sandbox
 from pbem.demo.server import HOST, MOST_BYTES, Server
-from pbem.demo.window import Window
-from pbem.demo.world import ADDRESS, World
+from pbem.demo.webmail import Webmail
 from pbem.transport.maildir import MaildirSender
 from tests.demo.running import web_demo
 
@@ -59,7 +59,7 @@ class Visitor:
 @pytest.fixture(scope="module")
 def visitor(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    with closing(World(folder, 1)) as world, Server(Window(world, "en"), 0) as server:
+    with closing(Sandbox(folder, 1)) as sandbox, Server(Webmail(sandbox, "en"), 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.02]).start()
         yield Visitor(server.url, folder)
         server.shutdown()

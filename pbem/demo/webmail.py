@@ -13,12 +13,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.demo.client import Received
-from pbem.demo.world import PLAYER, World
+from pbem.demo.sandbox import PLAYER, Sandbox
 from pbem.language.phrase import Phrase, say
 from pbem.render.translator import Translator
 
 
-class NotThere(Exception):
+class NotFound(Exception):
     pass
 
 
@@ -30,10 +30,10 @@ class Row:
     is_new: bool
 
 
-class Window:
-    def __init__(self, world: World, language: str) -> None:
-        self._world, self._me = world, world.client(PLAYER)
-        world.sit_down(self._me, language)
+class Webmail:
+    def __init__(self, sandbox: Sandbox, language: str) -> None:
+        self._sandbox, self._me = sandbox, sandbox.client(PLAYER)
+        sandbox.start_or_resume(self._me, language)
         translator = Translator(language)
 
         def worded(value: Any) -> Any:
@@ -80,7 +80,7 @@ class Window:
     def attachment(self, number: int, place: int) -> tuple[str, bytes]:
         parts = self._mail(number).files
         if not 1 <= place <= len(parts):
-            raise NotThere
+            raise NotFound
         data = parts[place - 1].get_payload(decode=True)
         assert isinstance(data, bytes)
         return parts[place - 1].get_filename("attachment"), data
@@ -92,13 +92,13 @@ class Window:
             self._me.write(text, subject=subject)
         else:
             self._me.write(text, mail)
-        self._world.deliver()
+        self._sandbox.deliver()
         return self.newest if self.newest > before else None
 
     def _mail(self, number: int) -> Received:
         listing = self._me.listing()
         if not 1 <= number <= len(listing):
-            raise NotThere
+            raise NotFound
         return self._me.read(listing[number - 1])
 
     def _row(self, number: int, file: Path) -> Row:

@@ -12,11 +12,11 @@ ADDRESS = "game@atalanta.test"
 PLAYER = "Kim"
 
 
-class DemoTrouble(Exception):
+class DemoError(Exception):
     pass
 
 
-class World:
+class Sandbox:
     def __init__(self, folder: Path, seed: int | None) -> None:
         self._maildirs = folder / "mail"
         # Not through validation, which would let a real service's PBEM_ variables in.
@@ -32,11 +32,9 @@ class World:
 
     def deliver(self) -> None:
         if not run_pass(self.service):
-            raise DemoTrouble(
-                *(each.reason for each in self.service.outages.values() if each.reason)
-            )
+            raise DemoError(*(each.reason for each in self.service.outages.values() if each.reason))
 
-    def sit_down(self, me: Client, language: str) -> list[Received]:
+    def start_or_resume(self, me: Client, language: str) -> list[Received]:
         """Go on with the folder's unfinished game, or start one. Returns the mail that waits."""
         asked = [m for m in me.all_mail() if m.kind == "final" or m.message["X-PBEM-Question"]]
         if asked and asked[-1].kind != "final":
