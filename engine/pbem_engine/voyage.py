@@ -57,7 +57,7 @@ def _meet(state: State, boat: Lane, events: Events) -> None:
         points = state.score(
             Points(officer, "officer", "security", 2),
             Points(state.figures["pirate"], "pirate", "piracy", -1),
-            *_story(state, "warship"),
+            *_reporter_points(state, "warship"),
         )
         events.append(ev.Intercepted(boat, points))
     for ship in state.ships:
@@ -67,7 +67,7 @@ def _meet(state: State, boat: Lane, events: Events) -> None:
             points = state.score(
                 Points(officer, "officer", "security", 1),
                 Points(ship.crew["captain"], "captain", "security", 1),
-                *_story(state, "warship", ship.colour),
+                *_reporter_points(state, "warship", ship.colour),
             )
             events.append(ev.Escorted(ship.colour, ship.lane, points))
         elif ship.lane == boat:
@@ -75,7 +75,7 @@ def _meet(state: State, boat: Lane, events: Events) -> None:
             events.append(ev.Seized(ship.colour, boat))
 
 
-def _story(state: State, *vessels: Vessel) -> tuple[Points, ...]:
+def _reporter_points(state: State, *vessels: Vessel) -> tuple[Points, ...]:
     """The reporter's point, if the reporter is there to see it."""
     if state.reporter_aboard in vessels:
         return (Points(state.figures["reporter"], "reporter", "security", 1),)

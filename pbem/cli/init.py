@@ -51,16 +51,16 @@ def init(
     force: Annotated[bool, Option("--force", help="Replace earlier settings.")] = False,
 ) -> None:
     """Write private settings. On a terminal, it asks for what the flags leave out."""
-    from pbem.setup.interview import Given, Interview
-    from pbem.setup.writing import check_room, write_settings
+    from pbem.setup.interview import InitFlags, Interview
+    from pbem.setup.settings_file import check_writable, write_settings
 
     if sign_in:
         _sign_in(settings_in(config), config)
         return
     with plain_errors():
-        check_room(config, force=force)
+        check_writable(config, force=force)
         print(_OWN_MAILBOX)
-        given = Given(
+        given = InitFlags(
             address=address,
             admins=admin or [],
             creators=creator or [],

@@ -17,7 +17,7 @@ _SECURITY_AT = {993: "tls", 465: "tls", 143: "starttls", 587: "starttls", 25: "s
 
 
 @dataclass(frozen=True)
-class Given:
+class InitFlags:
     """What the flags say."""
 
     address: str | None
@@ -37,7 +37,7 @@ class Given:
 
 
 class Interview:
-    def __init__(self, given: Given, *, may_ask: bool) -> None:
+    def __init__(self, given: InitFlags, *, may_ask: bool) -> None:
         self._given, self._may_ask = given, may_ask
 
     def values(self) -> dict[str, Any]:

@@ -63,7 +63,7 @@ def _by_redirect(
     """RFC 8252, with PKCE."""
     verifier = secrets.token_urlsafe(64)
     challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
-    with _Landing() as landing:
+    with _RedirectServer() as landing:
         redirect = f"http://127.0.0.1:{landing.server_port}/"
         query = {
             "response_type": "code",
@@ -95,11 +95,11 @@ def _by_redirect(
     )
 
 
-class _Landing(ThreadingHTTPServer):
+class _RedirectServer(ThreadingHTTPServer):
     """Where the browser comes back to. It has threads because browsers open spare connections."""
 
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Page)
+        super().__init__(("127.0.0.1", 0), _RedirectHandler)
         self.state = secrets.token_urlsafe(24)
         self.results: SimpleQueue[dict[str, str]] = SimpleQueue()
 
@@ -123,8 +123,8 @@ class _Landing(ThreadingHTTPServer):
         """A browser that hangs up is no news."""
 
 
-class _Page(BaseHTTPRequestHandler):
-    server: _Landing
+class _RedirectHandler(BaseHTTPRequestHandler):
+    server: _RedirectServer
 
     def do_GET(self) -> None:
         result = self.server.result_in(self.path)
@@ -142,7 +142,7 @@ class _Page(BaseHTTPRequestHandler):
         """The request holds the code."""
 
 
-def _read_pasted(terminal: int, landing: _Landing, show: Say) -> None:
+def _read_pasted(terminal: int, landing: _RedirectServer, show: Say) -> None:
     # Not sys.stdin: a thread that is blocked in it breaks the interpreter's exit.
     with suppress(OSError):
         while line := os.read(terminal, 8192).decode(errors="replace"):

@@ -46,7 +46,7 @@ def patrol(view: View, legal: Sequence[OneCard]) -> list[float]:
     if view.table.warship_leaving:
         return [1.0] * len(legal)
     ships = ships_expected(view)
-    return _mix([ships[move.lane] for move in legal])
+    return _softmax([ships[move.lane] for move in legal])
 
 
 def report(view: View, legal: Sequence[OneCard]) -> list[float]:
@@ -73,10 +73,10 @@ def raid(view: View, legal: Sequence[OneCard]) -> list[float]:
         for colour, prize in prizes.items():
             if layout[colour] != guarded:
                 values[layout[colour]] += prize
-    return _mix([values[move.lane] for move in legal])
+    return _softmax([values[move.lane] for move in legal])
 
 
-def _mix(values: Sequence[float]) -> list[float]:
+def _softmax(values: Sequence[float]) -> list[float]:
     best = max(values)
     span = best - min(values) or 1
     return [exp(SHARPNESS * (value - best) / span) for value in values]

@@ -33,7 +33,7 @@ def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
     totals = dict.fromkeys(moves, 0.0)
     stages = ceil(log2(len(moves)))
     while len(moves) > 1:
-        for world in _spread(worlds, weights, max(1, playouts // stages // len(moves)), rng):
+        for world in _resample(worlds, weights, max(1, playouts // stages // len(moves)), rng):
             seed = rng.random()
             for move in moves:
                 totals[move] += _playout(world, view.seat, move, Random(seed))
@@ -58,7 +58,7 @@ def chance_of(view: View, move: Move) -> float:
     return (1 - SURPRISE) * odds[view.legal.index(move)] / sum(odds) + SURPRISE / len(odds)
 
 
-def _spread(
+def _resample(
     worlds: Sequence[World], weights: Sequence[float], count: int, rng: Random
 ) -> list[World]:
     """Each world as often as its weight says, which a draw of each by lot would only come near."""

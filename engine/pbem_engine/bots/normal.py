@@ -79,11 +79,11 @@ def _ransom(view: View, moves: Sequence[Ransom]) -> Sequence[float]:
     if view.table.on_board(view.seat, "pirate"):
         return _best(prices)
     lowest, second, *_ = sorted(prices)
-    sweeten = SWEETEN if _must_sweeten(view) else 0
+    sweeten = SWEETEN if _should_raise_ransom(view) else 0
     return [1 if price == lowest else sweeten * (price == second) for price in prices]
 
 
-def _must_sweeten(view: View) -> bool:
+def _should_raise_ransom(view: View) -> bool:
     """Whether the seat is short of security, and this pirate has refused a ransom before."""
     outlook, pirate = outlook_of(view), view.table.figures["pirate"]
     if outlook.security > min(outlook.profit, outlook.piracy) + outlook.doubt:

@@ -86,13 +86,15 @@ def doubts(plan: Plan, view: View) -> list[tuple[PlanLine, Doubt]]:
         written = [x for x in plan.written_for(topic) if x.always or not obstacle(x, view)]
         for at, line in enumerate(written):
             earlier = (x for x in written[:at] if x.always == line.always)
-            if by := next((x for x in earlier if _is_sure(x) and not x.conditions), None):
+            if by := next(
+                (x for x in earlier if _always_gives_a_move(x) and not x.conditions), None
+            ):
                 found.append((line, Shadowed(by)))
         role = role_of(topic)
         plain = [line for line in written if not line.always and not line.has("auto", "ask")]
         if role and plain and _will_pass(plan, role, view):
             found.append((plain[0], OnlyIfForced(role)))
-        telling = [line for line in written if _hangs_on_a_secret(line)]
+        telling = [line for line in written if _depends_on_a_secret(line)]
         if telling and not _covers_all(plan.lines_for(topic), view):
             found.append((telling[-1], NoFallback()))
     return found
@@ -191,7 +193,7 @@ def _will_pass(plan: Plan, role: Role, view: View) -> bool:
     return False
 
 
-def _is_sure(line: PlanLine) -> bool:
+def _always_gives_a_move(line: PlanLine) -> bool:
     """Whether it gives a move whenever its conditions hold."""
     if line.topic == "sail":
         return True  # the deck is whole then
@@ -203,8 +205,10 @@ def _is_sure(line: PlanLine) -> bool:
     return any(sure) or named == set(CARGOES)
 
 
-def _hangs_on_a_secret(line: PlanLine) -> bool:
-    return any(c.is_secret for c in line.conditions) or (line.has("cargo") and not _is_sure(line))
+def _depends_on_a_secret(line: PlanLine) -> bool:
+    return any(c.is_secret for c in line.conditions) or (
+        line.has("cargo") and not _always_gives_a_move(line)
+    )
 
 
 def _covers_all(lines: list[PlanLine], view: View) -> bool:
@@ -213,7 +217,7 @@ def _covers_all(lines: list[PlanLine], view: View) -> bool:
         line
         for line in lines
         if not line.has("ask")
-        and (_is_sure(line) or not line.has("cargo"))
+        and (_always_gives_a_move(line) or not line.has("cargo"))
         and all(condition.is_secret for condition in line.conditions)
     ]
     levels = LEVELS[1:] if lines[0].topic == "release" else LEVELS

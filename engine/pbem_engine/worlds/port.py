@@ -42,7 +42,7 @@ def sample_port(view: View, rng: Random) -> _Deal:
     def search(stack: _Stack, turn: int) -> _Deal | None:
         nonlocal patience
         if turn == 0:
-            port = _name_the_rest(stack, rng)
+            port = _assign_cargoes(stack, rng)
             return (port, []) if port else None
         if (turn, stack) in dead_ends:
             return None
@@ -129,7 +129,7 @@ def _fits_the_box(stack: _Stack, gone: list[Cargo | None]) -> bool:
     )
 
 
-def _name_the_rest(options: _Stack, rng: Random) -> list[Cargo] | None:
+def _assign_cargoes(options: _Stack, rng: Random) -> list[Cargo] | None:
     """Match the tokens with those in the box, by augmenting paths."""
     box = rng.sample(CARGOES * TOKENS_OF_EACH_CARGO, len(CARGOES) * TOKENS_OF_EACH_CARGO)
     taker: dict[int, int] = {}

@@ -17,8 +17,8 @@ _HEAD = """\
 """
 
 
-def check_room(path: Path, *, force: bool) -> None:
-    with _plainly(path):
+def check_writable(path: Path, *, force: bool) -> None:
+    with _as_settings_error(path):
         if path.exists() and not path.is_file():
             raise SettingsError(f"{path} is not a file. Give --config a file's name.")
         if os.path.lexists(path) and not force:
@@ -40,8 +40,8 @@ def write_settings(path: Path, values: dict[str, Any], *, force: bool) -> Settin
     except SettingsError as error:
         reason = str(error).removeprefix(f"{path} needs mending:")
         raise SettingsError(f"Nothing is written: {reason}") from None
-    check_room(path, force=force)  # again: the questions have taken time
-    with _plainly(path):
+    check_writable(path, force=force)  # again: the questions have taken time
+    with _as_settings_error(path):
         write_privately(path, text)
     return settings
 
@@ -56,7 +56,7 @@ def _lines(values: dict[str, Any]) -> str:
 
 
 @contextmanager
-def _plainly(path: Path) -> Iterator[None]:
+def _as_settings_error(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
