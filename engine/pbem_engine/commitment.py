@@ -5,5 +5,5 @@ from collections.abc import Sequence
 
 
 def commitment(salt: str, port: Sequence[str]) -> str:
-    """Without the salt, trying every order of the port would find the shuffle."""
+    """Hash the shuffle. The salt stops players from finding it by trying every order."""
     return hashlib.sha256(f"{salt}:{','.join(port)}".encode(errors="replace")).hexdigest()

@@ -72,7 +72,7 @@ class Boarded(Public):
 
 @dataclass(frozen=True, slots=True)
 class Moved(Public):
-    """In the voyage. If the vessel had a card, this reveals it."""
+    """A vessel moved in the voyage. This reveals its card, if it had one."""
 
     vessel: Vessel | Literal["boat"]
     lane: Lane
@@ -142,7 +142,7 @@ class RoundEnded(Public):
 
 @dataclass(frozen=True, slots=True)
 class Stranded(Public):
-    """Still held when the game ends."""
+    """A ship was still held when the game ended."""
 
     ship: Colour
 

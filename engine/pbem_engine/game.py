@@ -17,7 +17,7 @@ from pbem_engine.view import Question, ShipView, Table, View
 
 
 def shuffle_port(size: int, rng: Random) -> tuple[Cargo, ...]:
-    """The only chance in the game."""
+    """Draw a random stack of cargo tokens. This is the only chance in the game."""
     return tuple(rng.sample(CARGOES * TOKENS_OF_EACH_CARGO, size))
 
 
@@ -48,12 +48,12 @@ class Game:
 
     @property
     def seat(self) -> int:
-        """Whom the game waits for, unless it is over."""
+        """The seat that must move next. It means nothing once the game is over."""
         return self.state.seat
 
     @property
     def legal(self) -> Sequence[Move]:
-        """A secret of the awaited seat."""
+        """The awaited seat's legal moves. Show them to nobody else: they reveal its secrets."""
         return self.state.legal
 
     def play(self, seat: int, move: Move) -> list[Event]:
@@ -68,7 +68,7 @@ class Game:
         return events
 
     def news(self, seat: int, since: int | None) -> list[Event]:
-        """What the seat was shown once `since` moves had been made; with None, from the start."""
+        """Return the events shown to the seat after `since` moves; with None, all of them."""
         if since is None:
             return shown_to(seat, self.log)
         if since >= len(self.moves):
@@ -76,7 +76,7 @@ class Game:
         return shown_to(seat, self.log[self._log_lengths[since] :])
 
     def history(self, seat: int) -> list[list[Event]]:
-        """What the seat was shown before the first move, and then of each move."""
+        """Return the events shown to the seat: a list for the set-up, then one for each move."""
         edges = [0, *self._log_lengths, len(self.log)]
         return [shown_to(seat, self.log[start:end]) for start, end in pairwise(edges)]
 
@@ -89,7 +89,7 @@ class Game:
         return View(seat, self.table(), memory.secrets(), tuple(memory.seen), legal)
 
     def table(self) -> Table:
-        """The one door by which anything leaves the state. It lists what is public."""
+        """Copy the public part of the state. Views get nothing else from it but legal moves."""
         state = self.state
         ships = [
             ShipView(ship.colour, ship.crew.copy(), ship.lane, ship.field, ship.held)

@@ -15,7 +15,7 @@ _Z_95 = 1.96
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A game depends on the seed and its number alone, so games can be played in any order."""
+    """A series of games between bots. Each depends only on the seed and its number."""
 
     bots: Sequence[Bot]
     seed: int = 0
@@ -23,7 +23,7 @@ class Match:
     rules: RuleSet = STANDARD
 
     def seating(self, number: int) -> list[int]:
-        """The entry in each seat. Every lap seats each entry everywhere, with new neighbours."""
+        """Return the index in `bots` for each seat. Seats rotate, and neighbours change."""
         players = len(self.bots)
         lap, turn = divmod(number, players)
         order = Random(f"{self.seed} lap {lap}").sample(range(players), players)
@@ -40,13 +40,13 @@ class Match:
         return game
 
     def winners(self, number: int) -> list[int]:
-        """The entries that won that game."""
+        """Play that game, and return the winners' indexes in `bots`."""
         seating = self.seating(number)
         return [seating[seat] for seat in self.play(number).state.winners]
 
 
 def shares(results: Sequence[Sequence[int]], entries: int) -> list[float]:
-    """Each entry's share of the wins. A shared win is split."""
+    """Return each entry's share of the wins. A shared win is split."""
     return [
         sum(1 / len(winners) for winners in results if entry in winners) / len(results)
         for entry in range(entries)
@@ -54,7 +54,7 @@ def shares(results: Sequence[Sequence[int]], entries: int) -> list[float]:
 
 
 def interval(share: float, games: int) -> tuple[float, float]:
-    """Wilson's 95% confidence interval."""
+    """Return Wilson's 95% confidence interval for a share of wins."""
     pull = _Z_95**2 / games
     middle = (share + pull / 2) / (1 + pull)
     half = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

@@ -163,5 +163,5 @@ _BY_TEXT = {str(move).lower(): move for move in ALL_MOVES}
 
 
 def parse_move(text: str) -> Move | None:
-    """The move with this canonical text, if there is one."""
+    """Return the move with this canonical text, or None."""
     return _BY_TEXT.get(" ".join(text.lower().split()))

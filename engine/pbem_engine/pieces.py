@@ -69,7 +69,7 @@ class Score(NamedTuple):
 
     @property
     def standing(self) -> list[int]:
-        """What players are ranked by: the weakest track first."""
+        """The tracks from weakest to strongest, by which players are ranked."""
         return sorted(self)
 
     @property

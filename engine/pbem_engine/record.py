@@ -40,7 +40,7 @@ class Record:
         return Record(len(state.scores), game.port, tuple(game.moves), state.rules, names, salt)
 
     def positions(self) -> Iterator[Game]:
-        """One and the same game, before each move and after the last. Raises IllegalRecord."""
+        """Yield the same Game object before each move and after the last. Raises IllegalRecord."""
         game = Game.start(self.players, self.port, self.rules)
         yield game
         for number, (seat, move) in enumerate(self.moves, start=1):
@@ -93,7 +93,7 @@ class Record:
 
 
 def trace_line(game: Game) -> dict[str, Any]:
-    """The position as a line of a `.trace.jsonl`."""
+    """Return the position as a line of a `.trace.jsonl`."""
     state = game.state
     line: dict[str, Any] = {"round": state.round, "scores": [list(s) for s in state.scores]}
     if game.over:

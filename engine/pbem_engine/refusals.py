@@ -77,7 +77,7 @@ Refusal = (
 
 
 class IllegalMove(Exception):
-    """The mover's mistake. The game is unchanged."""
+    """A move was refused. The game is unchanged."""
 
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(refusal)
@@ -85,7 +85,7 @@ class IllegalMove(Exception):
 
 
 def why_not(view: View, move: Move) -> Refusal:
-    """The reason against a move that is not in `view.legal`."""
+    """Return why a move that is not in `view.legal` is refused."""
     question = view.table.question
     if question is None:
         return GameIsOver()

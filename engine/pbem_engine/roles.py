@@ -81,7 +81,7 @@ def sail(state: State, move: moves.Sail, events: Events) -> None:
 
 
 def call_for_steering(state: State, events: Events) -> None:
-    """One ship is launched a round, so at most one can be on its way into the zone."""
+    """Ask the captain on the Gulf's first field to steer. At most one ship can be there."""
     for ship in state.ships:
         if ship.lane and not ship.held and in_zone(ship.lane, ship.field + 1):
             lanes = ROUTE_LANES[ROUTE[ship.lane]]

@@ -100,7 +100,7 @@ class State:
         return points
 
     def free(self, ship: Ship) -> None:
-        """The ship has reached the destination, and all aboard go home."""
+        """Take the ship off the board, and send everybody aboard home."""
         self.ships.remove(ship)
         if self.reporter_aboard == ship.colour:
             self.reporter_aboard = None

@@ -37,7 +37,7 @@ class ShipView(NamedTuple):
 
 
 class Question(NamedTuple):
-    """Whom the game waits for, and for what. This much is public."""
+    """Whom the game waits for, and for which decision. All of it is public."""
 
     seat: int
     decision: Decision
@@ -47,7 +47,7 @@ class Question(NamedTuple):
 
 
 class Table(NamedTuple):
-    """What anyone who walks past the table can see."""
+    """The public part of a position."""
 
     rules: RuleSet
     round: int
@@ -83,7 +83,7 @@ class Table(NamedTuple):
         return None
 
     def ship_with(self, seat: int, role: Role) -> ShipView | None:
-        """The ship on which that seat's shipowner, insurer or captain stands."""
+        """Return the ship on which that seat's shipowner, insurer or captain stands."""
         for ship in self.ships:
             if ship.crew.get(role) == seat:
                 return ship

@@ -76,7 +76,7 @@ def _meet(state: State, boat: Lane, events: Events) -> None:
 
 
 def _reporter_points(state: State, *vessels: Vessel) -> tuple[Points, ...]:
-    """The reporter's point, if the reporter is there to see it."""
+    """Return the reporter's point if the reporter is aboard one of the vessels."""
     if state.reporter_aboard in vessels:
         return (Points(state.figures["reporter"], "reporter", "security", 1),)
     return ()

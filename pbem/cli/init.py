@@ -91,7 +91,7 @@ def _on_terminal() -> bool:
 
 
 def _piped_line() -> str:
-    """Read as bytes: the locale's decoding would quietly change a password."""
+    """Read a line from stdin as UTF-8, since the locale's decoding could change a password."""
     line = sys.stdin.buffer.readline() if sys.stdin else b""
     return line.decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
 

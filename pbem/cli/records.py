@@ -17,7 +17,7 @@ RecordFile = Annotated[Path, typer.Argument(metavar="RECORD", help="A game recor
 
 
 def open_record(path: Path) -> tuple[Record, Game, tuple[str, ...]]:
-    """With its last position and the players' names. Exits unless every move is legal."""
+    """Return the record, its last position and the players' names. Exit if it is not legal."""
     try:
         record = Record.loads(path.read_bytes())
     except OSError as error:

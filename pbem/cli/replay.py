@@ -56,7 +56,7 @@ def _status(game: Game, names: tuple[str, ...], seat: int) -> str:
 
 
 def _tell(game: Game, names: tuple[str, ...]) -> None:
-    """What the table saw, with each secret move beside it: a record hides nothing."""
+    """Print the public history, with each move's full text beside it."""
     translator, seats, table = Translator(), Seats(names, ONLOOKER), game.table()
     for chapter in story.history(game.history(ONLOOKER), seats):
         print(f"\nRound {chapter.round}")

@@ -30,7 +30,7 @@ class Received:
 
     @property
     def answers(self) -> list[str]:
-        """What its buttons would send."""
+        """The replies that the mail's buttons would send."""
         return [unquote(html.unescape(body)) for body in _BUTTON.findall(self.body("html"))]
 
 
@@ -41,7 +41,7 @@ class Client:
         self._folder = self._post.folder(address)
 
     def listing(self) -> list[Path]:
-        """Every mail's file, oldest first."""
+        """Return every mail's file, oldest first."""
         files = [*(self._folder / "cur").iterdir(), *(self._folder / "new").iterdir()]
         return sorted(files, key=lambda file: file.name)
 
@@ -49,7 +49,7 @@ class Client:
         return file.parent.name == "new"
 
     def read(self, file: Path) -> Received:
-        """The mail is new no longer."""
+        """Return the mail in this file, and mark it as read."""
         return Received(file.rename(self._folder / "cur" / file.name).read_bytes())
 
     def new_mail(self) -> list[Received]:
@@ -59,7 +59,7 @@ class Client:
         return [self.read(file) for file in self.listing()]
 
     def write(self, text: str, to: Received | None = None, subject: str = "Atalanta") -> None:
-        """A reply quotes its mail, as real programs do. A button's mail has only its subject."""
+        """Send a reply that quotes `to`, or else a fresh mail with this subject."""
         message = EmailMessage(policy.SMTP)
         message["From"] = utils.formataddr((self.name, self.address))
         message["To"] = self._service

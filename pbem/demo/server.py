@@ -58,7 +58,7 @@ class _Refused(Exception):
 
 
 class Server(ThreadingTCPServer):
-    """Threads, as a browser opens connections that it never uses. One at a time gets the mail."""
+    """The demo's HTTP server. It has threads because browsers open spare connections."""
 
     daemon_threads = True
     allow_reuse_address = os.name == "posix"  # on Windows it would let others share the port
@@ -114,7 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise _Refused(HTTPStatus.INTERNAL_SERVER_ERROR, str(trouble)) from None
 
     def _own_path(self) -> str:
-        """The path after the key, if the request is the page's or was typed by its owner."""
+        """Return the path after the secret key. Refuse a request that comes from another site."""
         host, root = self.headers["Host"], f"{self.server.root}/"
         if not (
             host in self.server.hosts  # another name that leads here is DNS rebinding
@@ -178,7 +178,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def serve(sandbox: Sandbox, language: str, port: int, open_browser: bool) -> None:
-    """Until Ctrl-C or SIGTERM."""
+    """Serve the demo until Ctrl-C or SIGTERM."""
     with Server(Webmail(sandbox, language), port) as server:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sandbox.service.stopping.set())
@@ -193,6 +193,6 @@ def serve(sandbox: Sandbox, language: str, port: int, open_browser: bool) -> Non
 
 
 def _has_a_screen() -> bool:
-    """Without one, a text browser would take the terminal over."""
+    """Whether a graphical browser can open. A text browser would take over the terminal."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
     return sys.platform in ("darwin", "win32") or any(map(os.environ.get, names))

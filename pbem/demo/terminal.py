@@ -41,7 +41,7 @@ def play(sandbox: Sandbox, language: str, keep_in: Path | None = None) -> None:
 def play_all_seats(
     sandbox: Sandbox, language: str, rng: Random, keep_in: Path | None = None
 ) -> None:
-    """Four players who press a button of each mail, at random."""
+    """Play a whole game for four players, who each press a random button of each mail."""
     creator, *guests = clients = [sandbox.client(name) for name in _SAMPLE_PLAYERS]
     for client in clients:
         client.new_mail()
@@ -67,7 +67,7 @@ def play_all_seats(
 
 
 def _save_record(final: Received, folder: Path | None) -> None:
-    """A terminal cannot open an attachment."""
+    """Save the final mail's record in the folder, since a terminal cannot open attachments."""
     if folder is None:
         print("\nThe game's record is not kept. To keep the next one, add --data FOLDER.")
         return

@@ -1,4 +1,4 @@
-"""What the web demo shows of the player's Maildir. A mail is known by its place in the list."""
+"""The web demo's pages, made from the player's Maildir. Mails are numbered from 1."""
 
 import base64
 from dataclasses import dataclass
@@ -55,13 +55,13 @@ class Webmail:
         return len(self._me.listing())
 
     def page(self, root: str, number: int, view: str) -> str:
-        """`view` is `text`, `list` for a narrow screen, `unanswered`, or else the usual."""
+        """Render the inbox with one mail open. `view` may be `text`, `list` or `unanswered`."""
         mail = self._mail(number)
         rows = [self._row(n, file) for n, file in enumerate(self._me.listing(), 1)]
         return self._page.render(root=root, number=number, mail=mail, rows=rows[::-1], view=view)
 
     def html(self, root: str, number: int) -> str:
-        """The mail's own HTML, with its pictures in place and its buttons led to the reply box."""
+        """Return the mail's HTML, with pictures inlined and buttons linked to the reply box."""
         mail = self._mail(number)
         tree = LexborHTMLParser(mail.body("html"))
         parts = {str(part["Content-ID"]).strip("<>"): part for part in mail.message.walk()}
@@ -86,7 +86,7 @@ class Webmail:
         return parts[place - 1].get_filename("attachment"), data
 
     def send(self, number: int, text: str, subject: str) -> int | None:
-        """A button gives a subject; without one, this is a reply. Returns the answer's number."""
+        """Send a reply, or a button's mail if there is a subject. Return the answer's number."""
         mail, before = self._mail(number), self.newest
         if subject := " ".join(subject.split()):
             self._me.write(text, subject=subject)

@@ -1,1 +1,1 @@
-"""Lines to commands and back, and sentences that wait for their language. Pure."""
+"""Parse and write commands, and hold sentences until they are translated. No I/O."""

@@ -16,7 +16,7 @@ class BadAddress(ValueError):
 
 
 def read_addresses(text: str) -> list[tuple[str, str]]:
-    """Each address with its name, or "". Raises BadAddress, so that nobody is left out unseen."""
+    """Return each address with its name, or "". Raise BadAddress rather than skip one."""
     found: dict[str, str] = {}
     for name, typed in _pairs(text):
         try:

@@ -1,4 +1,4 @@
-"""The plan's line that a typed move means. A short answer takes the rest from the question."""
+"""Turn a typed move into a plan's line. A short answer is completed from the question."""
 
 from pbem.language.command import Command, command_for
 from pbem.language.grammar import write
@@ -27,12 +27,12 @@ _OWN_DECISION = {
 
 
 def is_yes_or_no(command: Command) -> bool:
-    """Such a word fits many questions, so it can answer only the one that was asked."""
+    """Whether it is a bare yes or no, which can answer only the question that was asked."""
     return command.verb in YES | NO and not command.slots
 
 
 def line_for(command: Command, asked: View | None) -> PlanLine | None:
-    """`asked` is the view, if the line replies to its question. None: the meaning is unclear."""
+    """Return the line meant, or None if unclear. `asked` is the view whose question it answers."""
     decision = asked.question.decision if asked and asked.question else None
     if command.lines:
         return command.lines[0]
@@ -54,7 +54,7 @@ def line_of(move: Move) -> PlanLine:
 
 
 def plain_move(line: PlanLine) -> Move | None:
-    """The move that the line names outright, legal or not."""
+    """Return the move that the line names outright, legal or not."""
     return parse_move(write(Command("line", lines=(line,))))
 
 

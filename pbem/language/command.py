@@ -30,7 +30,7 @@ def command_for(move: Move) -> Command:
 
 
 def command_of(line: PlanLine, names: Sequence[str] = ()) -> Command:
-    """A plan's line as it is written, with names for its seats."""
+    """Return a plan's line as a command, with names in place of seat numbers."""
     conditions = tuple(
         c._replace(value=f"@{names[int(c.value)]}")
         if c.subject in ROLES and c.value.isdigit()

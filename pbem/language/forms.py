@@ -19,7 +19,7 @@ _BRACKETS = {"[": "(?:", "]": ")?", "(": "(?:", ")": ")", "|": "|"}
 
 @cache
 def spellings(kind: str) -> dict[str, str]:
-    """Each way to spell a value of that kind, in any language, and the value."""
+    """Map each spelling of a value of that kind, in any language, to the value."""
     return {
         " ".join(words_of(spelling)): value
         for vocabulary in VOCABULARIES.values()
@@ -29,7 +29,7 @@ def spellings(kind: str) -> dict[str, str]:
 
 
 def regex(form: str, gap: str = " ") -> str:
-    """Every word of the regex ends with its gap, so that one left out leaves nothing behind."""
+    """Turn a form into a regex. Each word includes its gap, so an omitted word leaves none."""
     pieces = []
     for place, piece in enumerate(_PIECE.findall(form)):
         if slot := SLOT.fullmatch(piece):
@@ -40,7 +40,7 @@ def regex(form: str, gap: str = " ") -> str:
 
 
 def regex_in_any_language(field: str, gap: str = " ") -> str:
-    """`field` names one of a vocabulary's single forms, such as its greeting."""
+    """Return a regex for one field of every vocabulary, such as its greeting."""
     return "|".join(regex(getattr(each, field), gap) for each in VOCABULARIES.values())
 
 
@@ -72,7 +72,7 @@ def _value(slot: str, spelling: str) -> str:
 
 
 def fill(vocabulary: Vocabulary, forms: tuple[str, ...], slots: dict[str, str]) -> str:
-    """By the first of the forms that has no brackets, and just these slots."""
+    """Write the slots into the first form that has just these slots and no brackets."""
     form = _plain_form(forms, frozenset(slots))
     return SLOT.sub(lambda slot: spell(vocabulary, slot[2] or slot[1], slots[slot[1]]), form)
 

@@ -1,4 +1,4 @@
-"""One line to its command, and a command to its line, by the forms of the vocabularies."""
+"""Parse a line into a command, and write a command as a line, by the vocabularies' forms."""
 
 import re
 import unicodedata
@@ -34,7 +34,7 @@ class _Form:
 
 @cache
 def _asides(gap: str = " ") -> tuple[str, str]:
-    """The greetings, pleases and thanks that may stand before a command, and after it."""
+    """Return regexes for the greetings and thanks allowed before a command, and after it."""
     greeting = regex_in_any_language("greeting", gap)
     courtesy = regex_in_any_language("courtesy", gap)
     return f"(?:{greeting}|{courtesy}){{0,3}}", f"(?:{courtesy}){{0,3}}"
@@ -73,7 +73,7 @@ def without_asides(words: Sequence[str]) -> list[str]:
 
 
 def parse_words(words: Sequence[str]) -> tuple[Command, str] | None:
-    """The command that these very words make, and its language."""
+    """Return the command that exactly these words make, and its language."""
     line = "".join(word + " " for word in words)
     for form in _forms():
         if not form.free_slot and (found := form.pattern.fullmatch(line)):
@@ -84,7 +84,7 @@ def parse_words(words: Sequence[str]) -> tuple[Command, str] | None:
 
 
 def parse(line: str) -> tuple[Command, str] | None:
-    """The command that the whole line is, and the language in which it is written."""
+    """Return the command and its language, or None unless the whole line is a command."""
     line = _NUMBERING.sub("", unicodedata.normalize("NFC", line))
     words = without_asides(words_of(line))
     if found := parse_words(words):
@@ -104,7 +104,7 @@ def parse(line: str) -> tuple[Command, str] | None:
 
 
 def _undressed(line: str) -> str:
-    """Without the marks round the whole line. Those round a part of it belong to the text."""
+    """Strip a bullet, and quotes or emphasis round the whole line. Inner marks stay."""
     line = re.sub(r"^[-•–]\s+", "", line.strip())
     return line.rstrip(".").strip(_DRESSING) if line[:1] in _DRESSING else line
 
@@ -126,7 +126,7 @@ def _with_names_as_typed(command: Command, line: str) -> Command:
 
 
 def write(command: Command, language: str = "en") -> str:
-    """The command as we teach it. In English this is its canonical form."""
+    """Write the command in its canonical form for that language."""
     if command.lines:
         return plans.write_lines(command.lines, language)
     vocabulary = VOCABULARIES[language]
@@ -135,7 +135,7 @@ def write(command: Command, language: str = "en") -> str:
 
 @cache
 def known_words() -> frozenset[str]:
-    """Every word that a command can hold."""
+    """Return every word that a command can hold."""
     texts = [
         SLOT.sub(" ", text)
         for vocabulary in VOCABULARIES.values()

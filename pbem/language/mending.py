@@ -1,4 +1,4 @@
-"""What a line that is no command may have been meant as."""
+"""Suggest corrections for a line that is nearly a command."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _FORM_VERBS = ("length", "order", "pace", "language")  # these only under `new g
 
 
 def mend(line: str, *, alone: bool) -> tuple[str, ...]:
-    """The line or lines that a near miss was meant to be; nothing if it is not one.
+    """Return the line or lines that a near miss was meant to be; nothing if it is not one.
 
     `alone` says that the mail holds no command, so that a bolder guess can do no harm.
     """
@@ -36,7 +36,7 @@ def mend(line: str, *, alone: bool) -> tuple[str, ...]:
 
 
 def _bolder(line: str, words: list[str]) -> tuple[str, ...]:
-    """A bare `pirate`, or a command at the end of some chat: `Hi Ann, sounds fun, I'll join`."""
+    """Guess from a bare role, or from a command that ends some chat: `Sounds fun, I'll join`."""
     if len(words) == 1 and words[0] in spellings("role"):
         return _written(["take", *words])
     clauses = list(filter(None, map(words_of, re.split(r"[,.!;]", line))))
@@ -114,7 +114,7 @@ def _respellings(words: list[str]) -> Iterator[list[str]]:
 
 
 def _free_text_head(line: str, head: str) -> tuple[str, ...]:
-    """`invte bob@example.org`: what follows the first word stays as it was typed."""
+    """Correct only the first word of a line such as `invte bob@example.org`."""
     for word in _like(head) if head not in known_words() else ():
         mended = re.sub(r"\w+", word, line, count=1)
         found = parse(mended)
@@ -124,7 +124,7 @@ def _free_text_head(line: str, head: str) -> tuple[str, ...]:
 
 
 def _split(words: list[str]) -> tuple[str, ...]:
-    """Two commands on one line: `take pirate and raid G2`."""
+    """Split a line that holds several commands: `take pirate and raid G2`."""
     for cut in range(1, len(words) - 1):
         rest = words[cut:]
         while rest[0] in ("and", "then", "i", "oraz", "potem") and len(rest) > 2:
@@ -136,7 +136,7 @@ def _split(words: list[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _like(word: str) -> tuple[str, ...]:
-    """The known words that this one could be a slip for, the nearest first."""
+    """Return the known words that this one could be a typo for, the nearest first."""
     if _LIKE_A_LANE.fullmatch(word):
         return ()  # G4 is as near to one lane as to another
     allowed = 2 if len(word) >= 7 else 1
@@ -151,7 +151,7 @@ def _like(word: str) -> tuple[str, ...]:
 
 
 def _is_fumble(typed: str, meant: str) -> bool:
-    """The right letters in the wrong order or number, which a real word seldom is."""
+    """Whether `typed` is no known word, but has the letters of `meant` swapped or repeated."""
     return len(meant) >= 3 and set(typed) == set(meant) and typed not in known_words()
 
 

@@ -1,4 +1,4 @@
-"""Which names a typed one may mean: in full, by one of its words, or inflected."""
+"""Match a typed name against the players' names: in full, by one word, or inflected."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ _SOFTENED = (("sc", "st"), ("rz", "r"), ("dz", "d"), ("dz", "g"), ("c", "k"), ("
 
 
 def fitting(typed: str, names: Sequence[str]) -> list[int]:
-    """Their places. A closer kind of match shuts out the looser ones."""
+    """Return the indexes of the names that match best: exactly, else partly, else inflected."""
     words = words_of(typed)
     spelt = [words_of(name) for name in names]
     exact = [at for at, name in enumerate(spelt) if name == words]
@@ -35,7 +35,7 @@ def _stems(word: str) -> set[str]:
 
 
 def split_off_name(text: str, names: Sequence[str]) -> tuple[str, str]:
-    """The name that the text begins with, and the rest. A name may have several words."""
+    """Split the text into its leading name, which may have several words, and the rest."""
     words = text.split()
     whole = [words_of(name) for name in names]
     longer = (n for n in (4, 3, 2) if n <= len(words) and words_of(" ".join(words[:n])) in whole)

@@ -1,4 +1,4 @@
-"""A player's text, made fit to stand inside a line of ours."""
+"""Make a player's text safe to put inside a line of a mail."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _MARKS = re.compile(r"~\s*atalanta\s*~|#\s?\w{14}", re.IGNORECASE)
 
 @lru_cache(maxsize=4096)  # a mail names the same few people many times
 def plain(text: str, longest: int | None = None) -> str:
-    """One line, without control characters or marks that turn the direction of writing."""
+    """Return the text as one line, without control characters or direction marks."""
     if not (text.isascii() and text.isprintable()):
         text = "".join(map(_shown, text))
     text = " ".join(text.split()).replace("=?", "= ?")

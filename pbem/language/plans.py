@@ -1,4 +1,4 @@
-"""A plan's lines from words, and back. A name stands as `@name` until its seat is known."""
+"""Parse and write a plan's lines. A name stands as `@name` until its seat is known."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,7 @@ def _patterns(table: str) -> list[tuple[str, str, re.Pattern[str]]]:
 
 
 def _beginnings(table: str, text: str) -> list[tuple[str, dict[str, str], str, str]]:
-    """Each entry that the text begins with, longest first: key, slots, language and the rest."""
+    """Return (key, slots, language, rest) for each entry that starts the text, longest first."""
     found = [
         (key, dict(slots_of(match)), code, text[match.end() :])
         for key, code, pattern in _patterns(table)
@@ -62,7 +62,7 @@ def _joint(name: str) -> re.Pattern[str]:
 
 
 def parse_lines(words: Sequence[str]) -> tuple[tuple[PlanLine, ...], str] | None:
-    """With their language. One typed line may be several: `take pirate and reporter`."""
+    """Return the plan lines and their language. `take pirate and reporter` gives two lines."""
     if len(words) > _MOST_WORDS:
         return None
     text, always = _joint("always").subn("", "".join(word + " " for word in words), count=1)
@@ -104,7 +104,7 @@ def _after_leading(kind: str, text: str) -> Iterator[list[PlanLine]]:
 
 
 def _options(topic: str, text: str, first: Pick | None = None) -> tuple[Option, ...]:
-    """Nothing, unless all of the text is picks that fit the topic."""
+    """Parse the text as options for the topic. Return nothing unless all of it fits."""
     options: list[list[Pick]] = [[first] if first else []]
     while text:
         if step := _next_pick(topic, text):
@@ -145,7 +145,7 @@ def _past_filler(topic: str, text: str, options: list[list[Pick]]) -> str | None
 
 
 def _tidy(picks: list[Pick]) -> Option:
-    """Nothing, if the picks cannot go together. Chance breaks every tie, said or not."""
+    """Join picks into an option, or nothing if they clash. Drop a needless `random`."""
     narrowing = [pick for pick in picks if pick.kind != "random"] or picks[:1]
     kinds = [pick.kind for pick in narrowing]
     alone = {"auto", "ask", "take", "pass", "accept", "refuse", "from", "cargo", "drawn"}
@@ -157,7 +157,7 @@ def _tidy(picks: list[Pick]) -> Option:
 
 
 def _conditions(text: str, most: int = _MOST_CONDITIONS) -> tuple[Condition, ...] | None:
-    """Each `and` is only tried as a joint: the Polish one is the English `I`."""
+    """Parse conditions joined by `and`. Each split is tried, as Polish `i` is also English `I`."""
     for joint in _joint("and").finditer(text) if most > 1 else ():
         first = _condition(text[: joint.start()])
         others = first and _conditions(_joint("if").sub("", text[joint.end() :]), most - 1)
@@ -184,7 +184,7 @@ def _condition(text: str) -> Condition | None:
 
 
 def write_lines(lines: Sequence[PlanLine], language: str) -> str:
-    """Roles to take share one line: `take pirate, reporter`."""
+    """Write the lines as one text. Roles to take are joined: `take pirate, reporter`."""
     others = (spell(VOCABULARIES[language], "role", line.topic) for line in lines[1:])
     if all(line == PlanLine.of(line.topic, "take") for line in lines):
         return ", ".join([_write_line(lines[0], language), *others])

@@ -42,7 +42,7 @@ NOUNS = {
 
 
 def _decline(stem: str, endings: str, noun: str) -> str:
-    """An adjective with its noun. After k, a y turns into i, and an e into ie."""
+    """Decline an adjective with its noun. After k, a y turns into i, and an e into ie."""
     if stem.endswith("k"):
         endings = endings.replace("e", "ie").replace("y", "i")
     pairs = zip(endings.split(), noun.split(), strict=True)
@@ -62,7 +62,7 @@ for _name, _stem in _LEVELS.items():
 
 
 def _any_case(name: str) -> str:
-    """The accusative first, since that is what follows a verb in a command."""
+    """Return the noun's cases, led by the accusative, which follows a command's verb."""
     return NOUNS[name].split("|")[3] + "|" + NOUNS[name]
 
 

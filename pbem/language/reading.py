@@ -37,13 +37,13 @@ class ParsedLine:
 
     @property
     def is_pass_or_consent(self) -> bool:
-        """Without its accent, the Polish "I pass" is "it suits me"."""
+        """Whether the line is `pasuje`, which can mean "I pass" or "it suits me"."""
         is_plain = "ę" not in unicodedata.normalize("NFC", self.text).lower()
         return is_plain and without_asides(words_of(self.text)) == ["pasuje"]
 
     @property
     def is_bare_no(self) -> bool:
-        """Which in Polish means "yeah"."""
+        """Whether the line is just `no`, which in Polish means "yeah"."""
         return without_asides(words_of(self.text)) == ["no"]
 
 
@@ -61,7 +61,7 @@ class Reading:
 
     @property
     def doubts(self) -> list[ParsedLine]:
-        """Unread words that an `ok` beside them may depend on."""
+        """The lines that were not understood and may take back an `ok` in the same mail."""
         if not any(command.verb == "ok" for command in self.commands):
             return []
         unread = (line for line in self.lines if not (line.command or line.mended or line.signs))
@@ -73,7 +73,7 @@ class Reading:
 
     @property
     def language(self) -> str | None:
-        """Polish if any command is; English words such as `ok` and `status` prove little."""
+        """The mail's language: Polish if any command is, since Poles type `ok` and `status` too."""
         languages = {line.language for line in self.lines if line.language}
         return max(languages, key=lambda code: code != "en", default=None)
 
@@ -82,7 +82,7 @@ class Reading:
 
 
 def options_of(reading: Reading) -> list[Command]:
-    """The lines that belong to the mail's `new game`."""
+    """Return the commands that belong to the mail's `new game`."""
     return [command for command in reading.commands if command.verb in _UNDER_NEW_GAME]
 
 
@@ -96,7 +96,7 @@ def _parses(text: str) -> bool:
 
 
 def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
-    """`writer` is the name in From: under his move, "Stan" is not Polish for status."""
+    """Parse a mail's typed lines. The `writer`'s name is skipped: "Stan" is also a command."""
     own_name = set(words_of(writer))
     signature = _signature(typed, own_name)
     typed = [t for at, t in enumerate(typed) if not (at and _is_among(t, own_name))]
@@ -113,7 +113,7 @@ def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
 
 
 def _signature(typed: Sequence[str], own_name: set[str]) -> set[str]:
-    """The lines from the writer's name on, as far as a postscript."""
+    """Return the lines from the writer's name on, as far as a postscript."""
     below = dropwhile(lambda text: not _is_signed(text, own_name), typed[1:])
     return set(takewhile(lambda text: not _POSTSCRIPT.match(text), below))
 
@@ -128,7 +128,7 @@ def _is_among(text: str, words: set[str]) -> bool:
 
 
 def _without_options(lines: list[ParsedLine]) -> list[ParsedLine]:
-    """All alone, `language pl` can only be meant for the writer's own mail."""
+    """Unparse `new game` options, but read a lone one such as `language pl` as a setting."""
     found = [line for line in lines if line.command]
     if len(found) == 1 and (only := found[0].command) and only.verb in _SETTINGS:
         setting = replace(found[0], command=Command(f"set {only.verb}", only.slots))
@@ -144,7 +144,7 @@ def _unread(text: str, alone: bool, in_form: bool) -> ParsedLine:
 
 
 def _with_whole_talk(lines: list[ParsedLine]) -> list[ParsedLine]:
-    """Talk runs to a blank line, or to one that is or nearly is a command."""
+    """Join talk with the lines after it, up to a blank line, a command or a near miss."""
     joined: list[ParsedLine] = []
     for line in lines:
         talk = joined[-1].command if joined else None
@@ -176,7 +176,7 @@ def _lines(text: str) -> Iterator[ParsedLine]:
 
 
 def _subject_command(subject: str, lines: list[ParsedLine]) -> ParsedLine | None:
-    """A first mail may say it all in its subject. A reply's subject is ours, and never parses."""
+    """Return the command in a fresh mail's subject. A reply's subject never parses."""
     verbs = {line.command.verb for line in lines if line.command}
     if not verbs <= _UNDER_NEW_GAME or not (found := parse(subject[:LONGEST_LINE])):
         return None

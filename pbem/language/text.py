@@ -1,4 +1,4 @@
-"""Typed text, reduced to what makes a difference."""
+"""Normalise typed text for comparing, and measure typos."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ def _fold_letter(letter: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Without case and accents. Each letter keeps its place, so a span of it fits the original."""
+    """Drop case and accents. Each letter keeps its index, so a span also fits the original."""
     return text.lower() if text.isascii() else "".join(map(_fold_letter, text))
 
 
@@ -27,7 +27,7 @@ def words_of(text: str) -> list[str]:
 
 
 def slips(typed: str, meant: str) -> int:
-    """How many letters are missing, extra, wrong or swapped with their neighbour."""
+    """Count the letters that are missing, extra, wrong or swapped with their neighbour."""
     before: list[int] = []
     row = list(range(len(meant) + 1))
     for i, letter in enumerate(typed, start=1):

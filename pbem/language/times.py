@@ -31,7 +31,7 @@ _OFFSET = re.compile(r"(?:utc|gmt) ?([+-]) ?(\d{1,2})(?::00)?")
 
 
 def duration(canonical: str) -> timedelta | None:
-    """Of a `{duration}` slot, such as "24h". None for "none"."""
+    """Convert a `{duration}` slot such as "24h". Return None for "none"."""
     if canonical == "none":
         return None
     return timedelta(seconds=int(canonical[:-1]) * _SECONDS[canonical[-1]])
@@ -59,7 +59,7 @@ def _clock(hour: str, minute: str | None, half: str | None) -> time | None:
 
 
 def zone(text: str) -> str | None:
-    """The zone's own name, from that name, its city, or an offset in whole hours."""
+    """Return a time zone's IANA name, given that name, its city, or an offset in whole hours."""
     wanted = fold(text).strip(" .").replace("_", " ")
     if offset := _OFFSET.fullmatch(wanted):
         # In these names the sign is the other way round.
@@ -81,7 +81,7 @@ def _zones() -> dict[str, str]:
 
 
 def moments(text: str, now: datetime) -> list[datetime]:
-    """All that the text can mean, in the zone of `now`. A day with no hour runs to its end."""
+    """Return every time the text can mean, in the zone of `now`. A bare day means its end."""
     text, hour = fold(text).strip(" .!"), time(23, 59)
     if found := _TIME_OF_DAY.search(text):
         if not (given := _clock(*found.groups())):

@@ -8,8 +8,9 @@ CASES = ("nom", "gen", "dat", "acc", "ins", "loc")
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """In a form, `[a]` may be left out, `(a|b)` is a choice and `{slot}` takes one of `words`.
+    """One language's command forms and words.
 
+    In a form, `[a]` may be left out, `(a|b)` is a choice and `{slot}` takes one of `words`.
     We write a command with its first form that has no brackets, and a slot's first spelling.
     """
 

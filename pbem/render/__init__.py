@@ -1,1 +1,1 @@
-"""A seat's view to the words of a mail. Nothing here can see the true state."""
+"""Turn a seat's view into a mail's words and pictures. Nothing here sees the true state."""

@@ -22,7 +22,7 @@ class ScoreRow(NamedTuple):
 
 
 def scores(table: Table, seats: Seats) -> list[ScoreRow]:
-    """The leader first."""
+    """Return a row of scores for each player, the leader first."""
     order = sorted(range(table.players), key=lambda s: table.scores[s].standing, reverse=True)
     return [
         ScoreRow(
@@ -38,7 +38,7 @@ def scores(table: Table, seats: Seats) -> list[ScoreRow]:
 
 
 def board(table: Table, seats: Seats) -> Iterator[list[Phrase]]:
-    """A few sentences for each thing on it."""
+    """Describe each thing on the board in a few sentences."""
     if not table.ships:
         yield [say("No merchant ship is out.")]
     for ship in table.ships:
@@ -129,7 +129,7 @@ def _figure(role: Role, seat: int, seats: Seats) -> Phrase:
 
 
 def earlier_courses(view: View, seats: Seats) -> Iterator[list[Phrase]]:
-    """Each player's last few, as the voyages have shown them. People have habits."""
+    """List each player's last few revealed courses, so that habits can be spotted."""
     laid_by: dict[str, int] = {}
     lanes: dict[tuple[int, Role], list[Lane]] = defaultdict(list)
     for event in view.seen:

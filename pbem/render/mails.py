@@ -1,4 +1,4 @@
-"""A letter to its subject, text and HTML, through the templates."""
+"""Render a letter's subject, text and HTML through the templates."""
 
 import hashlib
 import re
@@ -68,7 +68,7 @@ def _pictures(letter: Letter, html: str) -> tuple[Attachment, ...]:
 
 
 def _content_id(letter: Letter, name: str) -> str:
-    """Of its own for each mail, or a client may show an earlier mail's picture."""
+    """Return a picture id unique to this mail, or a client may show an earlier picture."""
     mark = hashlib.sha256(f"{letter.token}/{letter.copy}".encode()).hexdigest()[:12]
     return f"{name}.{mark}@atalanta.invalid"
 
@@ -78,7 +78,7 @@ def render_text(letter: Letter) -> str:
 
 
 def _parts(letter: Letter) -> dict[str, Any]:
-    """What the templates lay out. Each part is worked out once, for the text and the HTML."""
+    """Work out the templates' variables once, for both the text and the HTML."""
     parts: dict[str, Any] = {
         "letter": letter,
         "asking": None,
@@ -138,7 +138,7 @@ def _subject(letter: Letter, parts: dict[str, Any]) -> str:
 
 
 def _text(parts: dict[str, Any]) -> str:
-    """The templates' own indentation means nothing, and one blank line is enough."""
+    """Render the plain text, without the templates' indentation or repeated blank lines."""
     lines = "\n".join(line.strip() for line in _fill(parts, html=False).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", lines).strip() + "\n"
 
@@ -178,7 +178,7 @@ def _environment(html: bool) -> Environment:
 
 @pass_context
 def _worded(context: Context, value: Any) -> Any:
-    """A phrase that a template prints comes out in the reader's language."""
+    """Translate a value that a template prints into the reader's language."""
     if isinstance(value, Phrase | Noun | Command | int):
         return context["translator"](value, "bare")
     return value
@@ -186,7 +186,7 @@ def _worded(context: Context, value: Any) -> Any:
 
 @pass_context
 def _mailto(context: Context, lines: Sequence[Blank]) -> str:
-    """A link that opens a reply with these lines in it."""
+    """Return a link that opens a reply with these lines in it."""
     letter, translator = context["letter"], Translator(context["letter"].language)
     body = "".join(translator(line, "bare") + "\r\n" for line in lines)
     return mailto(letter.service or "", f"Re: {context['subject']}", body)
@@ -194,5 +194,5 @@ def _mailto(context: Context, lines: Sequence[Blank]) -> str:
 
 @pass_context
 def _unmarked(context: Context, blank: Blank) -> str:
-    """For an attribute, or to be measured."""
+    """Translate a value without HTML markup, for an attribute or to measure it."""
     return Translator(context["letter"].language)(blank, "bare")

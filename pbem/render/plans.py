@@ -41,7 +41,7 @@ PLAN_HELP = (
 
 
 def read_back(plan: Plan, view: View, seats: Seats) -> Iterator[list[Phrase]]:
-    """Each line that is still to come, in the order of the round, then what the plan implies."""
+    """Explain each line that can still apply, in the round's order, then what is implied."""
     lines = (line for topic in TOPICS for line in plan.written_for(topic))
     to_come = [line for line in lines if line.always or not checks.obstacle(line, view)]
     for command, sentences in in_words(to_come, seats):
@@ -50,7 +50,7 @@ def read_back(plan: Plan, view: View, seats: Seats) -> Iterator[list[Phrase]]:
 
 
 def in_words(lines: Sequence[PlanLine], seats: Seats) -> list[tuple[Command, list[Phrase]]]:
-    """The roles to take come first, in one line."""
+    """Pair each line with its meaning. The roles to take come first, in one line."""
     takes = [x for x in lines if x.topic in ROLES and x == PlanLine.of(x.topic, "take")]
     takes = [x for x in takes if [y for y in lines if y.topic == x.topic] == [x]]
     if len(takes) < 2:
@@ -234,7 +234,7 @@ def explain_doubt(doubt: checks.Doubt, seats: Seats) -> Phrase:
 
 
 def played(reasons: Sequence[PlayedFor], seats: Seats) -> Iterator[list[Phrase]]:
-    """The plain ones in one sentence, and the others with their reasons."""
+    """Say what the plan played: plain moves in one sentence, the others with their reasons."""
     as_written = [r for r in reasons if r.line == line_of(r.move) and not r.skipped]
     by_rest = [
         r for r in reasons if r.line and r.line.topic == "rest" and not (r.advice or r.skipped)

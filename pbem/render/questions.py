@@ -258,7 +258,7 @@ def _release(view: View, question: Question, seats: Seats) -> Asking:
 
 
 def _own_loss(view: View, question: Question) -> list[Phrase]:
-    """Who pays for a ransom, if that may be the reader."""
+    """Warn the reader if accepting the ransom may cost them profit."""
     (ship,) = (each for each in view.table.ships if each.colour == question.ship)
     placed, handed = view.secrets.policy.get(ship.colour), view.secrets.handed.get(ship.colour)
     if ship.crew["shipowner"] == view.seat and placed == "none":

@@ -38,6 +38,6 @@ EXPLAINED: dict[Role, Phrase] = {
 
 
 def introduction(role: Role, view: View) -> list[Phrase]:
-    """A role is explained until the player has played it."""
+    """Explain the role, unless the player has played it before."""
     played = any(type(e) is Took and (e.seat, e.role) == (view.seat, role) for e in view.seen)
     return [] if played else [EXPLAINED[role]]

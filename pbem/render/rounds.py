@@ -51,7 +51,7 @@ def round_call(view: View, ready: Sequence[PlanLine], seats: Seats) -> RoundCall
 
 
 def offers_ahead(table: Table) -> dict[Role, list[int]]:
-    """Who will be asked for each role that is still to be given, in order. It is all public."""
+    """Return the seats that will be asked for each remaining role, in order. This is public."""
     question = table.question
     if question is None:
         return {}
@@ -84,7 +84,7 @@ def _place(role: Role, order: list[int], seat: int, seats: Seats) -> Phrase:
 def _choices(
     view: View, ready: Sequence[PlanLine], offers: dict[Role, list[int]], seats: Seats
 ) -> Iterator[Choice]:
-    """A ship in danger first; then the roles that the player needs and is likely to get."""
+    """Yield the main choices: a ship to steer, then roles the player needs and may well get."""
     if not obstacle(PlanLine.of("steer", "hold"), view):
         ship = view.table.ship_with(view.seat, "captain")
         assert ship and ship.lane

@@ -25,7 +25,7 @@ class Chapter(NamedTuple):
 
 
 def news(events: Sequence[Event], last_round: int, seats: Seats, in_full: bool) -> list[Chapter]:
-    """By round. Unless in full, it is a short story: who got the roles, the voyage, the points."""
+    """Tell the events by round. Unless `in_full`, tell only roles, the voyage and points."""
     opened = sum(type(event) is ev.RoundOpened for event in events)
     chapters = [Chapter(last_round - opened, [])]
     scene = None
@@ -42,7 +42,7 @@ def news(events: Sequence[Event], last_round: int, seats: Seats, in_full: bool) 
 
 
 def _highlights(events: Sequence[Event]) -> list[Event]:
-    """Without what follows from taking a role, or the passes on one that is taken since."""
+    """Drop routine events, and passes on a role that has since been taken."""
     kept: list[Event] = []
     for event in events:
         while isinstance(event, ev.Took) and kept and isinstance(kept[-1], ev.Passed):
@@ -53,7 +53,7 @@ def _highlights(events: Sequence[Event]) -> list[Event]:
 
 
 def _scene(event: Event) -> str | None:
-    """Events of one scene that follow each other make one paragraph."""
+    """Name the event's kind of paragraph. Neighbouring events of one kind share a paragraph."""
     if event.audience is not None:
         return "secrets"
     if isinstance(event, ev.Moved | ev.WarshipLeft):
@@ -67,7 +67,7 @@ def history(
     acts: Sequence[tuple[int, Phrase]] = (),
     after: int = -1,
 ) -> list[Chapter]:
-    """Each move after that one, with its number and what followed; and each act in its place."""
+    """Tell each move after move `after`, numbered, with the `acts` in their places."""
     chapters: list[Chapter] = []
     for move, events in enumerate(steps):
         number = move
@@ -97,7 +97,7 @@ def tell(event: Event, seats: Seats) -> Iterator[Phrase]:
 
 
 def _act(event: Event, seats: Seats) -> Phrase | None:
-    """What all see a player do. The player is told the secret event instead."""
+    """Word a player's public action. For the reader's own, the secret event is told instead."""
     seat = getattr(event, "seat", None)
     name, mine = ("", False) if seat is None else (seats.name(seat), seat == seats.reader)
     match event:

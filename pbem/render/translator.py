@@ -32,7 +32,7 @@ _QUOTES = {"en": "“{}”", "pl": "„{}”"}
 
 @cache
 def _translations(language: str) -> gettext.NullTranslations:
-    """Compiled when first needed, so that no built file can fall behind its source."""
+    """Compile the language's .po file on first use, so that no built copy can go stale."""
     if language == "en":
         return gettext.NullTranslations()
     compiled = io.BytesIO()

@@ -41,7 +41,7 @@ def load_settings(path: Path) -> Settings:
 
 
 def parse_settings(text: str, path: Path) -> Settings:
-    """The settings that `text` would give as the file at `path`."""
+    """Return the settings that `text` would give as the file at `path`."""
     values = _toml(text, path)
     # Unknown keys must not reach BaseSettings, which takes some, such as _env_file, as orders.
     known = {key: value for key, value in values.items() if key in Settings.model_fields}
@@ -119,7 +119,7 @@ def _variable(key: str) -> str:
 
 
 def _stray_variables() -> Iterator[str]:
-    """Those that were meant for us. Others are not: Kubernetes sets PBEM_PORT and the like."""
+    """Report misspelt PBEM_ variables, but not others' such as Kubernetes' PBEM_PORT."""
     known = [_variable(key).removeprefix("PBEM_") for key in _KEYS]
     for variable in sorted(os.environ):
         name = variable.upper().removeprefix("PBEM_")

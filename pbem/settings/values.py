@@ -17,7 +17,7 @@ _DURATION = re.compile(
 
 
 def clean_address(text: str) -> str:
-    """The address as we store and compare it. Raises ValueError if it has not the form of one."""
+    """Normalise an address for storing and comparing. Raises ValueError if it is malformed."""
     try:
         address = validate_email(
             text.strip(), check_deliverability=False, test_environment=True, allow_smtputf8=False
@@ -44,7 +44,7 @@ def _duration(value: object) -> timedelta:
 
 
 def _listed(value: object) -> object:
-    """`admins = "ann@example.org"` and `PBEM_ADMINS=a@x.org,b@x.org` are lists too."""
+    """Split a string such as `a@x.org,b@x.org` into a list."""
     if isinstance(value, str):
         return re.findall(r"""[^\s,;\[\]"']+""", value)
     return value
@@ -64,7 +64,7 @@ def _word(value: object) -> object:
 
 
 def _security(value: object) -> object:
-    """Providers' help pages call implicit TLS "SSL"."""
+    """Accept "SSL" for implicit TLS, as providers' help pages call it."""
     return "tls" if _word(value) in ("ssl", "ssl/tls") else _word(value)
 
 
@@ -95,7 +95,7 @@ def _url(text: str) -> str:
 
 
 def _database(text: str) -> str:
-    """No message quotes the URL, which may hold a password."""
+    """Check a database URL. No error quotes it, since it may hold a password."""
     text = text.strip()
     if re.match(r"postgres(ql)?(\+\w+)?://", text):
         # The rest of such a password would be taken for the host, and shown in errors.

@@ -141,7 +141,7 @@ def _test_mail(address: str, mark: str) -> bytes:
 
 
 def _is_test_mail(raw: bytes, mark: str) -> bool:
-    """A bounce quotes the mark too, but is no delivery."""
+    """Whether this is the test mail itself, and not a bounce that quotes its mark."""
     header = BytesHeaderParser().parsebytes(raw)
     return mark in str(header["Subject"]) and "X-PBEM-Kind" in header
 

@@ -18,8 +18,6 @@ _SECURITY_AT = {993: "tls", 465: "tls", 143: "starttls", 587: "starttls", 25: "s
 
 @dataclass(frozen=True)
 class InitFlags:
-    """What the flags say."""
-
     address: str | None
     admins: list[str]
     creators: list[str]

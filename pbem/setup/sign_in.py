@@ -26,7 +26,7 @@ _DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 
 
 def sign_in(oauth: OAuth, user: str, show: Say, *, terminal: int | None = None) -> None:
-    """`terminal` is a file descriptor on which the person may paste."""
+    """Get and store the first token. The person may paste into the descriptor `terminal`."""
     if oauth.device_url:
         answer = _by_device_code(oauth, oauth.device_url, user, show)
     elif oauth.authorize_url:
@@ -37,7 +37,7 @@ def sign_in(oauth: OAuth, user: str, show: Say, *, terminal: int | None = None) 
 
 
 def _by_device_code(oauth: OAuth, url: str, user: str, show: Say) -> dict[str, Any]:
-    """RFC 8628."""
+    """Sign in with a code that the person types on any device (RFC 8628)."""
     offer = ask(oauth, url, scope=oauth.scope)
     page, typed, code = map(offer.get, ("verification_uri", "user_code", "device_code"))
     if not (page and typed and code):
@@ -60,7 +60,7 @@ def _by_device_code(oauth: OAuth, url: str, user: str, show: Say) -> dict[str, A
 def _by_redirect(
     oauth: OAuth, url: str, user: str, show: Say, terminal: int | None
 ) -> dict[str, Any]:
-    """RFC 8252, with PKCE."""
+    """Sign in through a browser redirect to loopback (RFC 8252), with PKCE."""
     verifier = secrets.token_urlsafe(64)
     challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
     with _RedirectServer() as landing:
@@ -96,7 +96,7 @@ def _by_redirect(
 
 
 class _RedirectServer(ThreadingHTTPServer):
-    """Where the browser comes back to. It has threads because browsers open spare connections."""
+    """Receives the browser's redirect. It has threads because browsers open spare connections."""
 
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _RedirectHandler)
@@ -120,7 +120,7 @@ class _RedirectServer(ThreadingHTTPServer):
             self.shutdown()
 
     def handle_error(self, *_: object) -> None:
-        """A browser that hangs up is no news."""
+        """Ignore a browser that hangs up."""
 
 
 class _RedirectHandler(BaseHTTPRequestHandler):
@@ -139,7 +139,7 @@ class _RedirectHandler(BaseHTTPRequestHandler):
                 self.server.results.put(result)
 
     def log_message(self, *_: object, **__: object) -> None:
-        """The request holds the code."""
+        """Log nothing, since the request holds the authorisation code."""
 
 
 def _read_pasted(terminal: int, landing: _RedirectServer, show: Say) -> None:

@@ -22,7 +22,7 @@ LURE = 0.35  # how often a reporter on the warship names its lane
 
 
 def sail(view: View, legal: Sequence[Sail]) -> list[float]:
-    """Two cards of one lane call the warship, if it can come. Two lanes leave everyone guessing."""
+    """Weigh sailings. A twin card calls the warship if it can come; another lane is a decoy."""
     table = view.table
     weights: dict[tuple[Route, bool], float] = {}
     for route, lanes in ROUTE_LANES.items():
@@ -42,7 +42,7 @@ def steer(view: View, legal: Sequence[OneCard]) -> list[float]:
 
 
 def patrol(view: View, legal: Sequence[OneCard]) -> list[float]:
-    """Go where the ships are likely to be. A warship that is leaving lays any card."""
+    """Favour lanes that are likely to hold ships. A leaving warship lays any card."""
     if view.table.warship_leaving:
         return [1.0] * len(legal)
     ships = ships_expected(view)
@@ -50,13 +50,13 @@ def patrol(view: View, legal: Sequence[OneCard]) -> list[float]:
 
 
 def report(view: View, legal: Sequence[OneCard]) -> list[float]:
-    """A tip that always named the warship's lane would be a warning."""
+    """Name the warship's lane only sometimes, since always doing so would warn the pirate."""
     trap = None if view.table.warship_leaving else view.secrets.cards.get("warship")
     return [(1 - LURE) / len(legal) + LURE * (move.lane == trap) for move in legal]
 
 
 def raid(view: View, legal: Sequence[OneCard]) -> list[float]:
-    """Go where a ship is likely to be and the warship is not. The report may be a lie."""
+    """Favour lanes likely to hold a ship and no warship. Ignore the report: it may be a lie."""
     table, outlook = view.table, outlook_of(view)
     ransom = table.rules.insurance["low"].piracy
     prizes = {}

@@ -12,7 +12,7 @@ Layout = Mapping[Place, Lane]
 
 
 def unexplained(view: View) -> list[Lane]:
-    """The cards that are missing from the deck, less those that the seat knows."""
+    """Return the cards that are missing from the deck, less those that the seat knows."""
     each, deck = view.table.rules.cards, view.secrets.deck
     missing = [lane for lane in LANES for _ in range(each - deck[lane])]
     for lane in view.secrets.cards.values():
@@ -21,7 +21,7 @@ def unexplained(view: View) -> list[Lane]:
 
 
 def layouts(view: View) -> tuple[Layout, ...]:
-    """All that agree with the deck, for a seat that is choosing a card."""
+    """Return each way the face-down cards can lie, given the deck that the seat is seeing."""
     table, known = view.table, view.secrets.cards
     at_sea: dict[Place, Lane | None] = {ship.colour: ship.lane for ship in table.ships}
     at_sea["warship"] = table.warship
@@ -36,7 +36,7 @@ def layouts(view: View) -> tuple[Layout, ...]:
 
 
 def ships_expected(view: View) -> dict[Lane, float]:
-    """How many merchant ships, on average, will be in the pirate zone on each lane."""
+    """Return the mean number of merchant ships that will be in the pirate zone on each lane."""
     ships, possible = dict.fromkeys(LANES, 0.0), layouts(view)
     for ship in view.table.ships:
         if ship.exposed:

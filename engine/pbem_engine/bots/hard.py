@@ -61,7 +61,7 @@ def chance_of(view: View, move: Move) -> float:
 def _resample(
     worlds: Sequence[World], weights: Sequence[float], count: int, rng: Random
 ) -> list[World]:
-    """Each world as often as its weight says, which a draw of each by lot would only come near."""
+    """Pick `count` worlds in proportion to their weights, with less noise than drawing lots."""
     step = sum(weights) / count
     due, picked = rng.random() * step, []
     for world, weight in zip(worlds, weights, strict=True):

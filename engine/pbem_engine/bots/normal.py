@@ -39,12 +39,12 @@ def pick(view: View, moves: Sequence[_Move], rng: Random) -> _Move:
 
 
 def odds(view: View, moves: Sequence[Move]) -> Sequence[float]:
-    """A weight for each of the answers to one question."""
+    """Return a weight for each of the answers to one question."""
     return _RULES[moves[0].decision](view, moves)
 
 
 def wants(role: Role, view: View) -> bool:
-    """Points come only from roles. An idle officer earns none, and misses the next offer."""
+    """Whether to take the role. Only an idle officer is passed: it earns no points."""
     return role != "officer" or not view.table.warship_leaving
 
 
@@ -53,13 +53,13 @@ def _offer(view: View, moves: Sequence[Take | Pass]) -> Sequence[float]:
 
 
 def _load(view: View, moves: Sequence[Load]) -> Sequence[float]:
-    """The cargo's security goes to the captain, who is likely to be a rival."""
+    """Pick the best profit, then the least security, which goes to a rival captain."""
     values = [view.table.rules.cargo[move.cargo] for move in moves]
     return _best([(cargo.profit, -cargo.security) for cargo in values])
 
 
 def _insure(view: View, moves: Sequence[Insure]) -> Sequence[float]:
-    """A policy is a bet on the ship, and the lower its profit the less a seat can bear to lose."""
+    """Pick the policy whose premium best outweighs the risk of paying for a ransom."""
     outlook, risk = outlook_of(view), SEIZED_IN_ALL
     bets = [view.table.rules.insurance[move.level].profit for move in moves]
     return _best([(1 - risk) * outlook.worth(bet) + risk * outlook.worth(-bet) for bet in bets])
@@ -70,7 +70,7 @@ def _policy(view: View, moves: Sequence[Policy]) -> Sequence[float]:
 
 
 def _board(view: View, moves: Sequence[Board]) -> Sequence[float]:
-    """Every event that a reporter can score from has the warship in it."""
+    """Prefer the warship, since a reporter scores only from meetings with it."""
     return [view.table.warship_leaving or move.vessel == "warship" for move in moves]
 
 
@@ -92,7 +92,7 @@ def _should_raise_ransom(view: View) -> bool:
 
 
 def _release(view: View, moves: Sequence[Release]) -> Sequence[float]:
-    """The next pirate would take the ransom, so refusing saves a loss only in the last round."""
+    """Accept, unless refusing pays in the closing round, when no later pirate can accept."""
     table, ransom = view.table, view.secrets.ransom
     if not table.closing:
         return (1, 0)

@@ -39,7 +39,7 @@ class Outlook(NamedTuple):
     doubt: float
 
     def standing(self, profit: float = 0, security: float = 0, piracy: float = 0) -> float:
-        """The weakest track, with these points more. A track that is near it counts in part."""
+        """Return a soft minimum of the three tracks, with these points added."""
         a, b, c = self.profit + profit, self.security + security, self.piracy + piracy
         low, doubt = min(a, b, c), self.doubt
         near = exp((low - a) / doubt) + exp((low - b) / doubt) + exp((low - c) / doubt)
@@ -64,7 +64,7 @@ def launches_left(table: Table) -> int:
 
 
 def cargo_values(rules: RuleSet, cargo: Cargo | None) -> tuple[float, float]:
-    """Profit and security; of an unseen cargo, the mean."""
+    """Return the cargo's profit and security, or the means if the cargo is unseen."""
     if cargo:
         return rules.cargo[cargo]
     profits, securities = zip(*rules.cargo.values(), strict=True)
@@ -81,7 +81,7 @@ def stake_in(ship: ShipView, view: View) -> Stake:
 
 
 def _policies(view: View) -> dict[Colour, Level]:
-    """An insurer takes it that the policy was accepted."""
+    """Return the token believed to be on each ship. An insurer assumes it was accepted."""
     return {**view.secrets.handed, **view.secrets.policy}
 
 
@@ -96,7 +96,7 @@ def _stake(ship: ShipView, seat: int, rules: RuleSet, cargo: Cargo | None, polic
 def forecast(
     table: Table, seat: int, cargoes: Mapping[Colour, Cargo], policies: Mapping[Colour, Level]
 ) -> Outlook:
-    """The score, what the seat has at sea, and the usual gains of its roles to come."""
+    """Estimate the final score from the points so far, the ships at sea and the roles to come."""
     rules, launches = table.rules, launches_left(table)
     usual_profit, usual_security = cargo_values(rules, None)
     owner, insurer, captain, officer, reporter, pirate, negotiator = _turns(
@@ -120,7 +120,7 @@ def forecast(
 
 
 def _next_role(table: Table) -> int:
-    """The place in `ROLES` of the role that is on offer, or will be next."""
+    """Return the index in `ROLES` of the role that is on offer, or will be next."""
     question = table.question
     if question is None:
         return 0
@@ -131,7 +131,7 @@ def _next_role(table: Table) -> int:
 
 @cache
 def _turns(place: int, players: int, next_role: int, launches: int) -> tuple[float, ...]:
-    """How often each role will be offered first to the seat that is `place` left of the active."""
+    """Estimate how often the seat `place` left of the active one will play each role."""
     offers = launches * len(ROLES) + (-next_role) % len(ROLES)
     turns = [0.0] * len(ROLES)
     for number in range(offers):

@@ -12,6 +12,8 @@ from pbem_engine.view import View
 
 
 class Reason(Enum):
+    """The reason for an advised move. The members' names are a stored format: never rename one."""
+
     ONLY_MOVE = auto()
     # Offers
     WEAKEST_TRACK = auto()
@@ -50,7 +52,7 @@ class Advice(NamedTuple):
 
 
 def reason_for(move: Move, view: View) -> Reason:
-    """For a move that the normal bot might make."""
+    """Return the reason for a move that the normal bot might make."""
     if len(view.legal) == 1:
         return Reason.ONLY_MOVE
     match move:

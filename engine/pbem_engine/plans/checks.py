@@ -1,4 +1,4 @@
-"""What is amiss in a plan. Judged from the view, so a warning tells nothing that is secret."""
+"""Warnings about a plan. They are judged from the view, so they reveal no secret."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -24,7 +24,7 @@ from pbem_engine.view import View
 
 @dataclass(frozen=True, slots=True)
 class Past:
-    """That decision is behind us in this round."""
+    """The line's decision has already been made in this round."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class OnlyIfForced:
 
 @dataclass(frozen=True, slots=True)
 class NoFallback:
-    """Whether the player is then asked depends on a secret, and the others see who is asked."""
+    """A line with a secret condition has no fallback, so being asked would reveal the secret."""
 
 
 Obstacle = Refusal | Past | NoShipToSteer | NeverHolds
@@ -69,7 +69,7 @@ _SURE |= {"level", "missing", "lie"}
 
 
 def obstacle(line: PlanLine, view: View) -> Obstacle | None:
-    """Why the line cannot apply in this round."""
+    """Return why the line cannot apply in this round, or None if it can."""
     if line.topic == "rest" or view.table.question is None:
         return None
     if refusal := _against_topic(line.topic, view):
@@ -194,7 +194,7 @@ def _will_pass(plan: Plan, role: Role, view: View) -> bool:
 
 
 def _always_gives_a_move(line: PlanLine) -> bool:
-    """Whether it gives a move whenever its conditions hold."""
+    """Whether the line gives a move whenever its conditions hold."""
     if line.topic == "sail":
         return True  # the deck is whole then
     named = {pick.value for option in line.options for pick in option if pick.kind == "cargo"}

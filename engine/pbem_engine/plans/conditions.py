@@ -1,4 +1,4 @@
-"""Whether a condition holds. One about a thing that the seat has not seen does not."""
+"""Judge a plan's conditions. One about something that the seat has not seen is false."""
 
 import operator
 from collections.abc import Callable
@@ -41,7 +41,7 @@ def holds(condition: Condition, view: View) -> bool:
 
 
 def holder(role: Role, view: View) -> int | None:
-    """Whose figure is on the board now; of a ship's crew, on the ship in question."""
+    """Return the seat that has the role now. For a ship's role, look at the ship in question."""
     if role not in SHIP_ROLES:
         return view.table.figures.get(role)
     ship = _ship(view)
@@ -49,7 +49,7 @@ def holder(role: Role, view: View) -> int | None:
 
 
 def _ship(view: View) -> ShipView | None:
-    """The ship that the question is about, or else this round's new one."""
+    """Return the ship that the question is about, or else this round's new one."""
     table = view.table
     if table.question and table.question.ship:
         return table.ship(table.question.ship)

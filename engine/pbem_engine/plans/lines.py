@@ -108,5 +108,5 @@ def topic_of(question: Question) -> Topic:
 
 
 def role_of(topic: Topic) -> Role | None:
-    """The role that comes with this pick."""
+    """Return the role that makes this decision, if any."""
     return next((role for role, picks in PICKS.items() if topic in picks), None)

@@ -1,4 +1,4 @@
-"""The legal moves that an option leaves."""
+"""Narrow the legal moves to those that an option of a plan's line allows."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -26,13 +26,13 @@ def moves_for(option: Option, view: View) -> list[Move]:
 
 
 def unexplained(view: View) -> dict[Lane, int]:
-    """The cards that are missing from the deck, less those that the seat knows."""
+    """Count each lane's cards that are missing from the deck, less those the seat knows."""
     known, deck = list(view.secrets.cards.values()), view.secrets.deck
     return {lane: view.table.rules.cards - deck[lane] - known.count(lane) for lane in LANES}
 
 
 def level_in_question(view: View) -> Level | None:
-    """The ransom on the table, the policy that is offered, or the token on the ship."""
+    """Return the offered ransom, the offered policy or the ship's token, as the question asks."""
     assert view.question
     ship, secrets = view.question.ship, view.secrets
     if view.question.decision == "release":
@@ -50,7 +50,7 @@ def _merit(pick: Pick, view: View) -> Callable[[Any], int]:
 
 
 def _ships(which: str, view: View) -> Sequence[ShipView]:
-    """By colour; `new` is this round's; `mine` are those in danger with a figure of the seat's."""
+    """Select ships by colour, `new` (this round's) or `mine` (in danger, with the seat aboard)."""
     ships = [ship for ship in view.table.ships if not ship.held]
     if which == "new":
         return [ship for ship in ships if ship.lane is None]
@@ -60,7 +60,7 @@ def _ships(which: str, view: View) -> Sequence[ShipView]:
 
 
 def _lanes(which: str, view: View) -> list[Lane | None]:
-    """A ship's card if the seat has seen it, or else the lane that it is on."""
+    """Return each selected ship's card if the seat has seen it, or else its present lane."""
     return [view.secrets.cards.get(ship.colour, ship.lane) for ship in _ships(which, view)]
 
 

@@ -21,7 +21,7 @@ class Plan:
     whole: bool = False
 
     def changed(self, lines: Sequence[PlanLine]) -> "Plan":
-        """New lines replace the old ones for the same decision."""
+        """Return the plan with these lines in place of the old ones for the same decisions."""
         replaced = {(line.topic, line.always) for line in lines}
         kept = [line for line in self.lines if (line.topic, line.always) not in replaced]
         return replace(self, lines=(*kept, *dict.fromkeys(lines)))
@@ -30,18 +30,18 @@ class Plan:
         return Plan(tuple(line for line in self.lines if line.always))
 
     def written_for(self, topic: Topic) -> list[PlanLine]:
-        """Plain lines come before `always` lines."""
+        """Return the lines written for this topic, with `always` lines last."""
         return sorted((x for x in self.lines if x.topic == topic), key=lambda line: line.always)
 
     def lines_for(self, topic: Topic) -> list[PlanLine]:
-        """All that may decide it, in the order in which they are tried."""
+        """Return the written and implied lines that may decide the topic, in the order tried."""
         rest = self.written_for("rest")
         if rest or not self.whole:
             return [*self.written_for(topic), *(x for x in rest if _covers(x, topic))]
         return [*self.written_for(topic), *self._implied(topic)]
 
     def wants(self, role: Role) -> bool:
-        """Whether the player may come to this role by their own wish."""
+        """Whether some line may take the role, or ask the player about it."""
         return any(x.has("take", "ask", "random") for x in self.lines_for(role))
 
     def _implied(self, topic: Topic) -> Iterator[PlanLine]:
@@ -70,7 +70,7 @@ class Played(NamedTuple):
 
 
 def follow(plan: Plan, view: View, rng: Random) -> Played | None:
-    """None if the player must be asked."""
+    """Return the plan's move for the open question, or None if the player must be asked."""
     assert view.question
     for skipped, line in enumerate(plan.lines_for(topic_of(view.question))):
         if not all(holds(condition, view) for condition in line.conditions):

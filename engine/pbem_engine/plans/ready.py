@@ -17,10 +17,7 @@ _REST = (PlanLine.of("rest", "pass"), PlanLine.of("rest", "auto"))
 
 
 def ready_plan(view: View, rng: Random) -> tuple[PlanLine, ...]:
-    """Takes the roles that are likeliest to come to the seat, and says how to play the first.
-
-    The pirate is always among them: nothing else brings piracy.
-    """
+    """Propose the roles likeliest to reach the seat, and always the pirate, for its piracy."""
     places = _places(view)
     ranked = sorted(places, key=lambda role: (role != "pirate", places[role]))[:MOST_ROLES]
     picks = {
@@ -39,7 +36,7 @@ def ready_plan(view: View, rng: Random) -> tuple[PlanLine, ...]:
 
 
 def _places(view: View) -> dict[Role, int]:
-    """For each role that the seat can and would take, how many are asked before it."""
+    """Count who is asked before the seat, for each role that it can and would take."""
     table, players, places = view.table, view.table.players, {}
     for turn, role in enumerate(_roles_to_come(view)):
         if normal.wants(role, view) and not obstacle(PlanLine.of(role, "take"), view):
@@ -58,7 +55,7 @@ def _roles_to_come(view: View) -> list[Role]:
 
 
 def _pick(role: Role, view: View, rng: Random) -> PlanLine | None:
-    """None where no plain line does as well as the advisor will, who then picks."""
+    """Return a line that plays the role, or None if the advisor would pick better later."""
     leaving = view.table.warship_leaving
     match role:
         case "shipowner":

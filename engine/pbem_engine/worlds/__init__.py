@@ -20,7 +20,7 @@ World = Game  # a sampled one, which a bot may look into
 
 
 def sample_world(view: View, rng: Random) -> World:
-    """A whole game, with its own port and secret moves, that gives this seat this very view."""
+    """Deal a random whole game, secrets and all, that gives the seat exactly this view."""
     table = view.table
     port, loads = sample_port(view, rng)
     game = Game.start(table.players, port, table.rules)
@@ -34,7 +34,7 @@ def sample_world(view: View, rng: Random) -> World:
 def _moves(
     view: View, game: Game, loads: Iterator[Cargo], cards: Iterator[Lane], tokens: Iterator[Move]
 ) -> Iterator[Move]:
-    """Every move leaves a public event, so the seat knows the game but for the blanks."""
+    """Rebuild the moves from the seat's events, filling secret ones from the samples."""
     for event in view.seen:
         match event:
             case ev.Passed():

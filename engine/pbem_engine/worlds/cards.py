@@ -20,7 +20,7 @@ class Card:
 def sample_cards(
     cards: list[Card], each: int, rng: Random, kept: Sequence[Lane] = ()
 ) -> list[Lane]:
-    """`each` is the deck's cards of a lane. The first cards stay as in `kept`."""
+    """Draw a lane for each card, with `each` cards a lane. The first ones stay as in `kept`."""
     lanes = list(kept)
     dead_ends: set[tuple[int, tuple[Lane, ...]]] = set()
 
@@ -54,7 +54,7 @@ def _deck(lanes: list[Lane], missing: list[int], each: int) -> tuple[int, ...]:
 
 
 def cards_seen(view: View) -> list[Card]:
-    """Every card ever laid, in order, with what the seat knows of it."""
+    """List every card ever laid, in order, with what the seat knows of it."""
     cards: list[Card] = []
     lying: dict[Place, int] = {}
     at_sea: dict[Place, Lane] = {}

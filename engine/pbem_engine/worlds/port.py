@@ -29,10 +29,10 @@ _Deal = tuple[list[Cargo], list[Cargo]]  # the port at set-up, and the loads
 
 
 def sample_port(view: View, rng: Random) -> _Deal:
-    """Undoes the draws from the last to the first.
+    """Sample a port and its loads by undoing the draws, from the last to the first.
 
-    An unlucky early choice can cost a search seconds, where a fresh start takes a millisecond.
-    So it starts again and again, a little more patient each time, and remembers its dead ends.
+    An unlucky early choice can cost seconds, where a restart takes a millisecond. So the search
+    restarts with a growing budget, and remembers its dead ends.
     """
     draws = _draws(view)
     hands, last = _bounds(view.table.round_limit // 2, draws)
@@ -82,7 +82,7 @@ def _draws(view: View) -> list[_Draw]:
 
 
 def _bounds(size: int, draws: list[_Draw]) -> tuple[list[_Stack], _Stack]:
-    """What each finished draw may have held, and the port now, judged by what went before it."""
+    """Return the cargoes that each finished draw, and the port now, can hold."""
     stack: _Stack = (_ANY,) * size
     hands = []
     for draw in draws:
@@ -110,7 +110,7 @@ def _picks(draw: _Draw, hand: _Stack) -> list[tuple[Cargo, int]]:
 
 
 def _undo(stack: _Stack, draw: _Draw, bound: _Stack, rng: Random) -> Iterator[tuple[_Stack, Cargo]]:
-    """Each way in which the port may have lain before this draw, with its load, in random order."""
+    """Yield each possible port before this draw, with the cargo loaded, in random order."""
     rest, returned = stack[: 1 - TOKENS_DRAWN], stack[1 - TOKENS_DRAWN :]
     picks = _picks(draw, bound)
     rng.shuffle(picks)
@@ -130,7 +130,7 @@ def _fits_the_box(stack: _Stack, gone: list[Cargo | None]) -> bool:
 
 
 def _assign_cargoes(options: _Stack, rng: Random) -> list[Cargo] | None:
-    """Match the tokens with those in the box, by augmenting paths."""
+    """Match each token with one in the box, by augmenting paths. None if they do not fit."""
     box = rng.sample(CARGOES * TOKENS_OF_EACH_CARGO, len(CARGOES) * TOKENS_OF_EACH_CARGO)
     taker: dict[int, int] = {}
 

@@ -1,4 +1,4 @@
-"""More worlds from one. A new world replays the whole game; a variant, only this round's cards."""
+"""Make variants of a sampled world, which is cheaper than sampling new ones."""
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
@@ -16,9 +16,9 @@ Model = Callable[[View, Move], float]
 def variants(
     world: Game, view: View, rng: Random, tries: int, model: Model
 ) -> list[tuple[Game, float]]:
-    """Worlds like this one of `view`, but for the cards laid since the last voyage.
+    """Return distinct copies of `world` with the cards since the last voyage redealt.
 
-    No two are the same. Each comes with the chance that the other seats would lay its cards.
+    Each agrees with `view`, and comes with the chance that the other seats would lay its cards.
     """
     start = len(world.moves)
     # Each card but the unknown course stands for one move since the voyage.

@@ -31,7 +31,7 @@ class _Deal:
 
 
 def sample_token_moves(view: View, rng: Random) -> list[Move]:
-    """Each insure, policy and ransom move of the game, in order."""
+    """Sample each insure, policy and ransom move of the game, in order."""
     moves: list[Move] = []
     for event, deal in _deals(view):
         if isinstance(event, ev.PolicyOffered):

@@ -12,7 +12,7 @@ __all__ = ["board_png", "chart_png"]
 
 
 def board_png(view: View, names: Sequence[str], language: str) -> bytes:
-    """720 pixels wide, and a row higher for each merchant ship that is out."""
+    """Draw the board, 720 pixels wide and a row higher for each merchant ship that is out."""
     canvas = Canvas(blank_board(len(view.table.ships), language))
     draw_sea(canvas, view, language)
     Manifest(canvas, view, tuple(names), language).draw()

@@ -23,7 +23,7 @@ class Sprite(NamedTuple):
 
     @classmethod
     def of(cls, drawing: Image.Image, ground: Ink) -> "Sprite":
-        """A palette has no half cover, so soft edges are blended with the likely ground now."""
+        """Make a sprite, blending its soft edges with `ground`, since a palette has no alpha."""
         flat = Image.new("RGB", drawing.size, ground)
         flat.paste(drawing, mask=drawing)
         return cls(indexed(flat), drawing.getchannel("A").point(_MASK, "1"))
@@ -37,12 +37,12 @@ class Canvas:
         self.put_from(sprite, (centre[0] - sprite.image.width // 2, centre[1]))
 
     def put_from(self, sprite: Sprite, left: Point) -> None:
-        """With the middle of its left edge at that point."""
+        """Paste the sprite with the middle of its left edge at that point."""
         corner = round(left[0]), round(left[1]) - sprite.image.height // 2
         self._image.paste(sprite.image, corner, sprite.mask)
 
     def png(self) -> bytes:
-        """Only the fullest boards need the tight level, which is several times slower."""
+        """Encode the picture. Use the slow, tight compression only if it would be too large."""
         quick = self._encoded(_QUICK)
         return quick if len(quick) < _LARGEST else self._encoded(_TIGHT)
 

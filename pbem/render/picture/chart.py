@@ -52,7 +52,7 @@ class _Scale(NamedTuple):
 
 
 def history(view: View) -> list[list[int]]:
-    """For each seat: at the start, after each round, and now, after the last arrivals."""
+    """Return each seat's weakest track at the start, after each round, and now."""
     rounds = [event.scores for event in view.seen if isinstance(event, ev.RoundEnded)]
     return [
         [min(Score()), *(min(scores[seat]) for scores in rounds), min(now)]
@@ -108,7 +108,7 @@ def _stride(span: int) -> int:
 
 
 def _spread(wanted: Sequence[float]) -> list[float]:
-    """The labels' heights, from the top, moved apart until none touches the next."""
+    """Move the labels' heights apart, from the top, until none touches the next."""
     rows = list(wanted)
     for n in range(1, len(rows)):
         rows[n] = max(rows[n], rows[n - 1] + _LABEL_HEIGHT)

@@ -68,5 +68,5 @@ GULF_NAME = ((326, 100), 14)
 
 
 def leg(lane: Lane) -> list[Point]:
-    """From the start to the first field."""
+    """Return the lane's path from the start to its first field."""
     return [*APPROACHES[lane], *BENDS.get(lane, []), FIELDS[lane][0]]

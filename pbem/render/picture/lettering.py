@@ -51,7 +51,7 @@ def name_tag(name: str, is_reader: bool) -> Sprite:
 
 @lru_cache(maxsize=1024)
 def short_names(names: tuple[str, ...], width: int, language: str) -> tuple[str, ...]:
-    """Each fits the width, and no two are alike."""
+    """Shorten the names to fit the width, keeping them distinct."""
     whole = [
         _drawable(name) or Translator(language)(say("Player {n}", n=seat + 1))
         for seat, name in enumerate(names)
@@ -76,7 +76,7 @@ def _cut(name: str, width: int, ending: str = "") -> str:
 
 
 def _drawable(name: str) -> str:
-    """Without the letters that the font lacks. Empty if that leaves no word."""
+    """Drop the letters that the font lacks. Return "" if no word is left."""
     letters = (
         letter if _in_font(letter) else "".join(filter(_in_font, _parts(letter)))
         for letter in unicodedata.normalize("NFC", plain(name))
@@ -91,7 +91,7 @@ def _parts(letter: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _in_font(letter: str) -> bool:
-    """A loose accent does not count: the basic layout cannot place it."""
+    """Whether the font has the letter. A combining accent never counts: it cannot be placed."""
     return not unicodedata.combining(letter) and _glyph(letter) != _glyph(_NO_LETTER)
 
 

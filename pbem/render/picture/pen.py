@@ -78,7 +78,7 @@ class Pen:
 
 
 def path(numbers: str) -> list[Point]:
-    """Points written as in SVG: `0,0 4,2`."""
+    """Parse points written as in SVG: `0,0 4,2`."""
     return [(float(x), float(y)) for x, y in (pair.split(",") for pair in numbers.split())]
 
 
@@ -87,7 +87,7 @@ def between(start: Point, end: Point, share: float) -> Point:
 
 
 def rounded(points: Sequence[Point], times: int = 3) -> list[Point]:
-    """The line with its corners cut, and its ends where they were."""
+    """Smooth a line by cutting its corners. Its ends stay where they were."""
     for _ in range(times):
         cut = [between(a, b, share) for a, b in pairwise(points) for share in (0.25, 0.75)]
         points = [points[0], *cut, points[-1]]
@@ -101,7 +101,7 @@ def star(centre: Point, outer: float, inner: float, tips: int) -> list[Point]:
 
 
 def _dashes(points: Sequence[Point], pattern: Sequence[float]) -> Iterator[list[Point]]:
-    """The pattern holds the lengths of a dash and a gap, by turns."""
+    """Cut a line into dashes. `pattern` alternates the lengths of dashes and gaps."""
     lengths = cycle(pattern)
     left, drawing, piece = next(lengths), True, [points[0]]
     for start, end in pairwise(points):

@@ -98,7 +98,7 @@ def _boat(pen: Pen) -> None:
 
 
 def card_drawing(lane: Lane | None) -> Pen:
-    """Face down without a lane."""
+    """Draw a course card, face down if `lane` is None."""
     pen = Pen(TOKEN, TOKEN + 4)
     pen.box((4, 1, 42, 49), WHITE if lane else WINE, 5, DARK)
     if lane:
@@ -127,7 +127,7 @@ def cargo_token(kind: Cargo | None) -> Sprite:
 
 @cache
 def insurance_token(level: Level | None) -> Sprite:
-    """Face up, it has a bar for each step of its level."""
+    """Draw an insurance token with a bar for each step of its level, or face down for None."""
     pen = Pen(TOKEN, TOKEN)
     pen.disc(_MIDDLE, 22, WHITE if level else inks.ZONE, DARK)
     if level is None:

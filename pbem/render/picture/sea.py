@@ -53,7 +53,7 @@ def draw_sea(canvas: Canvas, view: View, language: str) -> None:
 
 
 def positions(table: Table) -> dict[Field | None, list[Craft]]:
-    """The vessels on each field, and under None those at the start."""
+    """Return the vessels on each field, with those at the start under None."""
     found: dict[Field | None, list[Craft]] = defaultdict(list)
     for ship in table.ships:
         if not ship.held:
@@ -64,7 +64,7 @@ def positions(table: Table) -> dict[Field | None, list[Craft]]:
 
 
 def courses(view: View) -> dict[Craft, list[Field]]:
-    """The fields on which each merchant ship at sea has stood since it was launched."""
+    """Return the fields on which each merchant ship at sea has stood since its launch."""
     found: dict[Craft, list[Field]] = {
         ship.colour: [] for ship in view.table.ships if ship.lane and not ship.held
     }
@@ -98,7 +98,7 @@ def _start(canvas: Canvas, view: View, crafts: Sequence[Craft], language: str) -
 
 @cache
 def _markings() -> list[tuple[Sprite, Point]]:
-    """The lanes' signs and fields. They lie over the wakes, so they are not in the backdrop."""
+    """Draw the lanes' signs and fields. They cover the wakes, so the backdrop cannot hold them."""
     found = []
     for lane in LANES:
         sign = Pen(*_SIGN)
@@ -117,7 +117,7 @@ def _markings() -> list[tuple[Sprite, Point]]:
 
 @cache
 def _plate(vessels: int) -> Sprite:
-    """A field stretches to take all who stand on it."""
+    """Draw a field that is wide enough for this many vessels."""
     width = vessels * VESSEL_WIDTH + 2 * _PLATE_MARGIN
     pen = Pen(width, _PLATE_HEIGHT)
     pen.box((0, 0, width, _PLATE_HEIGHT), PAPER, 14, DARK)
