@@ -8,7 +8,7 @@ from typing import Literal
 
 from pbem.mail import limits
 from pbem.mail.echoes import gist
-from pbem.mail.lines import Line, read_marks, split, unflowed
+from pbem.mail.lines import BodyLine, read_marks, split, unflowed
 from pbem.mail.markup import html_lines
 from pbem.mail.mime import Part
 
@@ -42,11 +42,11 @@ _ARMOUR = re.compile(r"-----(BEGIN|END) PGP ([A-Z ]{1,30})-----")
 
 @dataclass(frozen=True)
 class Body:
-    versions: tuple[tuple[Line, ...], ...] = ((),)  # the text, then its HTML if that differs
+    versions: tuple[tuple[BodyLine, ...], ...] = ((),)  # the text, then its HTML if that differs
     trouble: Trouble | None = None  # what to tell the writer if the lines give nothing
 
     @property
-    def lines(self) -> tuple[Line, ...]:
+    def lines(self) -> tuple[BodyLine, ...]:
         return self.versions[0]
 
 
@@ -55,12 +55,12 @@ def read_body(root: Part) -> Body:
         versions = _versions(root)
     except limits.TooLongError:
         return Body(trouble="too long")
-    encrypted = Line("-----BEGIN PGP MESSAGE-----") in versions[0]
+    encrypted = BodyLine("-----BEGIN PGP MESSAGE-----") in versions[0]
     opened = tuple(tuple(_without_armour(lines)) for lines in versions)
     return Body(opened, "encrypted" if encrypted else _unread(root))
 
 
-def _versions(root: Part) -> list[list[Line]]:
+def _versions(root: Part) -> list[list[BodyLine]]:
     """Of two that say the same, only the HTML, which is what the writer saw.
 
     The plain text made from it has long lines broken, and from some clients it has short ones
@@ -76,14 +76,14 @@ def _versions(root: Part) -> list[list[Line]]:
     return [html] if _begin_alike(plain, html) else [plain, html]
 
 
-def _begin_alike(plain: list[Line], html: list[Line]) -> bool:
+def _begin_alike(plain: list[BodyLine], html: list[BodyLine]) -> bool:
     """By the HTML's first line alone: below it, the plain text may spell out a picture."""
     first = next(_first_gists(html), "")[:_BEGINNING]
     beginning = "".join(_first_gists(plain))
     return beginning.startswith(first) if first else not beginning
 
 
-def _first_gists(lines: list[Line]) -> Iterator[str]:
+def _first_gists(lines: list[BodyLine]) -> Iterator[str]:
     texts = islice((line.text[:_BEGINNING_LINE] for line in lines if line.text), _BEGINNING)
     return filter(None, map(gist, texts))
 
@@ -94,7 +94,7 @@ class _Reader:
         self._bytes = 0
         self._lines = 0
 
-    def lines(self, part: Part) -> list[Line]:
+    def lines(self, part: Part) -> list[BodyLine]:
         if part.media_type == "multipart/encrypted" or part.is_attachment:
             return []
         if part.media_type in _TEXT:
@@ -108,14 +108,14 @@ class _Reader:
             children = children[:1] + tuple(filter(_is_more_text, children[1:]))
         return [line for child in children for line in self.lines(child)]
 
-    def _first(self, parts: list[Part]) -> list[Line]:
+    def _first(self, parts: list[Part]) -> list[BodyLine]:
         for part in parts:
             lines = self.lines(part)
             if any(line.text for line in lines):
                 return lines
         return []
 
-    def _text(self, part: Part) -> list[Line]:
+    def _text(self, part: Part) -> list[BodyLine]:
         data = part.text_bytes()
         self._bytes += len(data)
         if self._bytes > limits.TEXT_BYTES:
@@ -127,13 +127,13 @@ class _Reader:
         return lines
 
 
-def _lines(part: Part, text: str) -> list[Line]:
+def _lines(part: Part, text: str) -> list[BodyLine]:
     if part.media_type == "text/html" or _UNLABELLED_HTML.match(text):
         return html_lines(text)
     rows = split(text)
     if part.parameter("format") == "flowed":
         rows = list(unflowed(rows, delete_space=part.parameter("delsp") == "yes"))
-    return [Line(row) for row in rows]
+    return [BodyLine(row) for row in rows]
 
 
 def _is_more_text(related: Part) -> bool:
@@ -145,18 +145,18 @@ def _has_html(part: Part) -> bool:
     return any(inner.media_type == "text/html" for inner in part.walk())
 
 
-def _without_armour(lines: list[Line]) -> Iterator[Line]:
+def _without_armour(lines: list[BodyLine]) -> Iterator[BodyLine]:
     """Of inline PGP, only the signed text."""
     block = ""
     for line in lines:
         armour = None if line.marked else _ARMOUR.fullmatch(line.text)
         if armour:
             block = armour[2] if armour[1] == "BEGIN" else ""
-            yield Line("")
+            yield BodyLine("")
         elif not block:
             yield line
         elif block == "SIGNED MESSAGE" and not line.text.startswith(("Hash:", "Charset:")):
-            yield line if line.marked else Line(line.text.removeprefix("- "))
+            yield line if line.marked else BodyLine(line.text.removeprefix("- "))
 
 
 def _unread(root: Part) -> Trouble | None:

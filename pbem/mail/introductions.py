@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pbem.mail.lines import BETWEEN_ARROWS, Line
+from pbem.mail.lines import BETWEEN_ARROWS, BodyLine
 
 IsCommand = Callable[[str], bool]
 
@@ -57,7 +57,7 @@ class Introduction:
     forwards: bool = False
 
 
-def find_introductions(lines: Sequence[Line], is_command: IsCommand) -> list[Introduction]:
+def find_introductions(lines: Sequence[BodyLine], is_command: IsCommand) -> list[Introduction]:
     """Those outside marked quotes, in order. Neighbours, like a rule and its headers, are one."""
     texts = [None if line.marked or len(line.text) > _LONGEST else line.text for line in lines]
     finder = _Finder(texts, is_command)

@@ -18,7 +18,7 @@ _LINE_END = re.compile(r"\r\n|\n|\r")  # a client that quotes puts no mark after
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class BodyLine:
     text: str  # stripped, and without quote marks
     marked: bool = False  # by `>` or by a blockquote
     signature: bool = False  # inside the client's element for one
@@ -52,23 +52,23 @@ def unflowed(rows: Iterable[str], *, delete_space: bool) -> Iterator[str]:
         yield "".join(pending)
 
 
-def read_marks(lines: Iterable[Line]) -> Iterator[Line]:
+def read_marks(lines: Iterable[BodyLine]) -> Iterator[BodyLine]:
     """Tidy each line, and turn its `>` or `|` into `marked`."""
-    above = Line("")
+    above = BodyLine("")
     for line in lines:
         # Shift-Return on a Mac. What follows it shares the line's mark.
         first, *more = line.text.split("\u2028", limits.TYPED_LINES)
         text = one_line(first)
         marks = _MARKS.match(text)
         if marks and not _ends_address(above, text) and not BETWEEN_ARROWS.fullmatch(text):
-            above = Line(text[marks.end() :], True, line.signature, line.opens_quote)
+            above = BodyLine(text[marks.end() :], True, line.signature, line.opens_quote)
         else:
-            above = Line(text, line.marked, line.signature, line.opens_quote)
+            above = BodyLine(text, line.marked, line.signature, line.opens_quote)
         yield above
-        yield from (Line(one_line(rest), above.marked, above.signature) for rest in more)
+        yield from (BodyLine(one_line(rest), above.marked, above.signature) for rest in more)
 
 
-def _ends_address(above: Line, text: str) -> bool:
+def _ends_address(above: BodyLine, text: str) -> bool:
     if above.marked or not _ENDS_ADDRESS.fullmatch(text):
         return False
     return bool(_OPEN_ADDRESS.search(above.text[-200:]))

@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from pbem.mail import limits
-from pbem.mail.lines import Line, split
+from pbem.mail.lines import BodyLine, split
 
 _MARKUP = re.compile(
     r"""<!--.*?(?:-->|\Z)
@@ -66,7 +66,7 @@ class _Element:
         )
 
 
-def html_lines(source: str) -> list[Line]:
+def html_lines(source: str) -> list[BodyLine]:
     """Raises TooLongError."""
     page = _Page()
     position = 0
@@ -86,11 +86,11 @@ def html_lines(source: str) -> list[Line]:
 
 class _Page:
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[BodyLine] = []
         self._stack = [_Element()]
         self._open: Counter[str] = Counter()
         self._pieces: list[str] = []
-        self._line = Line("")  # what is known of the line being written
+        self._line = BodyLine("")  # what is known of the line being written
 
     def open(self, name: str, attributes: str) -> None:
         if name == "br" or _BLOCK.fullmatch(name):
@@ -101,7 +101,7 @@ class _Page:
             self.end_line(even_empty=True)
         if _OPENS_QUOTE.search(attributes):
             self.end_line()
-            self._line = Line("", opens_quote=True)
+            self._line = BodyLine("", opens_quote=True)
         if not _VOID.fullmatch(name):
             self._stack.append(self._stack[-1].child(name, attributes))
             self._open[name] += 1
@@ -134,8 +134,8 @@ class _Page:
             raise limits.TooLongError
         text = "".join(self._pieces)
         waiting = self._line.opens_quote and not text.strip()
-        self.lines.append(Line("") if waiting else replace(self._line, text=text))
-        self._pieces, self._line = [], Line("", opens_quote=waiting)
+        self.lines.append(BodyLine("") if waiting else replace(self._line, text=text))
+        self._pieces, self._line = [], BodyLine("", opens_quote=waiting)
 
     def _add(self, text: str, element: _Element) -> None:
         if not self._pieces and not text.strip(" \t\r\n"):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from pbem.mail.echoes import Sent, gist
 from pbem.mail.introductions import Introduction, IsCommand, find_introductions
-from pbem.mail.lines import Line, read_marks
+from pbem.mail.lines import BodyLine, read_marks
 from pbem.mail.marks import BANNER
 
 _BANNER = re.compile(re.escape(BANNER).replace(r"\ ", " ?"), re.IGNORECASE)
@@ -21,9 +21,9 @@ _WRAP_WIDTHS = range(70, 81)
 
 
 class Quotes:
-    def __init__(self, lines: Sequence[Line], sent: str, is_command: IsCommand) -> None:
+    def __init__(self, lines: Sequence[BodyLine], sent: str, is_command: IsCommand) -> None:
         self._lines = lines
-        ours = list(read_marks(map(Line, sent.splitlines())))
+        ours = list(read_marks(map(BodyLine, sent.splitlines())))
         self._sent = Sent(line.text for line in ours)
         self._is_command = is_command
         self._gists = [gist(line.text) for line in lines]
@@ -71,7 +71,7 @@ class Quotes:
 
     def _overflows(self, at: int) -> bool:
         above, line = self._lines[at - 1], self._lines[at]
-        below = self._lines[at + 1] if at + 1 < len(self._lines) else Line("")
+        below = self._lines[at + 1] if at + 1 < len(self._lines) else BodyLine("")
         if self._sent:
             in_place = below.marked and "".join(self._gists[at - 1 : at + 2]) in self._sent
             if in_place and self._gists[at + 1]:
@@ -172,13 +172,13 @@ class Quotes:
         self.quoted[start:end] = [True] * len(self.quoted[start:end])
 
 
-def _extra_closings(ours: Sequence[Line]) -> int:
+def _extra_closings(ours: Sequence[BodyLine]) -> int:
     """How many closing banners in our text are imitations."""
     openings, closings = _banners(ours)
     return max(len(closings) - max(len(openings), 1), 0)
 
 
-def _banners(lines: Sequence[Line]) -> tuple[list[int], list[int]]:
+def _banners(lines: Sequence[BodyLine]) -> tuple[list[int], list[int]]:
     """The lines that open a mail of ours, and those that close one."""
     openings: list[int] = []
     closings: list[int] = []

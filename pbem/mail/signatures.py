@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pbem.mail.introductions import IsCommand
-from pbem.mail.lines import Line
+from pbem.mail.lines import BodyLine
 from pbem.mail.marks import BANNER
 
 _DEVICE = (
@@ -38,7 +38,7 @@ _PICTURE = re.compile(r"\[(?:image: |cid:)[^\[\]]{0,200}+\]")
 _TYPED_START = 2_000  # how far into a line a client's addition is looked for
 
 
-def unglued(lines: Iterable[Line], is_command: IsCommand) -> Iterator[Line]:
+def unglued(lines: Iterable[BodyLine], is_command: IsCommand) -> Iterator[BodyLine]:
     """`take captainSent from my phone` is two lines."""
     for line in lines:
         if not line.marked and (joint := _joint(line.text, is_command)):
@@ -60,7 +60,7 @@ def _joint(text: str, is_command: IsCommand) -> int | None:
     return None
 
 
-def _after_advert(line: Line) -> Iterator[Line]:
+def _after_advert(line: BodyLine) -> Iterator[BodyLine]:
     """The start of a quote may in turn be glued to the phone's line."""
     glue = _GLUED.search(line.text, 1, _TYPED_START) if _PHONE_LINE.match(line.text) else None
     if glue:
@@ -68,7 +68,7 @@ def _after_advert(line: Line) -> Iterator[Line]:
     yield replace(line, text=line.text[glue.start() if glue else 0 :])
 
 
-def without_signatures(lines: Sequence[Line], quoted: Sequence[bool]) -> Iterator[str]:
+def without_signatures(lines: Sequence[BodyLine], quoted: Sequence[bool]) -> Iterator[str]:
     """The typed lines, and "" for every other. A signature runs to the next quote."""
     signed = written = False
     for line, is_quoted in zip(lines, quoted, strict=True):

@@ -9,7 +9,7 @@ from pbem.mail import limits
 from pbem.mail.body import Trouble
 from pbem.mail.incoming import Mail
 from pbem.mail.introductions import IsCommand
-from pbem.mail.lines import Line
+from pbem.mail.lines import BodyLine
 from pbem.mail.quotes import Quotes
 from pbem.mail.signatures import unglued, without_signatures
 
@@ -46,7 +46,7 @@ def typed_lines(
     return readings[0]
 
 
-def _read(mail: Mail, lines: list[Line], sent: str, is_command: IsCommand) -> Typed:
+def _read(mail: Mail, lines: list[BodyLine], sent: str, is_command: IsCommand) -> Typed:
     quotes = Quotes(lines, sent, is_command)
     typed = _paragraphs(without_signatures(lines, quotes.quoted))
     if not typed:
@@ -60,7 +60,7 @@ def _read(mail: Mail, lines: list[Line], sent: str, is_command: IsCommand) -> Ty
 
 
 def _typed_into_signature(
-    lines: list[Line], quotes: Quotes, is_command: IsCommand
+    lines: list[BodyLine], quotes: Quotes, is_command: IsCommand
 ) -> tuple[str, ...]:
     """Webmail lets the cursor slip into the signature's element, where the writer sees no edge."""
     opened = [replace(line, signature=False) if line.signature else line for line in lines]
