@@ -24,9 +24,9 @@ from typing import cast
 
 from pbem.language.grammar import write
 from pbem.language.reading import is_command, read
+from pbem.mail.html_text import html_lines
 from pbem.mail.incoming import read_mail
 from pbem.mail.marks import BANNER, tag
-from pbem.mail.markup import html_lines
 from pbem.mail.typed import typed_lines
 
 Parser = Callable[[bytes], Sequence[str]]

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Literal
 
 from pbem.mail import limits
-from pbem.mail.echoes import gist
-from pbem.mail.lines import BodyLine, read_marks, split, unflowed
-from pbem.mail.markup import html_lines
+from pbem.mail.html_text import html_lines
+from pbem.mail.lines import BodyLine, join_flowed, read_marks, split
 from pbem.mail.mime import Part
+from pbem.mail.sent_text import match_key
 
 Trouble = Literal[
     "inside the quote",
@@ -78,14 +78,14 @@ def _versions(root: Part) -> list[list[BodyLine]]:
 
 def _begin_alike(plain: list[BodyLine], html: list[BodyLine]) -> bool:
     """By the HTML's first line alone: below it, the plain text may spell out a picture."""
-    first = next(_first_gists(html), "")[:_BEGINNING]
-    beginning = "".join(_first_gists(plain))
+    first = next(_first_keys(html), "")[:_BEGINNING]
+    beginning = "".join(_first_keys(plain))
     return beginning.startswith(first) if first else not beginning
 
 
-def _first_gists(lines: list[BodyLine]) -> Iterator[str]:
+def _first_keys(lines: list[BodyLine]) -> Iterator[str]:
     texts = islice((line.text[:_BEGINNING_LINE] for line in lines if line.text), _BEGINNING)
-    return filter(None, map(gist, texts))
+    return filter(None, map(match_key, texts))
 
 
 class _Reader:
@@ -132,7 +132,7 @@ def _lines(part: Part, text: str) -> list[BodyLine]:
         return html_lines(text)
     rows = split(text)
     if part.parameter("format") == "flowed":
-        rows = list(unflowed(rows, delete_space=part.parameter("delsp") == "yes"))
+        rows = list(join_flowed(rows, delete_space=part.parameter("delsp") == "yes"))
     return [BodyLine(row) for row in rows]
 
 

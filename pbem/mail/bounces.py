@@ -33,20 +33,20 @@ _DELAY_TEXT = re.compile(
 
 
 @dataclass(frozen=True)
-class Notice:
+class Bounce:
     returned_ids: tuple[str, ...]
     tokens: tuple[str, ...]
     failed_for_good: bool
 
 
-def read_notice(root: Part, subject: str) -> Notice:
+def read_bounce(root: Part, subject: str) -> Bounce:
     text = _whole_text(root)
     fields = [(name.lower(), value.strip()) for name, value in _RETURNED_FIELD.findall(text)]
     ids = [found for name, value in fields if name == "message-id" for found in message_ids(value)]
     subjects = [value for name, value in fields if name == "subject"][: limits.PARENTS]
     decoded = [decode_words(value[: limits.FIELD_CHARACTERS]) for value in subjects]
     tokens = find_tokens("\n".join([*decoded, text]))
-    return Notice(tuple(ids), tuple(tokens), _failed_for_good(root, subject, text))
+    return Bounce(tuple(ids), tuple(tokens), _failed_for_good(root, subject, text))
 
 
 def actions(root: Part) -> set[str]:
@@ -71,13 +71,13 @@ def _whole_text(root: Part) -> str:
             texts.append(_text(part))
             if part.media_type in _ENCLOSED:
                 texts.extend(_enclosed_text(part))
-            room -= min(len(part.encoded), limits.NOTICE_BYTES)
+            room -= min(len(part.encoded), limits.BOUNCE_BYTES)
     return "\n".join(texts)
 
 
 def _enclosed_text(part: Part) -> list[str]:
     """Decoded, since a transfer encoding hides the token."""
-    raw = part.content(limits.NOTICE_BYTES)
+    raw = part.content(limits.BOUNCE_BYTES)
     try:
         returned = parse(raw)
     except limits.TooComplexError:
@@ -86,4 +86,4 @@ def _enclosed_text(part: Part) -> list[str]:
 
 
 def _text(part: Part) -> str:
-    return part.decode(part.content(limits.NOTICE_BYTES))
+    return part.decode(part.content(limits.BOUNCE_BYTES))

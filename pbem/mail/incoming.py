@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pbem.mail import limits, mime
 from pbem.mail.body import Body, read_body
-from pbem.mail.bounces import read_notice
+from pbem.mail.bounces import read_bounce
 from pbem.mail.headers import (
     Correspondent,
     Headers,
@@ -48,7 +48,7 @@ def read_mail(raw: bytes) -> Mail:
     except limits.TooComplexError:
         root, body = mime.parse_headers(raw), Body(trouble="too complex")
     mail = _mail(root, body, _fingerprint(root, raw))
-    return _traced(mail, root) if mail.kind == "bounce" else mail
+    return _with_returned_mail(mail, root) if mail.kind == "bounce" else mail
 
 
 def subject_tokens(raw: bytes) -> list[str]:
@@ -79,8 +79,8 @@ def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
     )
 
 
-def _traced(bounce: Mail, root: mime.Part) -> Mail:
-    notice = read_notice(root, bounce.subject)
+def _with_returned_mail(bounce: Mail, root: mime.Part) -> Mail:
+    notice = read_bounce(root, bounce.subject)
     return replace(
         bounce,
         parents=tuple(dict.fromkeys(notice.returned_ids + bounce.parents))[: limits.PARENTS],

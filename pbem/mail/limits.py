@@ -15,7 +15,7 @@ LINES = 50_000  # with the quotes
 TYPED_LINES = 2_000
 TYPED_LINE_CHARACTERS = 20_000
 
-NOTICE_BYTES = 200_000  # how far into each part of a bounce we look for our mail
+BOUNCE_BYTES = 200_000  # how far into each part of a bounce we look for our mail
 
 
 class TooComplexError(Exception):

@@ -32,7 +32,7 @@ def split(text: str) -> list[str]:
     return rows if rows[-1] else rows[:-1]
 
 
-def unflowed(rows: Iterable[str], *, delete_space: bool) -> Iterator[str]:
+def join_flowed(rows: Iterable[str], *, delete_space: bool) -> Iterator[str]:
     """Join the soft line breaks of format=flowed (RFC 3676)."""
     pending: list[str] = []
     for row in rows:

@@ -1,6 +1,6 @@
 """Which lines of a reply are quoted, with marks or without.
 
-A marked quote is exactly its lines. An unmarked one begins at an introduction, at our banner or
+A marked quote is exactly its lines. An unmarked one begins at a quote header, at our banner or
 at a stretch of our own words, and takes the rest of the mail unless our text is seen to end.
 """
 
@@ -8,10 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from pbem.mail.echoes import Sent, gist
-from pbem.mail.introductions import Introduction, IsCommand, find_introductions
 from pbem.mail.lines import BodyLine, read_marks
 from pbem.mail.marks import BANNER
+from pbem.mail.quote_headers import IsCommand, QuoteHeader, find_quote_headers
+from pbem.mail.sent_text import SentText, match_key
 
 _BANNER = re.compile(re.escape(BANNER).replace(r"\ ", " ?"), re.IGNORECASE)
 _AFTER_CLOSING_BANNER = re.compile(r"[\s*_|]*+(?:$|\\?\[?#)")
@@ -24,29 +24,29 @@ class Quotes:
     def __init__(self, lines: Sequence[BodyLine], sent: str, is_command: IsCommand) -> None:
         self._lines = lines
         ours = list(read_marks(map(BodyLine, sent.splitlines())))
-        self._sent = Sent(line.text for line in ours)
+        self._sent = SentText(line.text for line in ours)
         self._is_command = is_command
-        self._gists = [gist(line.text) for line in lines]
+        self._keys = [match_key(line.text) for line in lines]
         self._openings, self._closings = _banners(lines)
         self._extra_closings = _extra_closings(ours)
-        self._introductions = find_introductions(lines, is_command)
+        self._quote_headers = find_quote_headers(lines, is_command)
         self.quoted = [line.marked for line in lines]
         self._mark_overflow()
         self._mark_unmarked()
 
     @property
     def forwarded(self) -> bool:
-        return any(introduction.forwards for introduction in self._introductions)
+        return any(header.forwards for header in self._quote_headers)
 
     def has_stray_command(self) -> bool:
         """Whether a command stands in the quote where we sent none."""
         # Without `sent`, whatever follows the banner may be ours. Past its end lie older mails.
         end = min(self._closings if self._sent else self._openings, default=len(self._lines))
-        inside = [at for at in range(end) if self.quoted[at] and self._gists[at]]
-        counts = Counter(self._gists[at] for at in inside)
-        in_place = {at for run in self._sent.runs(self._gists) if len(run) > 1 for at in run}
+        inside = [at for at in range(end) if self.quoted[at] and self._keys[at]]
+        counts = Counter(self._keys[at] for at in inside)
+        in_place = {at for run in self._sent.runs(self._keys) if len(run) > 1 for at in run}
         for at in inside:
-            phrase = self._gists[at]
+            phrase = self._keys[at]
             sent_alone = self._sent.lines[phrase]
             extra = counts[phrase] > sent_alone and (sent_alone or at not in in_place)
             # A bare number is a score: a client that makes text of a table gives each cell a line.
@@ -56,54 +56,57 @@ class Quotes:
 
     def _mark_overflow(self) -> None:
         """A client that wraps a marked line again may leave its end without a mark."""
-        last, words = -1, ""  # the nearest quoted line with no gap below it; the last quoted gist
+        last, words = (
+            -1,
+            "",
+        )  # the nearest quoted line with no gap below it; the last quoted match key
         for at, line in enumerate(self._lines):
-            if last >= 0 and not line.marked and self._gists[at]:
-                if self._gists[at - 1]:
+            if last >= 0 and not line.marked and self._keys[at]:
+                if self._keys[at - 1]:
                     self.quoted[at] = self._overflows(at)
-                # A link, an emoji or another alphabet above leaves no gist to go by.
-                elif words and words + self._gists[at] in self._sent:
+                # A link, an emoji or another alphabet above leaves no match key to go by.
+                elif words and words + self._keys[at] in self._sent:
                     self._mark(last, at + 1)
             if self.quoted[at]:
-                last, words = at, self._gists[at] or words
-            if not line.text or (self._gists[at] and not self.quoted[at]):
+                last, words = at, self._keys[at] or words
+            if not line.text or (self._keys[at] and not self.quoted[at]):
                 last = -1
 
     def _overflows(self, at: int) -> bool:
         above, line = self._lines[at - 1], self._lines[at]
         below = self._lines[at + 1] if at + 1 < len(self._lines) else BodyLine("")
         if self._sent:
-            in_place = below.marked and "".join(self._gists[at - 1 : at + 2]) in self._sent
-            if in_place and self._gists[at + 1]:
+            in_place = below.marked and "".join(self._keys[at - 1 : at + 2]) in self._sent
+            if in_place and self._keys[at + 1]:
                 return True
-            return self._sent.continues_line(self._gists[at - 1], self._gists[at])
+            return self._sent.continues_line(self._keys[at - 1], self._keys[at])
         width = len(f"> {above.text}")
         full = width < _WRAP_WIDTHS.stop and width + len(line.text.split()[0]) >= _WRAP_WIDTHS.start
         return below.marked and full and above.text[-1] not in ".?!:"
 
     def _mark_unmarked(self) -> None:
-        unmarked = self._unmarked_introductions()
+        unmarked = self._unmarked_quote_headers()
         openings = [at for at in self._openings if not self.quoted[at]]
         closings = [at for at in self._closings if not self.quoted[at]]
         size = len(self._lines)
         start = min([each.start for each in unmarked] + openings, default=size)
-        echoes = self._echoes(start)
-        self._mark_fragments([run for run in echoes if run[0] < start], closings, start)
+        repeats = self._repeated_runs(start)
+        self._mark_fragments([run for run in repeats if run[0] < start], closings, start)
         if start == size:
             return
-        ours = openings + closings + [run[0] for run in echoes]
+        ours = openings + closings + [run[0] for run in repeats]
         begins = min((at for at in ours if at >= start), default=size)
         above = [each for each in unmarked if each.start <= begins]
         # Below our mail inside somebody's earlier one may stand what was typed back then.
         nested = len(above) > 1 or any(each.forwards for each in above)
-        end = size if nested else self._end(start, openings, closings, echoes)
+        end = size if nested else self._end(start, openings, closings, repeats)
         self._mark(start, end)
         self._mark(min((each.start for each in unmarked if each.start >= end), default=size), size)
 
-    def _unmarked_introductions(self) -> list[Introduction]:
-        """Mark every introduction, and return those that no marked quote follows."""
+    def _unmarked_quote_headers(self) -> list[QuoteHeader]:
+        """Mark every quote header, and return those that no marked quote follows."""
         unmarked = []
-        for each in self._introductions:
+        for each in self._quote_headers:
             self._mark(each.start, each.end)
             following = (self._lines[at] for at in range(each.end, len(self._lines)))
             first = next((line for line in following if line.text or line.marked), None)
@@ -111,61 +114,63 @@ class Quotes:
                 unmarked.append(each)
         return unmarked
 
-    def _echoes(self, quote_start: int) -> list[list[int]]:
+    def _repeated_runs(self, quote_start: int) -> list[list[int]]:
         """The unmarked stretches of our text that are more than commands, which people copy."""
         # A marked line ends a stretch: no text of ours has this character. Inside an unmarked
         # quote it does not, since talk may begin with `>`.
-        gists = [
+        keys = [
             "|" if phrase and self.quoted[at] and at <= quote_start else phrase
-            for at, phrase in enumerate(self._gists)
+            for at, phrase in enumerate(self._keys)
         ]
         last_marked = max((at for at, line in enumerate(self._lines) if line.marked), default=-1)
-        quote_below = quote_start if quote_start < len(gists) else last_marked
-        return [run for run in self._sent.runs(gists) if self._is_echo(run, run[-1] < quote_below)]
+        quote_below = quote_start if quote_start < len(keys) else last_marked
+        return [
+            run for run in self._sent.runs(keys) if self._is_quoted_run(run, run[-1] < quote_below)
+        ]
 
-    def _is_echo(self, run: list[int], above_quote: bool) -> bool:
+    def _is_quoted_run(self, run: list[int], above_quote: bool) -> bool:
         prose = [at for at in run if not self._is_command(self._lines[at].text)]
-        if sum(len(self._gists[at]) for at in prose) >= _SENTENCE:
+        if sum(len(self._keys[at]) for at in prose) >= _SENTENCE:
             return True
         if len(run) == 1 or not prose:
             return False
         # Above a quote, a greeting and a move may be those that our error mail repeated.
         return not above_quote or any(":" in self._lines[at].text for at in prose)
 
-    def _mark_fragments(self, echoes: list[list[int]], closings: list[int], limit: int) -> None:
+    def _mark_fragments(self, repeats: list[list[int]], closings: list[int], limit: int) -> None:
         """Our text above `limit`, with its beginning trimmed away."""
         closed = [at for at in closings if at < limit]
         for at in closed:
             self.quoted[at] = True
-        if echoes:
-            end = max([echoes[-1][-1], *closed]) + 1
-            self._mark(echoes[0][0], end)
+        if repeats:
+            end = max([repeats[-1][-1], *closed]) + 1
+            self._mark(repeats[0][0], end)
             # Above our whole mail, a piece of it was pasted in to be answered.
             pasted = any(at >= end for at in self._openings)
-            if not pasted and end - 1 not in closed and self._may_go_on(echoes[-1], limit):
+            if not pasted and end - 1 not in closed and self._may_go_on(repeats[-1], limit):
                 self._mark(end, limit)
         elif closed and not self._sent:
             marked = (at for at in range(closed[0]) if self._lines[at].marked)
             self._mark(max(marked, default=0), closed[-1])
 
     def _end(
-        self, start: int, openings: list[int], closings: list[int], echoes: list[list[int]]
+        self, start: int, openings: list[int], closings: list[int], repeats: list[list[int]]
     ) -> int:
         """Where an unmarked quote ends. The last sign counts, since talk can imitate a banner."""
         size = len(self._lines)
-        last = max([*openings, *closings, *(run[-1] for run in echoes), start])
+        last = max([*openings, *closings, *(run[-1] for run in repeats), start])
         if last in closings:
             banners = sum(bool(_BANNER.search(self._lines[at].text)) for at in closings)
             return last + 1 if banners > self._extra_closings else size
-        if not echoes or last != echoes[-1][-1] or self._may_go_on(echoes[-1], size):
+        if not repeats or last != repeats[-1][-1] or self._may_go_on(repeats[-1], size):
             return size
         return last + 1 if last + 1 < size and not self._lines[last + 1].text else size
 
     def _may_go_on(self, run: list[int], limit: int) -> bool:
         """Whether a line below the run could be a later piece of our mail."""
-        ending = "".join(self._gists[at] for at in run[-2:])
+        ending = "".join(self._keys[at] for at in run[-2:])
         place = min(self._sent.places(ending), default=0) + len(ending)
-        below = {self._gists[at] for at in range(run[-1] + 1, limit) if not self.quoted[at]}
+        below = {self._keys[at] for at in range(run[-1] + 1, limit) if not self.quoted[at]}
         return any(next(self._sent.places(phrase, place), None) is not None for phrase in below)
 
     def _mark(self, start: int, end: int) -> None:

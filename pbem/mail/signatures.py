@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from pbem.mail.introductions import IsCommand
 from pbem.mail.lines import BodyLine
 from pbem.mail.marks import BANNER
+from pbem.mail.quote_headers import IsCommand
 
 _DEVICE = (
     r"(?i:i?phone|ipad|android|samsung|galaxy|huawei|xiaomi|blackberry|mobile|smartfon|telefon"
@@ -38,7 +38,7 @@ _PICTURE = re.compile(r"\[(?:image: |cid:)[^\[\]]{0,200}+\]")
 _TYPED_START = 2_000  # how far into a line a client's addition is looked for
 
 
-def unglued(lines: Iterable[BodyLine], is_command: IsCommand) -> Iterator[BodyLine]:
+def split_client_additions(lines: Iterable[BodyLine], is_command: IsCommand) -> Iterator[BodyLine]:
     """`take captainSent from my phone` is two lines."""
     for line in lines:
         if not line.marked and (joint := _joint(line.text, is_command)):

@@ -8,10 +8,10 @@ from functools import cache
 from pbem.mail import limits
 from pbem.mail.body import Trouble
 from pbem.mail.incoming import Mail
-from pbem.mail.introductions import IsCommand
 from pbem.mail.lines import BodyLine
+from pbem.mail.quote_headers import IsCommand
 from pbem.mail.quotes import Quotes
-from pbem.mail.signatures import unglued, without_signatures
+from pbem.mail.signatures import split_client_additions, without_signatures
 
 __all__ = ["Trouble", "Typed", "typed_lines"]
 
@@ -40,7 +40,9 @@ def typed_lines(
 
     readings = []
     for version in mail.body.versions:
-        readings.append(_read(mail, list(unglued(version, commands)), sent, commands))
+        readings.append(
+            _read(mail, list(split_client_additions(version, commands)), sent, commands)
+        )
         if any(commands(text) for text in readings[-1].lines if text):
             return readings[-1]
     return readings[0]

@@ -16,14 +16,14 @@ from pbem.settings import Server
 from pbem.transport import imap_handled, oauth_tokens
 from pbem.transport.base import Batch, Cursor
 from pbem.transport.connecting import Endpoint, xoauth2
+from pbem.transport.cursors import INBOX, first_start_batch, new_batches
 from pbem.transport.imap_alerts import Alerts
 from pbem.transport.imap_folder import ImapFolder, junk_folder
 from pbem.transport.imap_idle import idle
-from pbem.transport.reading import INBOX, present_end, read_on
 
 log = logging.getLogger(__name__)
 
-_GOODBYE_SECONDS = 1
+_LOGOUT_SECONDS = 1
 _PASSING_REFUSAL = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT)\]")  # RFC 5530
 
 
@@ -58,7 +58,7 @@ class ImapMailbox:
         try:
             yield self._kept_connection() or self._connect()
         except Exception as error:
-            self._hang_up()
+            self._disconnect()
             raise self._endpoint.explain(error) from None
 
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
@@ -68,32 +68,32 @@ class ImapMailbox:
                 self._listen(self._client, until, stop)
                 return
         except Exception:
-            self._hang_up()
+            self._disconnect()
         # Also after a failure, or a server that cuts every IDLE would be called without a pause.
         stop.wait(until - time.monotonic())
 
     def close(self) -> None:
         if self._client:
             with suppress(Exception):
-                self._client.socket().settimeout(_GOODBYE_SECONDS)
+                self._client.socket().settimeout(_LOGOUT_SECONDS)
                 self._client.logout()
-        self._hang_up()
+        self._disconnect()
 
     def _listen(self, client: IMAPClient, until: float, stop: Event) -> None:
         seen, self._inbox_end = self._inbox_end, ImapFolder(client, INBOX, self._max_bytes).end
         if self._inbox_end == seen:
             idle(client, until, stop)
             if stop.is_set():
-                self._hang_up()
+                self._disconnect()
 
     def _read(self, client: IMAPClient, name: str, cursors: dict[str, Cursor]) -> Iterator[Batch]:
         folder = ImapFolder(client, name, self._max_bytes)
         if name == INBOX:
             self._inbox_end = folder.end
         if cursors:
-            yield from read_on(folder, cursors.get(name))
+            yield from new_batches(folder, cursors.get(name))
         else:
-            yield present_end(folder)
+            yield first_start_batch(folder)
 
     def _read_junk(self, client: IMAPClient, cursors: dict[str, Cursor]) -> Iterator[Batch]:
         try:
@@ -101,7 +101,7 @@ class ImapMailbox:
                 yield from self._read(client, name, cursors)
         except Exception as error:
             if not _is_refusal(error):
-                self._hang_up()
+                self._disconnect()
             if not cursors and isinstance(error, IMAP4.abort | OSError):
                 # With no cursor of its own, Junk's old mail would be read at the next poll.
                 raise self._endpoint.explain(error) from None
@@ -116,7 +116,7 @@ class ImapMailbox:
             try:
                 self._client.noop()
             except Exception:
-                self._hang_up()  # servers and routers drop idle connections: that is no trouble
+                self._disconnect()  # servers and routers drop idle connections: that is no trouble
         return self._client
 
     def _connect(self) -> IMAPClient:
@@ -151,7 +151,7 @@ class ImapMailbox:
                 answers = iter([xoauth2(user, token)])
                 client.sasl_login("XOAUTH2", lambda _: next(answers, ""))
             else:
-                self._give_password(client, user, password)
+                self._password_login(client, user, password)
         except IMAP4.error as error:
             if isinstance(error.__context__, IMAP4.abort):
                 raise  # imapclient calls a lost connection a failed login too
@@ -164,7 +164,7 @@ class ImapMailbox:
                 raise endpoint.token_refused(error, token) from None
             raise endpoint.login_refused(error) from None
 
-    def _give_password(self, client: IMAPClient, user: str, password: str) -> None:
+    def _password_login(self, client: IMAPClient, user: str, password: str) -> None:
         # imaplib's LOGIN does not quote the user, and takes only ASCII.
         simple = re.fullmatch(r"[\w.@+-]+", user, re.ASCII) and re.fullmatch("[ -~]*", password)
         # As last announced: `has_capability` would ask again after STARTTLS.
@@ -178,7 +178,7 @@ class ImapMailbox:
                 "takes no password on this connection", check="security and auth"
             )
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         client, self._client = self._client, None
         if client:
             with suppress(Exception):

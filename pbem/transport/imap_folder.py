@@ -9,7 +9,7 @@ from typing import Any
 from imapclient import IMAPClient, imap_utf7  # type: ignore[import-untyped]
 
 from pbem.transport.base import Arrival
-from pbem.transport.reading import INBOX, Entry
+from pbem.transport.cursors import INBOX, MailInfo
 
 _JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk mail", "bulk")
 _JUNK_PARENTS = ("", "inbox", "[gmail]", "[google mail]")
@@ -62,17 +62,17 @@ class ImapFolder:
         self._client = client
         self._max_bytes = max_bytes
 
-    def entries(self, after: int) -> list[Entry]:
+    def entries(self, after: int) -> list[MailInfo]:
         uids = sorted(self._uids(after))
         entries = []
         for start in range(0, len(uids), _UIDS_A_FETCH):
             found = self._fetch(uids[start : start + _UIDS_A_FETCH], "RFC822.SIZE", "INTERNALDATE")
             for uid, items in found.items():
                 arrived_at = items.get(b"INTERNALDATE") or datetime.now(UTC)
-                entries.append(Entry(uid, arrived_at.astimezone(UTC), _content(items)))
+                entries.append(MailInfo(uid, arrived_at.astimezone(UTC), _content(items)))
         return entries
 
-    def download(self, entries: Sequence[Entry]) -> list[Arrival]:
+    def download(self, entries: Sequence[MailInfo]) -> list[Arrival]:
         too_big = [entry.uid for entry in entries if entry.size > self._max_bytes]
         whole = [entry.uid for entry in entries if entry.uid not in too_big]
         found = self._fetch(whole, "BODY.PEEK[]")

@@ -7,7 +7,7 @@ from imaplib import IMAP4
 
 from imapclient import IMAPClient  # type: ignore[import-untyped]
 
-from pbem.transport.reading import INBOX
+from pbem.transport.cursors import INBOX
 
 HANDLED = "Handled"
 _UIDS_A_COMMAND = 500

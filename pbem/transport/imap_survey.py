@@ -5,9 +5,9 @@ from email.parser import BytesHeaderParser
 
 from imapclient import IMAPClient  # type: ignore[import-untyped]
 
+from pbem.transport.cursors import INBOX
 from pbem.transport.imap_folder import folders
 from pbem.transport.imap_handled import can_move, handled_name
-from pbem.transport.reading import INBOX
 
 _SENT_NAMES = ("sent", "sent items", "sent mail", "sent messages", "wysłane", "elementy wysłane")
 _SAMPLE = 100

@@ -13,7 +13,7 @@ from threading import Event
 from urllib.parse import quote
 
 from pbem.transport.base import Arrival, Batch, Cursor, ServerTrouble
-from pbem.transport.reading import INBOX, Entry, present_end, read_on
+from pbem.transport.cursors import INBOX, MailInfo, first_start_batch, new_batches
 
 _UID_LIST = "pbem-uidlist"
 _LONGEST_NAME = 255
@@ -53,9 +53,9 @@ class MaildirMailbox:
         with _as_trouble(self._path):
             folder = _Folder(self._path)
             if cursors:
-                yield from read_on(folder, cursors.get(INBOX))
+                yield from new_batches(folder, cursors.get(INBOX))
             else:
-                yield present_end(folder)
+                yield first_start_batch(folder)
 
     def put_aside(self, validity: int, uids: Sequence[int], purge_before: datetime) -> None:
         """A Maildir is for a demo, whose mail is there to be looked at."""
@@ -84,14 +84,16 @@ class _Folder:
         self._names = self._number_new_mail(path / _UID_LIST)
         self.validity = int(hashlib.sha256(os.fsencode(self._names[0])).hexdigest()[:7], 16)
 
-    def entries(self, after: int) -> list[Entry]:
+    def entries(self, after: int) -> list[MailInfo]:
         entries = []
         for uid in range(after + 1, len(self._names)):
             if stat := self._stat(self._names[uid]):
-                entries.append(Entry(uid, datetime.fromtimestamp(stat.st_mtime, UTC), stat.st_size))
+                entries.append(
+                    MailInfo(uid, datetime.fromtimestamp(stat.st_mtime, UTC), stat.st_size)
+                )
         return entries
 
-    def download(self, entries: Sequence[Entry]) -> list[Arrival]:
+    def download(self, entries: Sequence[MailInfo]) -> list[Arrival]:
         return [
             Arrival(entry.uid, entry.arrived_at, file.read_bytes())
             for entry in entries

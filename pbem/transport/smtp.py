@@ -20,13 +20,13 @@ from pbem.transport.connecting import Endpoint, xoauth2
 from pbem.transport.refusals import Stage, Verdict, judge
 
 _FAILURES = (SMTPException, OSError, ValueError)
-_GOODBYE_SECONDS = 1
-_HANG_UP_SECONDS = 0.005
+_LOGOUT_SECONDS = 1
+_DISCONNECT_SECONDS = 0.005
 _LONGEST_COMMAND = 510  # without its CRLF
 # A server may scan a mail for long before it accepts it, and giving up may send it twice. RFC 5321
 # asks for ten minutes, but a stop waits as long. So the wait doubles, in timeouts, up to that.
-_FIRST_PATIENCE = 2
-_MOST_PATIENCE = 20
+_FIRST_DATA_TIMEOUTS = 2
+_MOST_DATA_TIMEOUTS = 20
 
 
 class SmtpSender:
@@ -38,7 +38,7 @@ class SmtpSender:
         self._runner: asyncio.Runner | None = None
         self._socket: socket.socket | None = None
         self._client: SMTP | None = None
-        self._patience = _FIRST_PATIENCE
+        self._data_timeouts = _FIRST_DATA_TIMEOUTS
 
     def send(self, recipient: str, raw: bytes) -> None:
         if not (recipient.isascii() and recipient.isprintable()):
@@ -60,7 +60,7 @@ class SmtpSender:
             stage = Stage.RECIPIENT
             await client.rcpt(recipient)
             stage = Stage.MESSAGE
-            await client.data(raw, timeout=self._patience * self._endpoint.timeout)
+            await client.data(raw, timeout=self._data_timeouts * self._endpoint.timeout)
         except _FAILURES as error:
             failure = self._failure(stage, error)
             await self._reset()
@@ -71,11 +71,11 @@ class SmtpSender:
             # A stale connection shows here, where trying again cannot double the mail.
             with suppress(*_FAILURES):
                 return await self._mail_from(self._client, raw)
-            await self._hang_up()
+            await self._disconnect()
         try:
             client = await self._connect()
         except (ServerTrouble, *_FAILURES) as error:
-            await self._hang_up()
+            await self._disconnect()
             raise self._connection_trouble(error) from None
         return await self._mail_from(client, raw)
 
@@ -100,10 +100,10 @@ class SmtpSender:
             timeout=endpoint.timeout,
         )
         await client.connect()
-        await self._introduce_ourselves(client)
+        await self._handshake(client)
         return client
 
-    async def _introduce_ourselves(self, client: SMTP) -> None:
+    async def _handshake(self, client: SMTP) -> None:
         server = self._endpoint.server
         await client.ehlo()
         if server.security == "starttls":
@@ -112,11 +112,11 @@ class SmtpSender:
             await client.starttls()
             await client.ehlo()
         if server.oauth:
-            await self._show_token(client, server.oauth)
+            await self._oauth_login(client, server.oauth)
         elif password := self._endpoint.password:
             await client.login(server.user or self._address, password)
 
-    async def _show_token(self, client: SMTP, oauth: OAuth) -> None:
+    async def _oauth_login(self, client: SMTP, oauth: OAuth) -> None:
         token = oauth_tokens.access_token(oauth)
         try:
             await _xoauth2(client, self._endpoint.server.user or self._address, token)
@@ -142,8 +142,8 @@ class SmtpSender:
                 return self._refuses_us(error)
             return RecipientRefused(self._reply(error), for_good=verdict is Verdict.FOR_GOOD)
         if stage is Stage.MESSAGE and isinstance(error, TimeoutError):
-            seconds = self._patience * self._endpoint.timeout
-            self._patience = min(2 * self._patience, _MOST_PATIENCE)
+            seconds = self._data_timeouts * self._endpoint.timeout
+            self._data_timeouts = min(2 * self._data_timeouts, _MOST_DATA_TIMEOUTS)
             trouble = self._endpoint.trouble(f"has not accepted the mail in {seconds:g} s")
         else:
             trouble = self._endpoint.explain(error)
@@ -164,15 +164,15 @@ class SmtpSender:
             with suppress(*_FAILURES):
                 await self._client.rset()
                 return
-        await self._hang_up()
+        await self._disconnect()
 
     async def _quit(self) -> None:
         if self._client and self._client.is_connected:
             with suppress(*_FAILURES):
-                await self._client.quit(timeout=_GOODBYE_SECONDS)
-        await self._hang_up()
+                await self._client.quit(timeout=_LOGOUT_SECONDS)
+        await self._disconnect()
 
-    async def _hang_up(self) -> None:
+    async def _disconnect(self) -> None:
         client, connection = self._client, self._socket
         self._client = self._socket = None
         if client:
@@ -181,7 +181,7 @@ class SmtpSender:
             # asyncio would wait for a hung server to end TLS, on a loop that is about to stop.
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
-            await asyncio.sleep(_HANG_UP_SECONDS)
+            await asyncio.sleep(_DISCONNECT_SECONDS)
 
 
 async def _xoauth2(client: SMTP, user: str, token: str) -> None:

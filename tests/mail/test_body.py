@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pbem.mail import limits
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import Typed
-from tests.mail.letters import (
+from tests.mail.helpers import (
     ATTRIBUTION,
     HEADER_BLOCK,
     SENT,

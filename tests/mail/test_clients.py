@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mail.letters import (
+from tests.mail.helpers import (
     ATTRIBUTION,
     HEADER_BLOCK,
     SENT,

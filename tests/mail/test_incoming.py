@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.mail.incoming import Correspondent, read_mail
-from tests.mail.letters import SENT, SENT_HTML, TOKEN, html, marked, raw
+from tests.mail.helpers import SENT, SENT_HTML, TOKEN, html, marked, raw
 
 DATE = "Date: Tue, 3 Mar 2026 10:00:00 +0100"
 

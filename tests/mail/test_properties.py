@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pbem.language.reading import is_command, read
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import typed_lines
-from tests.mail.letters import ATTRIBUTION, HEADER_BLOCK, TOKEN, marked, raw
+from tests.mail.helpers import ATTRIBUTION, HEADER_BLOCK, TOKEN, marked, raw
 
 OPENING, CLOSING = "~ Atalanta ~ Friday pirates, round 2", f"~ Atalanta ~ [#{TOKEN}]"
 COMMANDS = ["status", "pass", "ok", "take captain", "pass pirate", "biorę pirata", "name Bob"]

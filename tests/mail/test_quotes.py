@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.mail.typed import Typed
-from tests.mail.letters import (
+from tests.mail.helpers import (
     ATTRIBUTION,
     HEADER_BLOCK,
     SENT,

@@ -5,7 +5,7 @@ import base64
 import pytest
 
 from pbem.mail.incoming import read_mail
-from tests.mail.letters import SENT, TOKEN, marked, multipart, raw
+from tests.mail.helpers import SENT, TOKEN, marked, multipart, raw
 
 DAEMON = "MAILER-DAEMON@example.org"
 RETURNED = (

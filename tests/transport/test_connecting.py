@@ -116,7 +116,7 @@ def test_an_outage_is_explained_and_outlived(line, outage, words):
 
 def test_a_connection_that_has_hung_can_be_closed_and_remade(line, monkeypatch):
     for module in ("imap", "smtp"):
-        monkeypatch.setattr(f"pbem.transport.{module}._GOODBYE_SECONDS", 0.02)
+        monkeypatch.setattr(f"pbem.transport.{module}._LOGOUT_SECONDS", 0.02)
     assert line.works()
     line.gate.hang()
     line.transport.close()

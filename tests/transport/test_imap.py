@@ -5,7 +5,7 @@ from imaplib import IMAP4
 import pytest
 from imapclient import IMAPClient
 
-from pbem.transport import imap_folder, reading
+from pbem.transport import cursors, imap_folder
 from pbem.transport.base import ServerTrouble
 from pbem.transport.imap import ImapMailbox
 from tests.transport.reader import Reader, mail, subjects
@@ -71,8 +71,8 @@ def test_flags_are_neither_minded_nor_changed(servers, reader):
 
 
 def test_batches_are_bounded_in_count_and_bytes(servers, reader, monkeypatch):
-    monkeypatch.setattr(reading, "BATCH_MAILS", 3)
-    monkeypatch.setattr(reading, "BATCH_BYTES", 3000)
+    monkeypatch.setattr(cursors, "BATCH_MAILS", 3)
+    monkeypatch.setattr(cursors, "BATCH_BYTES", 3000)
     put(servers, *"abcd")
     for name in "ef":
         servers.put_in_inbox(mail(name, "long\r\n" * 300))
@@ -167,7 +167,7 @@ def test_a_renumbered_folder_is_read_again_but_for_the_old_mail(servers, unstart
 
 
 def test_old_mail_stays_old_when_reading_again_breaks_off(servers, unstarted, monkeypatch):
-    monkeypatch.setattr(reading, "BATCH_MAILS", 1)
+    monkeypatch.setattr(cursors, "BATCH_MAILS", 1)
     servers.put_in_inbox(mail("old"), LONG_AGO)
     unstarted.batches()
     expunge(servers, "old")
@@ -195,7 +195,7 @@ def test_a_stale_connection_is_remade_without_trouble(servers, reader):
 
 
 def test_a_connection_lost_between_batches_loses_no_mail(servers, reader, monkeypatch):
-    monkeypatch.setattr(reading, "BATCH_MAILS", 1)
+    monkeypatch.setattr(cursors, "BATCH_MAILS", 1)
     put(servers, "one", "two")
     batches = reader.each_batch()
     next(batches)

@@ -2,10 +2,10 @@ import mailbox
 import os
 
 import pytest
+from pbem.transport.cursors import BATCH_MAILS
 
 from pbem.transport.base import ServerTrouble
 from pbem.transport.maildir import MaildirMailbox, MaildirSender
-from pbem.transport.reading import BATCH_MAILS
 from tests.transport.reader import Reader, mail, subjects
 
 GAME = "game@example.test"

@@ -135,8 +135,8 @@ def test_a_server_that_is_slow_to_accept_a_mail_is_waited_for(servers, sender, m
     assert outcome(sender, ANN) == "sent"
 
 
-def test_a_mail_that_is_not_accepted_is_tried_again_with_more_patience(servers, sender):
-    sender._patience = 0.001
+def test_a_mail_that_is_not_accepted_is_tried_again_with_a_longer_timeout(servers, sender):
+    sender._data_timeouts = 0.001
     servers.smtp_server.scan_seconds = 60
     for seconds in ("0.03", "0.06"):
         with pytest.raises(

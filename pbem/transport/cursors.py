@@ -13,7 +13,7 @@ BATCH_BYTES = 8_000_000
 
 
 @dataclass(frozen=True)
-class Entry:
+class MailInfo:
     """What a folder tells of a mail before it is downloaded."""
 
     uid: int
@@ -26,14 +26,14 @@ class Folder(Protocol):
     junk: bool
     validity: int
 
-    def entries(self, after: int) -> list[Entry]:
+    def entries(self, after: int) -> list[MailInfo]:
         """The mails with a UID above `after`, in rising order."""
 
-    def download(self, entries: Sequence[Entry]) -> list[Arrival]:
+    def download(self, entries: Sequence[MailInfo]) -> list[Arrival]:
         """These mails, but for any that have been deleted meanwhile."""
 
 
-def present_end(folder: Folder) -> Batch:
+def first_start_batch(folder: Folder) -> Batch:
     """The cursor of a first start, which leaves alone the mail that it finds."""
     found = folder.entries(after=0)
     cursor = Cursor(folder.validity, 0)
@@ -44,7 +44,7 @@ def present_end(folder: Folder) -> Batch:
     return Batch(folder.name, folder.junk, cursor)
 
 
-def read_on(folder: Folder, stored: Cursor | None) -> Iterator[Batch]:
+def new_batches(folder: Folder, stored: Cursor | None) -> Iterator[Batch]:
     """What has come since `stored`. A new or renumbered folder is read from its beginning."""
     cursor = stored
     if cursor is None or cursor.validity != folder.validity:
@@ -63,15 +63,15 @@ def read_on(folder: Folder, stored: Cursor | None) -> Iterator[Batch]:
         yield Batch(folder.name, folder.junk, cursor)
 
 
-def _found_at_first_start(entries: Sequence[Entry], cursor: Cursor) -> set[int]:
+def _found_at_first_start(entries: Sequence[MailInfo], cursor: Cursor) -> set[int]:
     # Arrival times are coarse and can be wrong, so they decide only where UIDs cannot.
     if cursor.uid or cursor.old_until is None:
         return set()
     return {entry.uid for entry in entries if entry.arrived_at <= cursor.old_until}
 
 
-def _groups(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
-    group: list[Entry] = []
+def _groups(entries: Sequence[MailInfo]) -> Iterator[list[MailInfo]]:
+    group: list[MailInfo] = []
     size = 0
     for entry in entries:
         if group and (len(group) == BATCH_MAILS or size + entry.size > BATCH_BYTES):

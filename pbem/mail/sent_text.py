@@ -12,31 +12,31 @@ _ADDED = re.compile(
     r"(?:mailto:|https?://|cid:)[^\s>\])]*+|\[(?:image|obraz|#)[^\[\]]{0,200}+\]", re.IGNORECASE
 )
 _NOT_KEPT = re.compile(r"[^a-z0-9\s]++")
-_KEY = 48  # letters by which the places in our text are sorted
+_SORT_LETTERS = 48  # letters by which the places in our text are sorted
 
 
 def _words(text: str) -> list[str]:
     return _NOT_KEPT.sub("", _ADDED.sub("", text).lower()).split()
 
 
-def gist(text: str) -> str:
+def match_key(text: str) -> str:
     """Only the ASCII letters and digits, which survive any wrapping, markup and charset."""
     return "".join(_words(text))
 
 
-class Sent:
-    """Our own text, searched by gist."""
+class SentText:
+    """Our own text, searched by match key."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         rows = [_words(line) for line in lines]
         words = [word for row in rows for word in row]
-        self._gist = "".join(words)
+        self._letters = "".join(words)
         self._word_edges = {0, *accumulate(map(len, words))}
         self._line_edges = {0, *accumulate(sum(map(len, row)) for row in rows)}
         self.lines = Counter("".join(row) for row in rows)
 
     def __bool__(self) -> bool:
-        return bool(self._gist)
+        return bool(self._letters)
 
     def __contains__(self, phrase: str) -> bool:
         return next(self.places(phrase), None) is not None
@@ -45,35 +45,35 @@ class Sent:
         """Where the phrase stands as whole words, in no particular order."""
         if not phrase:
             return
-        wanted = phrase[:_KEY]
-        for at in range(bisect_left(self._index, wanted, key=self._key), len(self._index)):
+        wanted = phrase[:_SORT_LETTERS]
+        for at in range(bisect_left(self._index, wanted, key=self._sort_key), len(self._index)):
             place = self._index[at]
-            if not self._gist.startswith(wanted, place):
+            if not self._letters.startswith(wanted, place):
                 return
             whole = place + len(phrase) in self._word_edges
-            if whole and place >= start and self._gist.startswith(phrase, place):
+            if whole and place >= start and self._letters.startswith(phrase, place):
                 yield place
 
     @cached_property
     def _index(self) -> list[int]:
         """Scanning our text for each line of a reply would take quadratic time."""
-        return sorted(self._word_edges, key=self._key)
+        return sorted(self._word_edges, key=self._sort_key)
 
-    def _key(self, place: int) -> str:
-        return self._gist[place : place + _KEY]
+    def _sort_key(self, place: int) -> str:
+        return self._letters[place : place + _SORT_LETTERS]
 
     def continues_line(self, above: str, phrase: str) -> bool:
         """Whether the two are the halves of one line of ours."""
         joints = (place + len(above) for place in self.places(above + phrase))
         return any(joint not in self._line_edges for joint in joints)
 
-    def runs(self, gists: Sequence[str]) -> Iterator[list[int]]:
+    def runs(self, keys: Sequence[str]) -> Iterator[list[int]]:
         """The indexes of each stretch of lines that follows our text word for word."""
         run: list[int] = []
-        for index, phrase in enumerate(gists):
+        for index, phrase in enumerate(keys):
             if not phrase:
                 continue
-            if run and gists[run[-1]] + phrase in self:
+            if run and keys[run[-1]] + phrase in self:
                 run.append(index)
                 continue
             if run:

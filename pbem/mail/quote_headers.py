@@ -51,27 +51,27 @@ _FORWARD = re.compile(
 
 
 @dataclass(frozen=True)
-class Introduction:
+class QuoteHeader:
     start: int
     end: int  # the line after it
     forwards: bool = False
 
 
-def find_introductions(lines: Sequence[BodyLine], is_command: IsCommand) -> list[Introduction]:
+def find_quote_headers(lines: Sequence[BodyLine], is_command: IsCommand) -> list[QuoteHeader]:
     """Those outside marked quotes, in order. Neighbours, like a rule and its headers, are one."""
     texts = [None if line.marked or len(line.text) > _LONGEST else line.text for line in lines]
     finder = _Finder(texts, is_command)
-    found: list[Introduction] = []
+    found: list[QuoteHeader] = []
     for index, line in enumerate(lines):
         floor = found[-1].end if found else 0
         if index < floor or line.marked or not line.text:
             continue
         new = finder.at(index, floor)
         if new is None and line.opens_quote:
-            new = Introduction(index, index)
+            new = QuoteHeader(index, index)
         if new and found and not any(lines[at].text for at in range(new.start - 1, floor - 1, -1)):
             last = found.pop()
-            new = Introduction(last.start, new.end, last.forwards or new.forwards)
+            new = QuoteHeader(last.start, new.end, last.forwards or new.forwards)
         if new:
             found.append(new)
     return found
@@ -79,10 +79,10 @@ def find_introductions(lines: Sequence[BodyLine], is_command: IsCommand) -> list
 
 class _Finder:
     def __init__(self, texts: Sequence[str | None], is_command: IsCommand) -> None:
-        self._texts = texts  # None: a line that cannot be part of an introduction
+        self._texts = texts  # None: a line that cannot be part of a quote header
         self._is_command = is_command
 
-    def at(self, index: int, floor: int) -> Introduction | None:
+    def at(self, index: int, floor: int) -> QuoteHeader | None:
         text = self._texts[index]
         if not text:
             return None
@@ -93,25 +93,25 @@ class _Finder:
         )
         return None if found is None or self._is_command(text) else found
 
-    def _title(self, index: int, text: str) -> Introduction | None:
+    def _title(self, index: int, text: str) -> QuoteHeader | None:
         """`-----Original Message-----` or `Begin forwarded message:`."""
         forwards = bool(_FORWARD.search(text))
         rule = _TITLED_RULE.match(text)
         if rule and (forwards or len(rule[1]) >= 5 or _MESSAGE.search(text) or _WROTE.search(text)):
-            return Introduction(index, index + 1, forwards)
+            return QuoteHeader(index, index + 1, forwards)
         if forwards and text.endswith(":") and _MESSAGE.search(text) and text.count(" ") < 6:
-            return Introduction(index, index + 1, forwards)
+            return QuoteHeader(index, index + 1, forwards)
         return None
 
-    def _header_block(self, index: int, text: str) -> Introduction | None:
+    def _header_block(self, index: int, text: str) -> QuoteHeader | None:
         first = _FIELD.match(text)
         if not first:
             return None
         if _IS_LABEL.fullmatch(first[1]) and len(_LABELS_IN_A_LINE.findall(text)) >= 3:
-            return Introduction(index, index + 1)
+            return QuoteHeader(index, index + 1)
         fields = self._fields(index)
         if _is_header_block(list(fields.values())):
-            return Introduction(index, max(fields) + 1)
+            return QuoteHeader(index, max(fields) + 1)
         return None
 
     def _fields(self, start: int) -> dict[int, re.Match[str]]:
@@ -126,15 +126,15 @@ class _Finder:
                 break
         return fields
 
-    def _attribution(self, index: int, floor: int, text: str) -> Introduction | None:
+    def _attribution(self, index: int, floor: int, text: str) -> QuoteHeader | None:
         """`On DATE, NAME <ADDRESS> wrote:`, which ends at this line and may begin above it."""
         if not text.endswith((":", "：")):
-            return Introduction(index, index + 1) if _is_bare_attribution(text) else None
+            return QuoteHeader(index, index + 1) if _is_bare_attribution(text) else None
         endings = self._endings(index, floor, text)
         for fits in (_is_full_attribution, _is_short_attribution):
             for start, ending in endings:
                 if fits(ending):
-                    return Introduction(start, index + 1)
+                    return QuoteHeader(start, index + 1)
         return None
 
     def _endings(self, index: int, floor: int, text: str) -> list[tuple[int, str]]:
