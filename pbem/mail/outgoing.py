@@ -1,25 +1,26 @@
 """A rendered mail to its bytes. They are made once, and every try sends the same.
 
-Our mails have one shape, so the parts are joined here: `email`'s generator took longer than drawing
-the board. Every header value but the subject is ours, or a checked address or id.
+The policy is `compat32`, which writes a field as it is given. The newer ones decode any `=?` in a
+value, so a title could add a header, and they fold a long id or link into encoded words.
 """
 
-import base64
-import binascii
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from email import utils
+from email import charset, encoders, policy, utils
 from email.header import Header
+from email.message import Message
+from email.mime.multipart import MIMEMultipart
+from email.mime.nonmultipart import MIMENonMultipart
 
 from pbem.mail.marks import new_code
 
 SERVICE_NAME = "Atalanta"
-_LINE = 76  # of anything encoded
+_POLICY = policy.compat32.clone(linesep="\r\n", max_line_length=None)
+_ENCODED_LINE = 76
 _LONGEST_SUBJECT = 998 - len("Subject: ")
-# `b2a_qp` encodes a blank at the end of a line without minding the line's length.
-_OVERLONG = re.compile(rf"^(.{{{_LINE - 2},}})(=20|=09)$", re.MULTILINE)
+_QUOTED_PRINTABLE = charset.Charset("utf-8")
+_QUOTED_PRINTABLE.body_encoding = charset.QP
 
 
 @dataclass(frozen=True)
@@ -66,63 +67,49 @@ def to_bytes(envelope: Envelope, content: Content) -> bytes:
         "Auto-Submitted": "auto-replied" if envelope.in_reply_to else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",
         "x-ms-reactions": "disallow",
-        "MIME-Version": "1.0",
         **envelope.headers,
     }
-    head = "".join(f"{name}: {value}\r\n" for name, value in fields.items() if value)
-    return (head + message).encode("ascii")
+    for name, value in fields.items():
+        if value:
+            message[name] = value
+    return message.as_bytes(policy=_POLICY)
 
 
 def _subject(text: str) -> str:
-    """As it is, unless a server would refuse it or a client would decode it."""
+    """Encode a subject only if a server would refuse it or a client would decode it."""
     if text.isascii() and text.isprintable() and "=?" not in text and len(text) <= _LONGEST_SUBJECT:
         return text
-    return Header(text, "utf-8", _LINE, header_name="Subject").encode(linesep="\r\n")
+    return Header(text, "utf-8", _ENCODED_LINE, header_name="Subject").encode()
 
 
-def _body(content: Content) -> str:
+def _body(content: Content) -> Message:
+    # Neither quoted-printable nor base64 can hold "=_", so no part can hold a boundary.
     body = _text("plain", content.text)
     if content.html:
         page = _text("html", content.html)
         if content.pictures:
-            pictures = map(_file, content.pictures)
-            page = _multipart('related; type="text/html"', page, *pictures)
-        body = _multipart("alternative", body, page)
+            parts = [page, *map(_file, content.pictures)]
+            page = MIMEMultipart("related", "=_related", parts, type="text/html")
+        body = MIMEMultipart("alternative", "=_alternative", [body, page])
     if content.attachments:
-        body = _multipart("mixed", body, *map(_file, content.attachments))
+        body = MIMEMultipart("mixed", "=_mixed", [body, *map(_file, content.attachments)])
     return body
 
 
-def _multipart(subtype: str, *parts: str) -> str:
-    # Neither quoted-printable nor base64 can hold "=_", so no part can hold the boundary.
-    boundary = f"=_{subtype.partition(';')[0]}"
-    inside = "".join(f"--{boundary}\r\n{part}\r\n" for part in parts)
-    head = f'Content-Type: multipart/{subtype}; boundary="{boundary}"\r\n\r\n'
-    return f"{head}{inside}--{boundary}--\r\n"
+def _text(subtype: str, text: str) -> Message:
+    part = MIMENonMultipart("text", subtype)
+    # `email` would start a line at a lone CR.
+    data = text.replace("\r\n", "\n").replace("\r", " ").encode(errors="replace")
+    part.set_payload(data, _QUOTED_PRINTABLE)
+    return part
 
 
-def _text(subtype: str, text: str) -> str:
-    return (
-        f"Content-Type: text/{subtype}; charset=utf-8\r\n"
-        f"Content-Transfer-Encoding: quoted-printable\r\n\r\n{_quoted_printable(text)}"
-    )
-
-
-def _quoted_printable(text: str) -> str:
-    # CRLF comes last: `b2a_qp` guesses its line ending from the text, and lets a lone CR through.
-    lines = text.replace("\r\n", "\n").replace("\r", " ")
-    encoded = binascii.b2a_qp(lines.encode(errors="replace")).decode()
-    if "=20\n" in encoded or "=09\n" in encoded:
-        encoded = _OVERLONG.sub(r"\1=\n\2", encoded)
-    return encoded.replace("\n", "\r\n")
-
-
-def _file(file: Attachment) -> str:
-    encoded = base64.b64encode(file.data).decode()
-    lines = "\r\n".join([encoded[at : at + _LINE] for at in range(0, len(encoded), _LINE)])
-    inline = f"Content-ID: <{file.content_id}>\r\n" if file.content_id else ""
-    return (
-        f"Content-Type: {file.content_type}\r\n{inline}"
-        f'Content-Disposition: {"inline" if inline else "attachment"}; filename="{file.name}"\r\n'
-        f"Content-Transfer-Encoding: base64\r\n\r\n{lines}\r\n"
-    )
+def _file(file: Attachment) -> Message:
+    part = MIMENonMultipart(*file.content_type.split("/"))
+    part.set_payload(file.data)
+    encoders.encode_base64(part)
+    disposition = "inline" if file.content_id else "attachment"
+    part.add_header("Content-Disposition", disposition, filename=file.name)
+    if file.content_id:
+        part["Content-ID"] = f"<{file.content_id}>"
+    return part

@@ -6,7 +6,7 @@ from email import policy
 import pytest
 
 from pbem.mail.incoming import read_mail
-from pbem.mail.outgoing import Content, Envelope, to_bytes
+from pbem.mail.outgoing import Attachment, Content, Envelope, to_bytes
 
 TOKEN = "bcdfghjkmnpq23"
 
@@ -54,3 +54,48 @@ def test_quoted_printable_keeps_to_76_columns_and_to_crlf(end):
 
 def test_a_lone_carriage_return_starts_no_line():
     assert written(text="a\rb\n")[1].get_content().splitlines() == ["a b"]
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "=?utf-8?q?a=0D=0ABcc:_eve@example.org?=",
+        "ż =?utf-8?b?CkJjYzogZXZl?=",
+        "a\nBcc: eve",
+        "a\n\nb",
+    ],
+)
+def test_a_subject_adds_no_field(subject):
+    message = written(subject)[1]
+    assert message.keys() == written()[1].keys()
+    assert message.get_content().splitlines() == ["Hello."]
+
+
+def test_ids_links_and_addresses_are_written_as_given():
+    parent, link = f"<{'p' * 300}@example.org>", f"<mailto:game@example.org?subject={'s' * 200}>"
+    fields = {
+        "To": "=?utf-8?q?a=0Ab?=@example.org",
+        "Message-ID": f"<{'m' * 100}@example.org>",
+        "In-Reply-To": parent,
+        "List-Unsubscribe": link,
+    }
+    date, more = datetime(2027, 1, 1, tzinfo=UTC), {"List-Unsubscribe": link}
+    envelope = Envelope("game@example.org", fields["To"], date, fields["Message-ID"], parent, more)
+    lines = to_bytes(envelope, Content("Turn", "Hello.", None)).decode().split("\r\n")
+    assert {f"{name}: {value}" for name, value in fields.items()} <= set(lines)
+
+
+def test_pictures_stand_beside_the_html_and_files_beside_the_text():
+    picture = Attachment("board.png", "image/png", bytes(range(256)), "board@example.org")
+    record = Attachment("game.json", "application/json", b"{}\n")
+    text = "From here\n--=_mixed\n"
+    envelope = Envelope("game@example.org", "ann@example.org", datetime.now(UTC), "<1@example.org>")
+    raw = to_bytes(envelope, Content("Turn", text, "<p>ż</p>", (record,), (picture,)))
+    parts = list(email.message_from_bytes(raw, policy=policy.default).walk())
+    subtypes = [part.get_content_subtype() for part in parts]
+    assert subtypes == ["mixed", "alternative", "plain", "related", "html", "png", "json"]
+    assert parts[0]["MIME-Version"] == "1.0" and not any(part.defects for part in parts)
+    assert parts[2].get_content().splitlines() == text.splitlines()
+    assert (parts[5].get_content(), parts[5]["Content-ID"]) == (picture.data, "<board@example.org>")
+    assert (parts[6].get_content(), parts[6].get_filename()) == (record.data, "game.json")
+    assert not re.search(rb"\r(?!\n)|(?<!\r)\n", raw)
