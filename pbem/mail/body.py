@@ -9,7 +9,7 @@ from typing import Literal
 from pbem.mail import limits
 from pbem.mail.html_text import html_lines
 from pbem.mail.lines import BodyLine, join_flowed, read_marks, split
-from pbem.mail.mime import Part
+from pbem.mail.mime import SMIME_TYPES, Part
 from pbem.mail.sent_text import match_key
 
 Trouble = Literal[
@@ -25,8 +25,7 @@ Trouble = Literal[
 _UNREADABLE: dict[str, Trouble] = {
     "multipart/encrypted": "encrypted",
     "application/pgp-encrypted": "encrypted",
-    "application/pkcs7-mime": "encrypted",
-    "application/x-pkcs7-mime": "encrypted",
+    **dict.fromkeys(SMIME_TYPES, "encrypted"),
     "application/x-microsoft-rpmsg-message": "encrypted",
     "application/ms-tnef": "winmail",
     "application/vnd.ms-tnef": "winmail",
@@ -37,6 +36,7 @@ _TEXT = ("text/plain", "text/html")
 _BEGINNING = 10  # letters; further on, the versions differ in how they set off a quote
 _BEGINNING_LINE = 2_000
 _UNLABELLED_HTML = re.compile(r"\s*+<(?:!doctype html|html|body|div)[\s>]", re.IGNORECASE)
+_EMBEDDED_PICTURE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]{200,}+")
 _ARMOUR = re.compile(r"-----(BEGIN|END) PGP ([A-Z ]{1,30})-----")
 
 
@@ -67,7 +67,7 @@ def _versions(root: Part) -> list[list[BodyLine]]:
     run together and no quote marks.
     """
     plain = _Reader(prefers_html=False).lines(root)
-    if not any(part.media_type == "multipart/alternative" for part in root.walk()):
+    if not any(part.media_type == "multipart/alternative" for part in root.parts()):
         return [plain]
     try:
         html = _Reader(prefers_html=True).lines(root)
@@ -102,10 +102,10 @@ class _Reader:
         if part.media_type == "multipart/alternative":
             return self._first(sorted(part.children, key=_has_html, reverse=self._prefers_html))
         if part.media_type == "multipart/signed":
-            return self._first(list(part.children))
+            return self._first(part.children)
         children = part.children
         if part.media_type == "multipart/related":
-            children = children[:1] + tuple(filter(_is_more_text, children[1:]))
+            children = children[:1] + list(filter(_is_more_text, children[1:]))
         return [line for child in children for line in self.lines(child)]
 
     def _first(self, parts: list[Part]) -> list[BodyLine]:
@@ -116,7 +116,7 @@ class _Reader:
         return []
 
     def _text(self, part: Part) -> list[BodyLine]:
-        data = part.text_bytes()
+        data = _EMBEDDED_PICTURE.sub(b"", part.content())
         self._bytes += len(data)
         if self._bytes > limits.TEXT_BYTES:
             raise limits.TooLongError
@@ -138,11 +138,11 @@ def _lines(part: Part, text: str) -> list[BodyLine]:
 
 def _is_more_text(related: Part) -> bool:
     """Text after a picture, and not a file that the first part refers to."""
-    return not ("content-id" in related.headers or "content-location" in related.headers)
+    return not ("content-id" in related or "content-location" in related)
 
 
 def _has_html(part: Part) -> bool:
-    return any(inner.media_type == "text/html" for inner in part.walk())
+    return any(inner.media_type == "text/html" for inner in part.parts())
 
 
 def _without_armour(lines: list[BodyLine]) -> Iterator[BodyLine]:
@@ -160,14 +160,14 @@ def _without_armour(lines: list[BodyLine]) -> Iterator[BodyLine]:
 
 
 def _unread(root: Part) -> Trouble | None:
-    for part in root.walk():
+    for part in root.parts():
         if part.media_type in _UNREADABLE:
             return _UNREADABLE[part.media_type]
         if part.parameter("name") == "winmail.dat":
             return "winmail"
     if root.media_type.startswith("multipart/") and not root.children:
         return "too complex"
-    leaves = [part for part in root.walk() if not part.children]
+    leaves = [part for part in root.parts() if not part.children]
     files = [part for part in leaves if part.is_attachment or part.media_type not in _TEXT]
     signed = root.media_type == "multipart/signed"
     return "attachment only" if len(files) > signed else None

@@ -12,6 +12,7 @@ STATUS_TYPES = ("message/delivery-status", "message/global-delivery-status")
 
 _ENCLOSED = ("message/rfc822", "message/global")
 _READABLE = ("text/", "message/", "multipart/")  # a multipart whose parts cannot be found
+_LONGEST_SUBJECT = 2_000  # of a mail of ours, once encoded
 _ACTION = re.compile(r"^action:[ \t]*+(\w++)", re.IGNORECASE | re.MULTILINE)
 _RETURNED_FIELD = re.compile(
     r"^[> \t]*+(?:x-original-|original-)?(message-id|subject):(.*+(?:\n[ \t].*+){0,5})",
@@ -44,14 +45,14 @@ def read_bounce(root: Part, subject: str) -> Bounce:
     fields = [(name.lower(), value.strip()) for name, value in _RETURNED_FIELD.findall(text)]
     ids = [found for name, value in fields if name == "message-id" for found in message_ids(value)]
     subjects = [value for name, value in fields if name == "subject"][: limits.PARENTS]
-    decoded = [decode_words(value[: limits.FIELD_CHARACTERS]) for value in subjects]
+    decoded = [decode_words(value[:_LONGEST_SUBJECT]) for value in subjects]
     tokens = find_tokens("\n".join([*decoded, text]))
     return Bounce(tuple(ids), tuple(tokens), _failed_for_good(root, subject, text))
 
 
 def actions(root: Part) -> set[str]:
     """What a standard notice (RFC 3464) says was done: failed, delayed, delivered and so on."""
-    reports = (_text(part) for part in root.walk() if part.media_type in STATUS_TYPES)
+    reports = (_text(part) for part in root.parts() if part.media_type in STATUS_TYPES)
     return {action.lower() for report in reports for action in _ACTION.findall(report)}
 
 
@@ -66,24 +67,24 @@ def _failed_for_good(root: Part, subject: str, text: str) -> bool:
 def _whole_text(root: Part) -> str:
     texts: list[str] = []
     room = limits.TEXT_BYTES
-    for part in root.walk():
+    for part in root.parts():
         if room > 0 and not part.children and part.media_type.startswith(_READABLE):
             texts.append(_text(part))
             if part.media_type in _ENCLOSED:
                 texts.extend(_enclosed_text(part))
-            room -= min(len(part.encoded), limits.BOUNCE_BYTES)
+            room -= min(len(part.content()), limits.BOUNCE_BYTES)
     return "\n".join(texts)
 
 
 def _enclosed_text(part: Part) -> list[str]:
     """Decoded, since a transfer encoding hides the token."""
-    raw = part.content(limits.BOUNCE_BYTES)
+    raw = part.content()[: limits.BOUNCE_BYTES]
     try:
         returned = parse(raw)
     except limits.TooComplexError:
         returned = parse_headers(raw)
-    return [_text(inner) for inner in returned.walk() if inner.media_type.startswith("text/")]
+    return [_text(inner) for inner in returned.parts() if inner.media_type.startswith("text/")]
 
 
 def _text(part: Part) -> str:
-    return part.decode(part.content(limits.BOUNCE_BYTES))
+    return part.decode(part.content()[: limits.BOUNCE_BYTES])

@@ -1,27 +1,25 @@
-"""Header fields and their values.
+"""The values of header fields: addresses, encoded words and Message-IDs."""
 
-The standard library's parser raises on malformed fields, recurses into comments and is
-quadratic on long ones, so the little that we need is read here.
-"""
-
-import binascii
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from email import policy, utils
 
 from pbem.mail import limits
-from pbem.mail.charsets import decode, one_line
+from pbem.mail.lines import one_line
+from pbem.mail.mime import Part
 from pbem.settings import clean_address
 
-# Some servers fold a `boundary=` onto the next line and forget to indent it.
-_FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*+(?:\n(?:[ \t]|\w++=).*+)*+)", re.MULTILINE)
-_PARAMETER = re.compile(r"""[;\s]([\w-]++)[*\d]*+\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
-_ENCODED_WORD = re.compile(r"=\?([^?\s]*+)\?([bq])\?([^?]*+)\?=", re.IGNORECASE)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
 _SAFE_MESSAGE_ID = re.compile(r"<[\w.!#$%&'*+/=^`{|}~-]++@[\w.!#$%&'*+/=^`{|}~:\[\]-]++>", re.ASCII)
-_ADDRESS_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"?|<[^<>]*+>|=\?[^?\s]*+\?.\?[^?]*+\?=|\\.|.')
-_NOT_BASE64 = re.sub(rb"[A-Za-z0-9+/=]", b"", bytes(range(256)))
+# The name in `Nowak, Ann <ann@example.org>`. Quoted strings are matched to be left alone.
+_UNQUOTED_NAME = re.compile(
+    r""" "(?:\\.|[^"\\])*+"?
+       | (?<![^,]) (?P<name>(?: =\?[^?\s"]*+\?.\?[^?"]*+\?= | [^"\\<>@;:()] )++) (?P<bracket><)?""",
+    re.VERBOSE,
+)
+# Later releases of Python drop a whole list for one malformed address, unless told not to.
+_LENIENT = {"strict": False} if hasattr(utils, "supports_strict_parsing") else {}
 _LONGEST_ADDRESS = 254
 _LONGEST_NAME = 200
 
@@ -32,57 +30,11 @@ class Correspondent:
     name: str
 
 
-class Headers:
-    """The unfolded fields of a mail or a part, by lower-case name."""
-
-    def __init__(self, block: bytes = b"") -> None:
-        self._fields: dict[str, list[bytes]] = {}
-        for name, value in _FIELD.findall(block):
-            self._fields.setdefault(name.decode().lower(), []).append(value)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._fields
-
-    def all(self, name: str) -> list[str]:
-        return [_unfolded(value) for value in self._fields.get(name, ())]
-
-    def first(self, name: str) -> str:
-        return _unfolded(self._fields[name][0]) if name in self else ""
-
-    def keyword(self, name: str) -> str:
-        """The value up to its parameters or its comment, in lower case."""
-        return re.split(r"[;(\s]", self.first(name), maxsplit=1)[0].strip('"').lower()
-
-    def parameters(self, name: str) -> dict[str, str]:
-        found = _PARAMETER.findall(self.first(name))
-        return {key.lower(): quoted or bare for key, quoted, bare in reversed(found)}
-
-
-def _unfolded(value: bytes) -> str:
-    return decode(value[: limits.FIELD_CHARACTERS].translate(None, b"\0\r\n")).strip()
-
-
-def decode_base64(data: bytes) -> bytes:
-    """As much as can be had, also from data that is cut short, or padded in the middle."""
-    chunks = re.finditer(rb"[^=]++", data.translate(None, _NOT_BASE64))
-    whole = (chunk[0][:-1] if len(chunk[0]) % 4 == 1 else chunk[0] for chunk in chunks)
-    return b"".join(binascii.a2b_base64(chunk + b"==") for chunk in islice(whole, limits.LINES))
-
-
 def decode_words(value: str) -> str:
-    """A subject or a name, on one line."""
-    first, *rest = _ENCODED_WORD.split(value)
-    text, pending = [first], b""
-    for index in range(0, len(rest), 4):
-        charset, encoding, word, after = rest[index : index + 4]
-        data = word.encode(errors="replace")
-        pending += decode_base64(data) if encoding in "bB" else binascii.a2b_qp(data, header=True)
-        joined = not after.strip() and index + 4 < len(rest)
-        # Some clients end a word in the middle of a character.
-        if not (joined and rest[index + 4] == charset):
-            text += [decode(pending, charset.partition("*")[0]), "" if joined else after]
-            pending = b""
-    return one_line("".join(text))
+    """Return a subject or a name on one line, with its encoded words (RFC 2047) decoded."""
+    with suppress(ValueError):  # a word that cannot be decoded stays as it is
+        value = str(policy.default.header_factory("subject", value)) if "=?" in value else value
+    return one_line(value)
 
 
 def message_ids(value: str) -> list[str]:
@@ -92,24 +44,25 @@ def message_ids(value: str) -> list[str]:
 
 
 def safe_message_id(value: str) -> str | None:
-    """The id, if it can go into a header of ours as it is."""
+    """Return the Message-ID if it can go into a header of ours as it is, or else None."""
     found = message_ids(value)
     return found[0] if len(found) == 1 and _SAFE_MESSAGE_ID.fullmatch(found[0]) else None
 
 
-def sender(headers: Headers) -> Correspondent | None:
-    """The one author, or None if there is any doubt who that is."""
-    fields = headers.all("from")
+def sender(mail: Part) -> Correspondent | None:
+    """Return the one author, or None if there is any doubt who that is."""
+    fields = mail.get_all("from", [])
     if len(fields) != 1 or len(fields[0]) > limits.FIELD_CHARACTERS // 4:
         return None
-    found = list(_mailboxes(fields[0]))
-    return _correspondent(*found[0]) if len(found) == 1 else None
+    names = {address.lower(): name for name, address in _mailboxes(fields[0])}
+    return _correspondent(*names.popitem()) if len(names) == 1 else None
 
 
-def recipients(headers: Headers) -> tuple[Correspondent, ...]:
-    listed = ",".join(headers.all("to") + headers.all("cc"))[: limits.FIELD_CHARACTERS]
+def recipients(mail: Part) -> tuple[Correspondent, ...]:
+    """Return the valid addresses in To and Cc, each once."""
+    listed = ",".join(mail.get_all("to", []) + mail.get_all("cc", []))[: limits.FIELD_CHARACTERS]
     found: dict[str, Correspondent] = {}
-    for address, name in list(_mailboxes(listed))[: limits.RECIPIENTS]:
+    for name, address in _mailboxes(listed)[: limits.RECIPIENTS]:
         if recipient := _correspondent(address, name):
             found.setdefault(recipient.address, recipient)
     return tuple(found.values())
@@ -124,38 +77,10 @@ def _correspondent(address: str, name: str) -> Correspondent | None:
         return None
 
 
-def _mailboxes(value: str) -> Iterator[tuple[str, str]]:
-    """Each address with its name, neither yet checked nor decoded."""
-    surname = ""  # of an unquoted `Nowak, Anna <anna@example.org>`
-    for pieces, comment in _entries(value):
-        bracketed = [piece[1:-1] for piece in pieces if piece[0] == "<" and len(piece) > 1]
-        name = "".join(_unquoted(piece) for piece in pieces if piece[0] != "<")
-        if bracketed:
-            yield from ((address, surname + name) for address in bracketed)
-        elif "@" in pieces:
-            yield "".join(pieces), comment
-        surname = f"{name}," if name.strip() and not bracketed and "@" not in pieces else ""
-
-
-def _entries(value: str) -> Iterator[tuple[list[str], str]]:
-    """What stands between commas: the pieces outside comments, and the comments' text."""
-    pieces: list[str] = []
-    comment: list[str] = []
-    depth = 0
-    for piece in _ADDRESS_PIECE.findall(value):
-        if piece == "(" or (piece == ")" and depth):
-            depth += 1 if piece == "(" else -1
-        elif depth:
-            comment.append(piece)
-        elif piece in (",", ";"):
-            yield pieces, "".join(comment)
-            pieces, comment = [], []
-        elif piece == ":" and not any("@" in earlier for earlier in pieces[-_LONGEST_ADDRESS:]):
-            pieces = []  # the name of a group
-        else:
-            pieces.append(piece)
-    yield pieces, "".join(comment)
-
-
-def _unquoted(piece: str) -> str:
-    return re.sub(r"\\(.)", r"\1", piece[1:].removesuffix('"')) if piece[0] == '"' else piece
+def _mailboxes(value: str) -> list[tuple[str, str]]:
+    """Return each name with its address, neither yet decoded nor checked."""
+    quoted = _UNQUOTED_NAME.sub(lambda it: f'"{it["name"]}" <' if it["bracket"] else it[0], value)
+    try:
+        return [pair for pair in utils.getaddresses([quoted], **_LENIENT) if "@" in pair[1]]
+    except RecursionError:  # comments within comments, or groups within groups
+        return []

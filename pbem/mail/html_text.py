@@ -1,31 +1,34 @@
-"""HTML to the lines that its writer saw.
+"""HTML to the lines that its writer saw."""
 
-One pass over the tags, with no tree: HTML5 tree builders take quadratic time on deep nesting,
-and they swallow an address that a client left unescaped, `<ann@example.org>`.
-"""
-
-import html
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
 from pbem.mail import limits
 from pbem.mail.lines import BodyLine, split
 
-_MARKUP = re.compile(
-    r"""<!--.*?(?:-->|\Z)
-      | <(?P<raw>script|style|title|xml)(?=[\s>]).*?(?:</(?P=raw)\s*+>|\Z)
-      | <[!?][^>]*+>?
-      | <(?P<end>/?)(?P<name>[a-z][\w:-]*+)(?=[\s/>])
-        (?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+)>?""",
-    re.IGNORECASE | re.DOTALL | re.VERBOSE | re.ASCII,
+# An HTML5 parser takes an address that a client left unescaped, `<ann@example.org>`, for a tag.
+_NOT_A_TAG = re.compile(r"(?ai)<(?=/?[a-z])(?!/?[\w:-]++/?[ \t\r\n>])")
+# It copies these into each later paragraph if they are left open, or merges their attributes, so
+# that 25 kB can take a gigabyte. Under another name it does neither.
+_COPIED = re.compile(
+    r"(?ai)(</?)(?=(?:[abisu]|big|code|em|font|nobr|small|strike|strong|tt|html|body)[\s/>])"
+)
+_TAG = re.compile(r"(?ai)<(/?)([a-z][\w:-]*+)")
+# A tag with too many attributes, split as HTML5 splits them.
+_CROWDED_TAG = re.compile(
+    r"""(?ai)</?[a-z][\w:-]*+(?:[ \t\r\n\f/]*+[^/>][^ \t\r\n\f/>=]*+"""
+    r"""(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^ \t\r\n\f>]*+))?+)"""
+    f"{{{limits.HTML_ATTRIBUTES + 1}}}"
 )
 _BLOCK = re.compile(
-    r"address|article|aside|blockquote|body|caption|center|d[dlt]|div|fieldset|figure|footer|form"
-    r"|h[1-6r]|header|html|li|main|[ou]l|p|pre|section|table|tr"
+    r"address|article|aside|blockquote|x-body|caption|center|d[dlt]|div|fieldset|figure|footer|form"
+    r"|h[1-6r]|header|x-html|li|main|[ou]l|p|pre|section|table|tr"
 )
 _VOID = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|source|wbr")
-_STRUCK_OUT = ("del", "s", "strike")
+_UNSEEN = ("del", "x-s", "x-strike", "script", "style", "title", "xml")
 
 _HIDDEN = re.compile(r"display:\s*+none|line-through")
 _KEEPS_BREAKS = re.compile(r"white-space:\s*+(?:pre|break-spaces)")
@@ -41,12 +44,12 @@ _OPENS_QUOTE = re.compile(
 _SIGNATURE = re.compile(
     r"""gmail_signature|moz-signature|protonmail_signature|k9mail-signature|id=["']?signature"""
 )
-# Such a number is no character, and int() refuses a long enough one.
-_HUGE_REFERENCE = re.compile(r"&#\d{10,}+;?")
 
 
 @dataclass(frozen=True, slots=True)
 class _Element:
+    """What an element, with those round it, says of the text inside it."""
+
     name: str = ""
     marked: bool = False
     signature: bool = False
@@ -60,35 +63,55 @@ class _Element:
             name,
             self.marked or blockquote or bool(_QUOTE.search(attributes)),
             self.signature or bool(_SIGNATURE.search(attributes)),
-            self.hidden or name in _STRUCK_OUT or bool(_HIDDEN.search(attributes)),
+            self.hidden or name in _UNSEEN or bool(_HIDDEN.search(attributes)),
             self.keeps_breaks or name == "pre" or bool(_KEEPS_BREAKS.search(attributes)),
             name == "p" and not _NO_MARGIN.search(attributes),
         )
 
 
 def html_lines(source: str) -> list[BodyLine]:
-    """Raises TooLongError."""
+    """Return the visible lines, with what the markup says of each. Raises TooLongError."""
+    source = _COPIED.sub(r"\1x-", _NOT_A_TAG.sub("&lt;", source))
+    _check_limits(source)
     page = _Page()
-    position = 0
-    for count, found in enumerate(_MARKUP.finditer(source)):
-        if count > limits.HTML_TAGS:
-            raise limits.TooLongError
-        page.write(source[position : found.start()])
-        position = found.end()
-        if found["end"]:
-            page.close(found["name"].lower())
-        elif found["name"]:
-            page.open(found["name"].lower(), found["attributes"].lower())
-    page.write(source[position:])
+    tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+    todo: list[LexborNode | None] = [tree.root]  # None stands for the end of an element
+    while todo:
+        node = todo.pop()
+        if node is None:
+            page.close()
+        elif node.is_text_node:
+            page.write(node.text_content or "")
+        elif node.is_element_node:
+            attributes = " ".join(f"{name}={value}" for name, value in node.attributes.items())
+            page.open(node.tag or "", attributes.lower())
+            todo += [None, *reversed(list(node.iter(include_text=True)))]
     page.end_line()
     return page.lines
 
 
+def _check_limits(source: str) -> None:
+    """Refuse HTML before it is parsed: that takes quadratic time in depth and in attributes."""
+    if source.count("<") > limits.HTML_TAGS or _CROWDED_TAG.search(source):
+        raise limits.TooLongError
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for tag in _TAG.finditer(source):
+        name = tag[2].lower()
+        if not _VOID.fullmatch(name):
+            step = -min(unclosed[name], 1) if tag[1] else 1
+            unclosed[name] += step
+            depth += step
+        if depth > limits.HTML_DEPTH:
+            raise limits.TooLongError
+
+
 class _Page:
+    """Collects lines while the elements are opened and closed in their order."""
+
     def __init__(self) -> None:
         self.lines: list[BodyLine] = []
         self._stack = [_Element()]
-        self._open: Counter[str] = Counter()
         self._pieces: list[str] = []
         self._line = BodyLine("")  # what is known of the line being written
 
@@ -102,26 +125,19 @@ class _Page:
         if _OPENS_QUOTE.search(attributes):
             self.end_line()
             self._line = BodyLine("", opens_quote=True)
-        if not _VOID.fullmatch(name):
-            self._stack.append(self._stack[-1].child(name, attributes))
-            self._open[name] += 1
+        self._stack.append(self._stack[-1].child(name, attributes))
 
-    def close(self, name: str) -> None:
-        if name == "br" or _BLOCK.fullmatch(name):
-            self.end_line(even_empty=name == "br")
-        while self._open[name]:
-            element = self._stack.pop()
-            self._open[element.name] -= 1
-            if element.name == name:
-                if element.spaced:
-                    self.end_line(even_empty=True)
-                return
+    def close(self) -> None:
+        element = self._stack.pop()
+        if _BLOCK.fullmatch(element.name):
+            self.end_line()
+        if element.spaced:
+            self.end_line(even_empty=True)
 
-    def write(self, source: str) -> None:
+    def write(self, text: str) -> None:
         element = self._stack[-1]
-        if not source or element.hidden:
+        if element.hidden:
             return
-        text = html.unescape(_HUGE_REFERENCE.sub("", source))
         for index, row in enumerate(split(text + "\n") if element.keeps_breaks else [text]):
             if index:
                 self.end_line(even_empty=True)

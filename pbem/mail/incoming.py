@@ -8,7 +8,6 @@ from pbem.mail.body import Body, read_body
 from pbem.mail.bounces import read_bounce
 from pbem.mail.headers import (
     Correspondent,
-    Headers,
     decode_words,
     message_ids,
     recipients,
@@ -47,33 +46,34 @@ def read_mail(raw: bytes) -> Mail:
         body = read_body(root)
     except limits.TooComplexError:
         root, body = mime.parse_headers(raw), Body(trouble="too complex")
+    except limits.TooLongError:
+        root, body = mime.parse_headers(raw), Body(trouble="too long")
     mail = _mail(root, body, _fingerprint(root, raw))
     return _with_returned_mail(mail, root) if mail.kind == "bounce" else mail
 
 
 def subject_tokens(raw: bytes) -> list[str]:
     """Without opening the body."""
-    return list(find_tokens(decode_words(mime.parse_headers(raw).headers.first("subject"))))
+    return list(find_tokens(decode_words(mime.parse_headers(raw).field("subject"))))
 
 
 def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
-    headers = root.headers
-    author, subject = sender(headers), decode_words(headers.first("subject"))
+    author, subject = sender(root), decode_words(root.field("subject"))
     kind, rule = screen(Evidence(root, author, subject, body))
     return Mail(
         kind=kind,
         screened_as=rule,
         sender=author,
-        recipients=recipients(headers),
+        recipients=recipients(root),
         subject=subject,
-        message_id=safe_message_id(headers.first("message-id")),
-        parents=_parents(headers),
+        message_id=safe_message_id(root.field("message-id")),
+        parents=_parents(root),
         subject_tokens=tuple(find_tokens(subject)),
         body_tokens=tuple(
             find_tokens("\n".join(line.text for lines in body.versions for line in lines))
         ),
         fingerprint=fingerprint,
-        authentication=tuple(headers.all("authentication-results")),
+        authentication=tuple(root.get_all("authentication-results", [])),
         failed_for_good=False,
         body=body,
     )
@@ -89,17 +89,17 @@ def _with_returned_mail(bounce: Mail, root: mime.Part) -> Mail:
     )
 
 
-def _parents(headers: Headers) -> tuple[str, ...]:
-    nearest = message_ids(headers.first("in-reply-to"))
-    earlier = message_ids(headers.first("references"))[::-1]
+def _parents(root: mime.Part) -> tuple[str, ...]:
+    nearest = message_ids(root.field("in-reply-to"))
+    earlier = message_ids(root.field("references"))[::-1]
     return tuple(dict.fromkeys(nearest + earlier))[: limits.PARENTS]
 
 
 def _fingerprint(root: mime.Part, raw: bytes) -> str:
     # With neither, only the Received lines tell a second `pass` from a copy of the first.
-    if not (root.headers.first("message-id") or root.headers.first("date")):
+    if not (root.field("message-id") or root.field("date")):
         return hashlib.sha256(raw).hexdigest()
-    fields = [root.headers.first(name).split() for name in _WRITTEN_BY_THE_CLIENT]
+    fields = [root.field(name).split() for name in _WRITTEN_BY_THE_CLIENT]
     digest = hashlib.sha256(ascii(fields).encode())
-    digest.update(bytes(root.encoded).replace(b"\r", b"").rstrip())
+    digest.update(mime.split_header(raw)[1].replace(b"\r", b"").rstrip())
     return digest.hexdigest()

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pbem.mail import limits
-from pbem.mail.charsets import one_line
 
 # The Bat! and Gnus put the writer's initials or name before the `>`.
 _MARKS = re.compile(r"(?:> ?|\|(?: |$)|[A-Z][A-Za-z]{0,11}+>++(?: |$))++")
@@ -15,6 +14,12 @@ BETWEEN_ARROWS = re.compile(r">>> [^>@]{1,200}+@.{1,200}\d.{0,10} >>>")
 _ENDS_ADDRESS = re.compile(r"> ?(?:[^\W\d][\w()]{1,20} ?){0,2}:")
 _OPEN_ADDRESS = re.compile(r"(?:<|mailto:)[^@]{1,100}@[^\s>]{1,100}$|^mailto:")
 _LINE_END = re.compile(r"\r\n|\n|\r")  # a client that quotes puts no mark after any other
+# The joiner stays after an emoji, where it makes one picture of two.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e"
+    "\u2060-\u2069\ud800-\udfff\ufeff\ufffc]"
+    "|(?<![\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])\u200d"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +30,13 @@ class BodyLine:
     opens_quote: bool = False  # the first in the client's element for an unmarked quote
 
 
+def one_line(text: str) -> str:
+    """Return the text with single plain spaces, and without control or invisible characters."""
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
 def split(text: str) -> list[str]:
+    """Split text at its line ends. Raises TooLongError if there are too many."""
     rows = _LINE_END.split(text, maxsplit=limits.LINES)
     if len(rows) > limits.LINES:
         raise limits.TooLongError

@@ -1,145 +1,166 @@
-"""A mail's tree of parts.
+"""A mail's tree of parts, parsed by `email` within our limits.
 
-Parts are views of the mail's bytes, so a photo costs one scan and is never decoded. The standard
-library would build a Python string of each of its lines, and knows no limit of depth.
+The policy is `compat32`, which hands over fields as plain strings. The newer ones parse a field
+whenever it is read, and raise on a malformed one.
 """
 
-import binascii
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import dataclass
+from email import message_from_bytes
+from email.message import Message
+from email.parser import BytesHeaderParser
+from email.utils import collapse_rfc2231_value
+from functools import cached_property
+from typing import Any
+
+import webencodings
 
 from pbem.mail import limits
-from pbem.mail.charsets import decode
-from pbem.mail.headers import Headers, decode_base64
 from pbem.mail.smime import signed_content
 
-_HEADER_START = re.compile(rb"[!-9;-~]{1,200}+[ \t]{0,20}+:|From ")
+SMIME_TYPES = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_EMBEDDED_PICTURE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]{200,}+")
-_META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
-_LONGEST_BOUNDARY = 250
-_SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
-_OPENED = "multipart/x-opened-smime"  # has the file name of what it was, yet is no attachment
+_UNINDENTED_BOUNDARY = re.compile(rb";\r?\n(?=boundary=)")
+_BEFORE_NO_FIELD = re.compile(rb"\n(?![!-9;-~]++:|[ \t])")
+_FIRST_FIELD = re.compile(rb"[!-9;-~]{1,200}+:|From ")
 
 
-@dataclass(frozen=True)
-class Part:
-    headers: Headers
-    media_type: str
-    encoded: memoryview
-    children: tuple["Part", ...] = ()  # an enclosed mail is not opened
+class Part(Message):
+    """A mail or one of its parts. Reading it never raises, however malformed its fields are."""
 
-    def walk(self) -> Iterator["Part"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+    def field(self, name: str) -> str:
+        """Return the first field of this name, or "" if there is none."""
+        return self.get(name, "")
+
+    def keyword(self, name: str) -> str:
+        """Return a field's value up to its parameters or its comment, in lower case."""
+        return _keyword(self.field(name))
 
     def parameter(self, name: str) -> str:
-        return self.headers.parameters("content-type").get(name, "").lower()
+        """Return a parameter of Content-Type in lower case, or "" if there is none."""
+        return self._parameters.get(name, "").lower()
+
+    @cached_property
+    def media_type(self) -> str:
+        named = self.keyword("content-type")
+        return named if "/" in named else self.get_default_type()
 
     @property
+    def children(self) -> list["Part"]:
+        payload: Any = self.get_payload() if self.is_multipart() else []
+        return list(payload)
+
+    @cached_property
     def is_attachment(self) -> bool:
-        return self.media_type != _OPENED and (
-            self.headers.keyword("content-disposition") == "attachment"
-            or "filename" in self.headers.parameters("content-disposition")
-            or bool(self.parameter("name"))
-        )
+        named = "name" in self._parameters or "filename" in self._parameters
+        return named or self.keyword("content-disposition") == "attachment"
 
-    def content(self, most: int | None = None) -> bytes:
-        """The content, or that of the first `most` bytes, without its transfer encoding."""
-        data = bytes(self.encoded[:most])
-        encoding = self.headers.keyword("content-transfer-encoding")
-        if encoding == "quoted-printable":
-            return binascii.a2b_qp(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", data))
-        return decode_base64(data) if encoding == "base64" else data
+    def parts(self) -> Iterator["Part"]:
+        """Yield this part and all that are inside it."""
+        yield self
+        for child in self.children:
+            yield from child.parts()
 
-    def text_bytes(self) -> bytes:
-        return _EMBEDDED_PICTURE.sub(b"", self.content())
+    def content(self) -> bytes:
+        """Return the body without its transfer encoding."""
+        data = self.get_payload(decode=True)
+        return data if isinstance(data, bytes) else b""
 
     def decode(self, data: bytes) -> str:
-        meta = _META_CHARSET.search(data[:2000]) if self.media_type == "text/html" else None
-        return decode(data, self.parameter("charset") or (meta[1].decode() if meta else ""))
+        """Decode some of this part's content by its charset label, or as UTF-8 if it has none."""
+        charset = webencodings.lookup(self.parameter("charset")) or "utf-8"
+        return str(webencodings.decode(data, charset)[0])
+
+    @cached_property
+    def _parameters(self) -> dict[str, str]:
+        """The parameters of Content-Type and Content-Disposition."""
+        try:
+            found = self.get_params([], "content-disposition") + self.get_params([])[::-1]
+            return {name.lower(): collapse_rfc2231_value(value) for name, value in found}
+        except (TypeError, ValueError):
+            # Only the syntax of RFC 2231 raises, and clients use that for the names of files.
+            return {"filename": ""}
+
+    # The parser calls the rest.
+
+    def set_raw(self, name: str, value: str) -> None:
+        """Store a field unfolded, cut to its limit and decoded as UTF-8 (RFC 6532)."""
+        is_mime = name.lower().startswith("content-")
+        value = value[: limits.MIME_FIELD_CHARACTERS if is_mime else limits.FIELD_CHARACTERS]
+        data = value.encode("ascii", "surrogateescape").translate(None, b"\0\r\n")
+        value = data.decode("utf-8", "replace").strip()
+        if name.lower() == "content-transfer-encoding":
+            value = _keyword(value)  # `email` decodes only if the name stands bare
+        super().set_raw(name, value)
+
+    def get_content_type(self) -> str:
+        """Pass an enclosed mail off as a file, so that the parser does not open it."""
+        is_mail = self.media_type.startswith("message/")
+        return "application/octet-stream" if is_mail else self.media_type
+
+    def get_boundary(self, failobj: Any = None) -> Any:
+        return self._parameters.get("boundary", "").rstrip() or failobj
 
 
 def parse(raw: bytes) -> Part:
-    """Raises TooComplexError."""
-    return _Parser().part(memoryview(raw), depth=0)
+    """Parse a whole mail. Raises TooComplexError or TooLongError if it passes a limit."""
+    mail = _parse(raw)
+    if mail.media_type in SMIME_TYPES and (content := signed_content(mail.content())):
+        mail.media_type, mail.is_attachment = "multipart/mixed", False
+        mail.set_payload([_parse(content)])
+    return mail
 
 
 def parse_headers(raw: bytes) -> Part:
-    """A mail's own headers, as far as the limit, and its body unopened."""
-    block, body = _split(memoryview(raw))
-    headers = Headers(bytes(block[: limits.HEADER_BYTES]))
-    return Part(headers, _media_type(headers, "text/plain"), body)
+    """Parse only a mail's own header. The start of its body stays in one piece."""
+    header, body = split_header(raw)
+    start = header[: limits.HEADER_BYTES] + b"\n\n" + body[: limits.BOUNCE_BYTES]
+    return BytesHeaderParser(Part).parsebytes(_with_folds_indented(start))
 
 
-class _Parser:
-    def __init__(self) -> None:
-        self._parts = 0
-        self._header_bytes = 0
-
-    def part(self, data: memoryview, depth: int, default: str = "text/plain") -> Part:
-        block, body = _split(data)
-        self._count(len(block), depth)
-        headers = Headers(bytes(block))
-        media_type = _media_type(headers, default)
-        if not media_type.startswith("multipart/"):
-            leaf = Part(headers, media_type, body)
-            return self._opened(leaf) if depth == 0 and media_type in _SMIME else leaf
-        inner = "message/rfc822" if media_type == "multipart/digest" else "text/plain"
-        sections = _sections(body, headers.parameters("content-type").get("boundary", ""))
-        children = tuple(self.part(section, depth + 1, inner) for section in sections)
-        return Part(headers, media_type, body, children)
-
-    def _opened(self, mail: Part) -> Part:
-        content = signed_content(mail.content())
-        if content is None:
-            return mail
-        return Part(mail.headers, _OPENED, mail.encoded, (self.part(memoryview(content), 1),))
-
-    def _count(self, header_bytes: int, depth: int) -> None:
-        self._parts += 1
-        self._header_bytes += header_bytes
-        if (
-            depth > limits.MIME_DEPTH
-            or self._parts > limits.MIME_PARTS
-            or self._header_bytes > limits.HEADER_BYTES
-        ):
-            raise limits.TooComplexError
+def split_header(raw: bytes) -> tuple[bytes, bytes]:
+    """Return what stands above and below the first blank line."""
+    header, *body = _BLANK_LINE.split(raw, maxsplit=1)
+    return header, b"".join(body)
 
 
-def _media_type(headers: Headers, default: str) -> str:
-    named = headers.keyword("content-type")
-    return named if "/" in named else default
+def _parse(raw: bytes) -> Part:
+    """Count while `email` parses: it has no limits of its own, and works line by line."""
+    if max(raw.count(b"\n"), raw.count(b"\r")) > limits.MAIL_LINES:
+        raise limits.TooLongError
+    parts, header_bytes = 1, 0
+
+    class CountedPart(Part):
+        depth = 0
+
+        def attach(self, payload: Any) -> None:
+            nonlocal parts
+            parts, payload.depth = parts + 1, self.depth + 1
+            if parts > limits.MIME_PARTS or payload.depth > limits.MIME_DEPTH:
+                raise limits.TooComplexError
+            super().attach(payload)
+
+        def set_raw(self, name: str, value: str) -> None:
+            nonlocal header_bytes
+            header_bytes += len(name) + len(": \n") + len(value)
+            if header_bytes > limits.HEADER_BYTES:
+                raise limits.TooComplexError
+            super().set_raw(name, value)
+
+    return message_from_bytes(_with_folds_indented(raw), CountedPart)
 
 
-def _split(data: memoryview) -> tuple[memoryview, memoryview]:
-    """The header block and the body."""
-    if bytes(data[:3]) == b"\xef\xbb\xbf" and _HEADER_START.match(data[3:]):
-        data = data[3:]
-    if not _HEADER_START.match(data):
-        blank = re.match(rb"\r?\n", data)
-        return data[:0], data[blank.end() if blank else 0 :]
-    blank = _BLANK_LINE.search(data)
-    return (data[: blank.start()], data[blank.end() :]) if blank else (data, data[:0])
+def _with_folds_indented(raw: bytes) -> bytes:
+    """Indent the lines that a server folded and forgot to indent, as Apache James does.
+
+    `email` would end the header there, and take the fields below for the mail's text.
+    """
+    raw = _UNINDENTED_BOUNDARY.sub(rb"\g<0> ", raw.removeprefix(BOM_UTF8))
+    end = _BLANK_LINE.search(raw) if _FIRST_FIELD.match(raw) else None
+    return _BEFORE_NO_FIELD.sub(b"\n ", raw[: end.start()]) + raw[end.start() :] if end else raw
 
 
-def _sections(body: memoryview, boundary: str) -> Iterator[memoryview]:
-    """What lies between the delimiters. The last one may be missing."""
-    if not 0 < len(boundary) <= _LONGEST_BOUNDARY:
-        return
-    delimiter = b"--" + re.escape(boundary.encode(errors="replace")) + rb"(--)?[ \t]*+(?:\r?\n|\Z)"
-    opening = re.match(delimiter, body)
-    start = opening.end() if opening else None
-    position = max((start or 0) - 1, 0)
-    pattern = re.compile(b"\n" + delimiter)
-    while found := pattern.search(body, position):
-        if start is not None:
-            section = body[start : found.start()]
-            yield section[:-1] if bytes(section[-1:]) == b"\r" else section
-        if found[1]:
-            return
-        start, position = found.end(), found.end() - 1
-    if start is not None:
-        yield body[start:]
+def _keyword(value: str) -> str:
+    return re.split(r"[;(\s]", value, maxsplit=1)[0].strip('"').lower()

@@ -75,19 +75,19 @@ class Evidence:
         """The sender's local part. A daemon's From is often no valid address."""
         if self.sender:
             return self.sender.address.partition("@")[0]
-        words = re.findall(r"[\w.-]++", self.root.headers.first("from").lower().partition("@")[0])
+        words = re.findall(r"[\w.-]++", self.root.field("from").lower().partition("@")[0])
         return words[-1] if words else ""
 
     @property
     def null_sender(self) -> bool:
-        path = self.root.headers.first("return-path").replace(" ", "").lower()
+        path = self.root.field("return-path").replace(" ", "").lower()
         return path in ("<>", "<<>>") or path.lstrip("<").startswith("mailer-daemon")
 
     def has_part(self, *media_types: str) -> bool:
-        return any(part.media_type in media_types for part in self.root.walk())
+        return any(part.media_type in media_types for part in self.root.parts())
 
     def has_field(self, *names: str) -> bool:
-        return any(name in self.root.headers for name in names)
+        return any(name in self.root for name in names)
 
     def begins_with(self, pattern: re.Pattern[str], lines: int) -> bool:
         top = [line for line in self.body.lines if line.text][:lines]
@@ -133,21 +133,20 @@ def _titled_as_bounce(mail: Evidence) -> bool:
 
 
 def _auto_submitted(mail: Evidence) -> bool:
-    return mail.root.headers.keyword("auto-submitted") not in ("", "no")
+    return mail.root.keyword("auto-submitted") not in ("", "no")
 
 
 def _auto_reply(mail: Evidence) -> bool:
     # X-Auto-Response-Suppress proves nothing: people's mail carries it too.
-    headers = mail.root.headers
     return (
         mail.has_field(*_AUTO_REPLY_FIELDS)
-        or any(headers.keyword(name) == value for name, value in _AUTO_REPLY_VALUES.items())
+        or any(mail.root.keyword(name) == value for name, value in _AUTO_REPLY_VALUES.items())
         or bool(_AUTO_REPLY_SUBJECT.match(mail.subject))
     )
 
 
 def _reaction(mail: Evidence) -> bool:
-    dispositions = (part.headers.keyword("content-disposition") for part in mail.root.walk())
+    dispositions = (part.keyword("content-disposition") for part in mail.root.parts())
     return (
         mail.has_part("text/vnd.google.email-reaction+json")
         or "reaction" in dispositions
@@ -156,7 +155,7 @@ def _reaction(mail: Evidence) -> bool:
 
 
 def _list_mail(mail: Evidence) -> bool:
-    bulk = mail.root.headers.keyword("precedence") in ("bulk", "junk", "list")
+    bulk = mail.root.keyword("precedence") in ("bulk", "junk", "list")
     return bulk or mail.has_field(*_LIST_FIELDS)
 
 

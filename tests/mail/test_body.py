@@ -3,6 +3,7 @@
 import base64
 
 import pytest
+from asn1crypto import cms
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +15,7 @@ from tests.mail.helpers import (
     HEADER_BLOCK,
     SENT,
     SENT_HTML,
+    commands,
     html,
     marked,
     message,
@@ -31,16 +33,34 @@ def in_charset(text, charset, label):
     return raw(base64.encodebytes(text.encode(charset)), *fields)
 
 
-@pytest.mark.parametrize("text", [POLISH, "biorę kapitana"])
 @pytest.mark.parametrize(
-    "label",
-    ["us-ascii", "iso-8859-1", "ISO-8859-2", "windows-1250", "utf-8", "utf-16", "hex", '""'],
+    ("charset", "label"),
+    [
+        ("utf-8", "UTF-8"),
+        ("iso-8859-2", '"ISO-8859-2"'),
+        ("cp1250", "windows-1250"),
+        ("cp1250", "x-cp1250"),
+        ("utf-16-be", "utf-16be"),
+        # A byte order mark overrules the label.
+        ("utf-8-sig", "iso-8859-1"),
+        ("utf-16", "us-ascii"),
+        # With no label that names a charset, it is UTF-8.
+        ("utf-8", '""'),
+        ("utf-8", "hex"),
+        ("utf-8", "punycode"),
+    ],
 )
-@pytest.mark.parametrize(
-    "charset", ["utf-8", "utf-8-sig", "iso-8859-2", "cp1250", "utf-16", "utf-16-le", "utf-16-be"]
-)
-def test_polish_is_read_whatever_the_label(charset, label, text):
-    assert typed(in_charset(text, charset, label)).lines == (text,)
+def test_polish_is_decoded_by_its_label(charset, label):
+    assert typed(in_charset(POLISH, charset, label)).lines == (POLISH,)
+
+
+def test_a_wrong_label_garbles_only_the_letters_outside_ascii():
+    reply = in_charset("biorę kapitana\nraid G2", "iso-8859-2", "iso-8859-1")
+    assert typed(reply).lines == ("biorê kapitana", "raid G2")
+
+
+def test_a_charset_that_browsers_refuse_gives_no_command():
+    assert commands(in_charset("take captain", "ascii", "iso-2022-kr")) == []
 
 
 @pytest.mark.parametrize(
@@ -51,7 +71,6 @@ def test_polish_is_read_whatever_the_label(charset, label, text):
         ("say привет", "koi8-r"),
         ("say こんにちは", "iso-2022-jp"),
         ("say 你好", "gb2312"),
-        ("biorę kapitana", "utf-7"),
     ],
 )
 def test_a_true_label_is_believed(text, charset):
@@ -80,9 +99,10 @@ def test_flowed_text(parameters, text, lines):
     assert typed(raw(text, f"Content-Type: text/plain{parameters}"), sent="").lines == lines
 
 
-@pytest.mark.parametrize("data", ["dGFrZSBjYXB0YWlu", "dGFrZQ==\nIGNhcHRhaW4", "dGFrZSBjYXB0YWluC"])
-def test_damaged_base64(data):
-    assert typed(raw(data, "Content-Transfer-Encoding: BASE64")) == MOVE
+@pytest.mark.parametrize("encoding", ["BASE64", '"base64"', "base64 ", "base64 (by the relay)"])
+@pytest.mark.parametrize("data", ["dGFrZSBjYXB0YWluCg", "dGFrZSBj\n YXB0YWlu!"])
+def test_untidy_base64(data, encoding):
+    assert typed(raw(data, f"Content-Transfer-Encoding: {encoding}")) == MOVE
 
 
 def test_clearsigned_text():
@@ -119,24 +139,72 @@ def test_a_file_that_the_html_refers_to_is_not_typed():
     assert typed(multipart("multipart/related", *parts)) == MOVE
 
 
-def smime(kind, content):
-    ber = bytes.fromhex(f"3080 06092a864886f70d0107{kind} a080 3080 020101 3100 3080")
-    ber += bytes.fromhex("06092a864886f70d010701") + content
-    fields = "Content-Type: application/pkcs7-mime; name=smime.p7m"
-    return raw(base64.encodebytes(ber), fields, 'Content-Transfer-Encoding: "base64"')
+def smime(ber):
+    fields = (
+        "Content-Type: application/pkcs7-mime; name=smime.p7m",
+        "Content-Disposition: attachment; filename=smime.p7m",
+        "Content-Transfer-Encoding: base64",
+    )
+    return raw(base64.encodebytes(ber), *fields)
+
+
+def signed_whole(content):
+    inside = {"content_type": "data", "content": content}
+    signed = {
+        "version": "v1",
+        "digest_algorithms": [],
+        "encap_content_info": inside,
+        "signer_infos": [],
+    }
+    return cms.ContentInfo({"content_type": "signed_data", "content": signed}).dump()
+
+
+def signed_in_pieces(pieces):
+    """Return signed data with indefinite lengths, as a client writes it that streams."""
+    start = "3080 06092a864886f70d010702 a080 3080 020101 3100 3080 06092a864886f70d010701 a0802480"
+    strings = b"".join(b"\x04" + bytes([len(piece)]) + piece for piece in pieces)
+    return bytes.fromhex(start) + strings + bytes.fromhex("0000 0000 0000 3100 0000 0000 0000")
+
+
+SIGNED = signed_whole(b"Content-Type: text/plain\n\ntake captain")
+
+
+@pytest.mark.parametrize("ber", [SIGNED, signed_in_pieces([b"\ntake", b" captain"])])
+def test_smime_is_opened_if_it_is_only_signed(ber):
+    assert typed(smime(ber)) == MOVE
+    assert read_mail(smime(ber)).sender.address == "ann@example.org"
 
 
 @pytest.mark.parametrize(
-    "content",
+    "make",
     [
-        b"\xa0\x11\x04\x82\x00\x0d\ntake captain\xa0\x03\x04\x01x",
-        b"\xa0\x80\x24\x80\x04\x05\ntake\x04\x08 captain\0\0\x04\x01x",
+        lambda: SIGNED.replace(b"\x01\x07\x02", b"\x01\x07\x03"),
+        lambda: SIGNED[:-9],
+        lambda: signed_whole(None),
+        lambda: signed_in_pieces([b"\nok", *[b" "] * limits.SIGNED_CONTROL_BYTES]),
     ],
-    ids=["whole", "in pieces"],
+    ids=["enveloped", "cut short", "no content", "too many pieces"],
 )
-def test_smime_is_opened_if_it_is_only_signed(content):
-    assert typed(smime("02", content)) == MOVE
-    assert typed(smime("03", content)) == Typed((), "encrypted")
+def test_smime_that_cannot_be_opened_counts_as_encrypted(make):
+    assert typed(smime(make())) == Typed((), "encrypted")
+
+
+@pytest.mark.parametrize(
+    "parameters", ["name*=a; name*0=b", "name*=idna''%ff", "name*=a%00b''c", '"' + ";" * 50_000]
+)
+def test_a_malformed_file_name_does_not_cost_the_move(parameters):
+    file = f"Content-Type: image/png; {parameters}\n\nresign"
+    assert typed(multipart("multipart/mixed", file, "\ntake captain")) == MOVE
+
+
+def test_text_with_a_malformed_file_name_is_an_attachment():
+    file = "Content-Type: text/plain; name*=a; name*0=b\n\nresign"
+    assert typed(multipart("multipart/mixed", file, "\ntake captain")) == MOVE
+
+
+def test_a_boundary_that_is_folded_without_an_indent_is_found():
+    inner = "Content-Type: multipart/alternative;\nboundary=in\n\n--in\n\ntake captain\n--in--"
+    assert typed(multipart("multipart/mixed", inner)) == MOVE
 
 
 def test_a_mail_that_is_cut_short_is_read():
@@ -165,6 +233,11 @@ def nested(depth):
     return f"From: ann@example.org\n{''.join(levels)}\ntake captain".encode()
 
 
+def test_an_enclosed_mail_does_not_count_towards_the_limits():
+    enclosed = f"Content-Type: message/rfc822\n\n{nested(2 * limits.MIME_DEPTH).decode()}"
+    assert typed(multipart("multipart/mixed", "\ntake captain", enclosed)) == MOVE
+
+
 def test_the_limit_of_depth():
     assert typed(nested(limits.MIME_DEPTH)) == MOVE
     assert typed(nested(limits.MIME_DEPTH + 1)) == Typed((), "too complex")
@@ -180,6 +253,10 @@ def test_the_limit_of_depth():
         (lambda: raw("ok\n" + ">\n" * limits.LINES), "too long"),
         (lambda: html("ok" + "<br>" * (limits.LINES + 1)), "too long"),
         (lambda: html("ok" + "</b>" * (limits.HTML_TAGS + 2)), "too long"),
+        (lambda: html("ok" + "<!>" * (limits.HTML_TAGS + 1)), "too long"),
+        (lambda: html("ok" + "<div></b>" * (limits.HTML_DEPTH + 1)), "too long"),
+        (lambda: html("ok<p" + ' a=">"' * (limits.HTML_ATTRIBUTES + 1) + ">"), "too long"),
+        (lambda: raw("\r" * (limits.MAIL_LINES + 1), "Content-Type: image/png"), "too long"),
         (lambda: raw("ok\n" * (limits.TYPED_LINES + 1)), "too long"),
         (lambda: raw("ok\n" + "x" * (limits.TYPED_LINE_CHARACTERS + 1)), "too long"),
     ],
@@ -211,8 +288,31 @@ def test_a_long_thread():
     assert typed("take captain\n" + f"{HEADER_BLOCK}\n{SENT}\n" * 200) == MOVE
 
 
-def test_deep_html_and_a_huge_character_reference():
-    assert typed(html("<div>" * 5_000 + "take captain&#" + "9" * 5_000 + ";")) == MOVE
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: "<div>" * limits.HTML_DEPTH,
+        lambda: "<i></i>" * (limits.HTML_TAGS // 2),
+        lambda: "<p" + ' a=">"' * limits.HTML_ATTRIBUTES + ">",
+    ],
+    ids=["depth", "tags", "attributes"],
+)
+def test_html_at_a_limit_is_read(make):
+    assert typed(html(make() + "take captain")) == MOVE
+
+
+def test_an_element_left_open_is_not_copied_into_later_paragraphs():
+    """HTML5 would copy it, which lets a small mail grow into a huge tree."""
+    assert typed(html("<p><s>pass captain</p><p>take captain</p>")) == MOVE
+
+
+def test_an_address_that_the_client_left_unescaped_is_text():
+    reply = html("invite Bob <bob@example.org>, <cat.x@example.org>")
+    assert typed(reply).lines == ("invite Bob <bob@example.org>, <cat.x@example.org>",)
+
+
+def test_a_huge_character_reference_is_one_bad_character():
+    assert typed(html("say &#" + "9" * 5_000 + ";")).lines == ("say \ufffd",)
 
 
 def whole_reply():

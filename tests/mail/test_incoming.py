@@ -16,6 +16,9 @@ DATE = "Date: Tue, 3 Mar 2026 10:00:00 +0100"
         ('"Nowak, \\"Ann\\"" <ann@example.org>', 'Nowak, "Ann"'),
         ("Nowak, Ann <ann@example.org>", "Nowak, Ann"),
         ("=?iso-8859-2?Q?=A3ucja,_N?=\n <ann@example.org>", "Łucja, N"),
+        ("van der Berg, Ann J. [ACME] <ann@example.org>", "van der Berg, Ann J. [ACME]"),
+        ("Ann@example.org <ann@example.org>", ""),
+        ("=?utf-7?q?+2AA-?= <ann@example.org>", "=?utf-7?q?+2AA-?="),
         ("Łucja <ann@example.org>", "Łucja"),
         ("=?utf-8?q?Ann=0D=0ABcc:_x?= <ann@example.org>", "Ann Bcc: x"),
         ('"Bob <bob@example.org>" <ann@example.org>', "Bob <bob@example.org>"),
@@ -35,9 +38,11 @@ def test_the_sender(field, name):
         "ann@example.org, bob@example.org",
         "<ann@example.org> <bob@example.org>",
         "ann@example.org\nFrom: ann@example.org",
+        "bob@example.org <ann@example.org>",
         "ann@example.org: bob@example.org",
         "=?utf-8?q?ann@example.org?=",
         pytest.param("(" * 4_000, id="comments"),
+        pytest.param("a:" * 2_000, id="groups"),
     ],
 )
 def test_a_doubtful_sender_is_nobody(field):
@@ -48,6 +53,24 @@ def test_recipients():
     fields = "To: Crew: a@example.org, broken@;, B <b@example.org>", "Cc: A@example.org; c@x.test"
     found = [(each.address, each.name) for each in read_mail(raw("", *fields)).recipients]
     assert found == [("a@example.org", ""), ("b@example.org", "B"), ("c@x.test", "")]
+
+
+def test_a_recipients_name_may_hold_a_comma():
+    mail = read_mail(raw("", 'To: a@x.test, Nowak, Bob <b@x.test>, "Cat, <c>" <c@x.test>'))
+    assert [each.name for each in mail.recipients] == ["", "Nowak, Bob", "Cat, <c>"]
+
+
+@pytest.mark.parametrize("start", [b"\xef\xbb\xbf", b"X-Note: folded without\nan indent\n"])
+def test_a_malformed_start_of_the_header_hides_no_field(start):
+    mail = read_mail(start + raw("ok"))
+    assert (mail.sender.address, mail.subject) == ("ann@example.org", "Re: Your move")
+
+
+@pytest.mark.parametrize(
+    "word", ["=?\1?b?A?=", "=?utf-7?q?+2AA-?=", "=?idna?q?=FF?=", "=?hex?q?a?="]
+)
+def test_a_malformed_encoded_word_hides_no_token(word):
+    assert read_mail(raw(subject=f"{word} [#{TOKEN}]")).subject_tokens == (TOKEN,)
 
 
 def test_a_subject_split_in_a_letter_and_in_its_token():
@@ -88,6 +111,13 @@ def test_authentication_results_are_topmost_first():
 
 def same(one, other):
     return read_mail(one).fingerprint == read_mail(other).fingerprint
+
+
+def test_a_fingerprint_is_the_one_that_databases_already_hold():
+    mail = raw("pass\n", "Message-ID: <1@x>", DATE, subject="Twój\n ruch")
+    assert read_mail(mail).fingerprint == (
+        "5160e9f3b7df926b5d156e9b4d62af03e4f5466a9c69882de019f01298928355"
+    )
 
 
 def test_a_second_delivery_has_the_same_fingerprint():

@@ -39,7 +39,6 @@ WIDTHS = st.integers(25, 100)
 ENCODINGS = {"8bit": bytes, "base64": base64.encodebytes, "quoted-printable": quopri.encodestring}
 WIRES = st.tuples(
     st.sampled_from(["utf-8", "iso-8859-2", "cp1250"]),
-    st.sampled_from([None, "us-ascii", "x-unknown"]),
     st.sampled_from(sorted(ENCODINGS)),
 )
 
@@ -54,8 +53,8 @@ def wrapped(text, width):
     return "".join(f"{row}\n" for row in rows)
 
 
-def found(text, wire, sent, subtype="plain"):
-    charset, label, encoding = wire
+def found(text, wire, sent, subtype="plain", label=None):
+    charset, encoding = wire
     data = raw(
         ENCODINGS[encoding](text.encode(charset, "replace")),
         f"Content-Type: text/{subtype}; charset={label or charset}",
@@ -68,6 +67,13 @@ def found(text, wire, sent, subtype="plain"):
 def test_no_bytes_raise(data, head):
     mail = read_mail(head + data)
     read(typed_lines(mail, ours(["Ahoy"]), is_command).lines, mail.subject)
+
+
+@given(TALK, MARKS, WIDTHS, WIRES, st.sampled_from(["us-ascii", "utf-8", "x-unknown"]))
+def test_a_quote_that_a_wrong_label_garbles_adds_nothing(talk, mark, width, wire, label):
+    sent = ours(talk)
+    reply = f"raid G2\n\n{marked(wrapped(sent, width), mark)}"
+    assert found(reply, wire, sent, label=label) == read(["raid G2"]).commands
 
 
 @settings(max_examples=300)
