@@ -83,6 +83,23 @@ def test_a_slip_gets_its_own_advice(load, text, says):
     assert "hunter2" not in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")],
+)
+def test_files_as_windows_saves_them(tmp_path, mark, encoding):
+    text = f'{mark}{BASE}{IMAP}password_file = "secret"'
+    (tmp_path / "pbem.toml").write_text(text, encoding, newline="\r\n")
+    (tmp_path / "secret").write_text(f"{mark}żółw\n", encoding, newline="\r\n")
+    assert load_settings(tmp_path / "pbem.toml").imap.password.get_secret_value() == "żółw"
+
+
+def test_a_windows_code_page_is_refused_rather_than_guessed(tmp_path):
+    (tmp_path / "pbem.toml").write_text(f'{BASE}{IMAP}password = "żółw"', "cp1250")
+    with pytest.raises(SettingsError, match="not UTF-8"):
+        load_settings(tmp_path / "pbem.toml")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_settings_pasted_from_a_web_page(tmp_path, encoding):
     text = f'```toml\n{BASE}poll =\xa0"24 H"\n{IMAP}security = "SSL "\npassword = "a\xa0b"\n```'

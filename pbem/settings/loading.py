@@ -1,6 +1,5 @@
 """Reading a settings file as editors save it, and naming what is wrong with it."""
 
-import codecs
 import difflib
 import os
 import re
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import webencodings
 from pydantic import BaseModel, SecretStr, ValidationError
 from pydantic_settings import SettingsError as EnvironmentValueError
 
@@ -61,10 +61,9 @@ def parse_settings(text: str, path: Path) -> Settings:
 def _read(path: Path, key: str = "") -> str:
     name = f"{path} ({key})" if key else path
     try:
-        raw = path.read_bytes()
-        # PowerShell's ">" and Notepad's "Unicode" write UTF-16.
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return re.sub(r"\r\n?", "\n", raw.decode("utf-16" if wide else "utf-8-sig"))
+        # A byte order mark overrules UTF-8: PowerShell's ">" and Notepad's "Unicode" write UTF-16.
+        text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
+        return re.sub(r"\r\n?", "\n", text)
     except OSError as error:
         advice = (
             " `pbem init` writes it." if isinstance(error, FileNotFoundError) and not key else ""
