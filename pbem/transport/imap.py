@@ -10,7 +10,7 @@ from datetime import datetime
 from imaplib import IMAP4
 from threading import Event
 
-from imapclient import IMAPClient  # type: ignore[import-untyped]
+from imapclient import IMAPClient
 
 from pbem.settings import Server
 from pbem.transport import imap_handled, oauth_tokens
@@ -22,6 +22,8 @@ from pbem.transport.imap_folder import ImapFolder, junk_folder
 from pbem.transport.imap_idle import idle
 
 log = logging.getLogger(__name__)
+# At DEBUG this logger writes the whole dialogue, with the login and the mails.
+logging.getLogger("imapclient.imaplib").setLevel(logging.INFO)
 
 _LOGOUT_SECONDS = 1
 _PASSING_REFUSAL = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT)\]")  # RFC 5530
@@ -80,14 +82,17 @@ class ImapMailbox:
         self._disconnect()
 
     def _listen(self, client: IMAPClient, until: float, stop: Event) -> None:
-        seen, self._inbox_end = self._inbox_end, ImapFolder(client, INBOX, self._max_bytes).end
-        if self._inbox_end == seen:
-            idle(client, until, stop)
+        """Idle on the inbox, unless mail has come since it was last opened."""
+        inbox = ImapFolder(client, INBOX, self._max_bytes)
+        seen, self._inbox_end = self._inbox_end, inbox.end
+        if inbox.end == seen:
+            idle(client, inbox.count, until, stop)
             if stop.is_set():
                 self._disconnect()
 
     def _read(self, client: IMAPClient, name: str, cursors: dict[str, Cursor]) -> Iterator[Batch]:
         folder = ImapFolder(client, name, self._max_bytes)
+        self._alerts.log(folder.warnings)
         if name == INBOX:
             self._inbox_end = folder.end
         if cursors:
@@ -114,7 +119,8 @@ class ImapMailbox:
     def _kept_connection(self) -> IMAPClient | None:
         if self._client:
             try:
-                self._client.noop()
+                reply, untagged = self._client.noop()
+                self._alerts.log([reply, *(line[-1] for line in untagged)])
             except Exception:
                 self._disconnect()  # servers and routers drop idle connections: that is no trouble
         return self._client
@@ -130,7 +136,6 @@ class ImapMailbox:
             ssl_context=tls,
             timeout=endpoint.timeout,
         )
-        client._imap.debug = 0  # or the whole dialogue is logged, login and mails included
         client.normalise_times = False
         # imapclient sends a search in two writes, and the second would wait 40 ms for an ACK.
         client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -138,20 +143,20 @@ class ImapMailbox:
             if not client.has_capability("STARTTLS"):
                 raise endpoint.no_starttls()
             client.starttls(tls)
-        self._alerts.listen_to(client, token)  # not before TLS, where anyone could write them
-        self._log_in(client, token)
+        self._alerts.token = token
+        self._alerts.log([self._log_in(client, token)])
         return client
 
-    def _log_in(self, client: IMAPClient, token: str) -> None:
+    def _log_in(self, client: IMAPClient, token: str) -> object:
+        """Log in and return the server's reply. Raises ServerTrouble if it refuses."""
         endpoint = self._endpoint
         user, password = endpoint.server.user, endpoint.password
         try:
             if token:
                 # A second challenge is the reason for a refusal, and wants an empty answer.
                 answers = iter([xoauth2(user, token)])
-                client.sasl_login("XOAUTH2", lambda _: next(answers, ""))
-            else:
-                self._password_login(client, user, password)
+                return client.sasl_login("XOAUTH2", lambda _: next(answers, ""))
+            return self._password_login(client, user, password)
         except IMAP4.error as error:
             if isinstance(error.__context__, IMAP4.abort):
                 raise  # imapclient calls a lost connection a failed login too
@@ -164,19 +169,17 @@ class ImapMailbox:
                 raise endpoint.token_refused(error, token) from None
             raise endpoint.login_refused(error) from None
 
-    def _password_login(self, client: IMAPClient, user: str, password: str) -> None:
+    def _password_login(self, client: IMAPClient, user: str, password: str) -> object:
         # imaplib's LOGIN does not quote the user, and takes only ASCII.
         simple = re.fullmatch(r"[\w.@+-]+", user, re.ASCII) and re.fullmatch("[ -~]*", password)
-        # As last announced: `has_capability` would ask again after STARTTLS.
-        offered = client._imap.capabilities
-        if "LOGINDISABLED" not in offered:
-            (client.login if simple else client.plain_login)(user, password)
-        elif "AUTH=PLAIN" in offered:
-            client.plain_login(user, password)
-        else:
-            raise self._endpoint.trouble(
-                "takes no password on this connection", check="security and auth"
-            )
+        offered = client.capabilities()
+        if b"LOGINDISABLED" not in offered:
+            return (client.login if simple else client.plain_login)(user, password)
+        if b"AUTH=PLAIN" in offered:
+            return client.plain_login(user, password)
+        raise self._endpoint.trouble(
+            "takes no password on this connection", check="security and auth"
+        )
 
     def _disconnect(self) -> None:
         client, self._client = self._client, None

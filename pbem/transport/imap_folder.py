@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 from imaplib import IMAP4
 from typing import Any
 
-from imapclient import IMAPClient, imap_utf7  # type: ignore[import-untyped]
+from imapclient import IMAPClient, imap_utf7
 
 from pbem.transport.base import Arrival
 from pbem.transport.cursors import INBOX, MailInfo
+from pbem.transport.imap_alerts import ALERT
 
 _JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk mail", "bulk")
 _JUNK_PARENTS = ("", "inbox", "[gmail]", "[google mail]")
@@ -57,8 +58,10 @@ class ImapFolder:
         self.name = name
         self.junk = name != INBOX
         self.validity: int = status[b"UIDVALIDITY"]
-        self._count: int = status[b"EXISTS"]
-        self.end: int = status.get(b"UIDNEXT", self._count)  # changes with each new mail
+        self.count: int = status[b"EXISTS"]
+        self.end: int = status.get(b"UIDNEXT", self.count)  # changes with each new mail
+        # imapclient keeps the text of an untagged NO, but of an OK only that it was an alert.
+        self.warnings: list[bytes] = status.get(b"NO", [ALERT] if b"ALERT" in status else [])
         self._client = client
         self._max_bytes = max_bytes
 
@@ -85,11 +88,11 @@ class ImapFolder:
 
     def _uids(self, after: int) -> Iterator[int]:
         self._client.noop()  # without it a search can miss the latest delivery
-        if self._count > _UIDS_A_SEARCH:
+        if self.count > _UIDS_A_SEARCH:
             last = max(self._search("*"), default=0)
             for first in range(after + 1, last + 1, _UIDS_A_SEARCH):
                 yield from self._search(f"{first}:{first + _UIDS_A_SEARCH - 1}")
-        elif self._count:
+        elif self.count:
             # "n:*" finds the last mail even when its UID is below n.
             yield from (uid for uid in self._search(f"{after + 1}:*") if uid > after)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from imaplib import IMAP4
 
-from imapclient import IMAPClient  # type: ignore[import-untyped]
+from imapclient import IMAPClient
 
 from pbem.transport.cursors import INBOX
 

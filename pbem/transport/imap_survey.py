@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from email.parser import BytesHeaderParser
 
-from imapclient import IMAPClient  # type: ignore[import-untyped]
+from imapclient import IMAPClient
 
 from pbem.transport.cursors import INBOX
 from pbem.transport.imap_folder import folders

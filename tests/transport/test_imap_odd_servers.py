@@ -7,7 +7,6 @@ from threading import Event
 import pytest
 from imapclient import IMAPClient
 
-from pbem.transport import imap_idle
 from pbem.transport.base import ServerTrouble
 from pbem.transport.imap import ImapMailbox
 from pbem.transport.imap_survey import survey
@@ -38,12 +37,27 @@ def test_an_item_that_was_not_asked_for_is_not_taken_for_the_mail(servers, reade
     assert reader.subjects() == ["move"]
 
 
-def test_an_alert_is_logged_once(servers, reader, caplog):
-    alert = b"* OK [ALERT] The mailbox is 95% full\r\n"
-    rewrite(servers, rb"\* \d+ EXISTS\r\n", alert + rb"\g<0>")
-    for _ in range(2):
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [
+        (rb"\* \d+ EXISTS\r\n", rb"* NO [ALERT] 95% full\r\n\g<0>"),
+        (rb"\S+ OK NOOP", rb"* OK [ALERT] 95% full\r\n\g<0>"),
+        (rb"OK NOOP.*\r", rb"OK [ALERT] 95% full\r"),
+        (rb"OK .*Logged in", rb"OK [ALERT] 95% full"),
+    ],
+    ids=["select", "before noop", "noop", "login"],
+)
+def test_an_alert_is_logged_once(servers, reader, caplog, pattern, replacement):
+    rewrite(servers, pattern, replacement)
+    for _ in range(3):
         reader.batches()
-    assert caplog.text.count("says: The mailbox is 95% full") == 1
+    assert caplog.text.count("95% full") == 1
+
+
+def test_an_alert_whose_text_imapclient_drops_is_still_logged(servers, reader, caplog):
+    rewrite(servers, rb"\* \d+ EXISTS\r\n", rb"* OK [ALERT] 95% full\r\n\g<0>")
+    reader.batches()
+    assert [record.name for record in caplog.records] == ["pbem.transport.imap_alerts"]
 
 
 def test_a_folder_with_a_malformed_name_hides_no_other(servers, reader):
@@ -66,23 +80,34 @@ def test_a_first_start_that_is_cut_off_at_junk_is_no_first_start(servers, reader
 
 
 @pytest.mark.parametrize(
-    ("answer", "is_news"),
-    [
-        (b"* 1 EXISTS\r\n+ idling\r\n", False),
-        (b"+ idling\r\n* 1 EXISTS\r\n", False),
-        (b"* 1 EXPUNGE\r\n* 1 EXISTS\r\n+ idling\r\n", True),
-        (b"* 1 EXPUNGE\r\n+ idling\r\n* 1 EXISTS\r\n", True),
-        (b"+ idling\r\n* 1 EXPUNGE\r\n* 1 EXISTS\r\n", True),
-    ],
+    ("line", "is_news"),
+    [((1, b"EXISTS"), False), ((b"OK", b"Still here"), False), ((2, b"EXISTS"), True)],
 )
-def test_a_repeated_count_is_no_news(servers, reader, monkeypatch, answer, is_news):
+def test_only_a_changed_count_ends_the_wait(servers, reader, monkeypatch, line, is_news):
     servers.put_in_inbox(mail("old"))
     reader.batches()
+    stop, lines = Event(), [line]
+
+    def say_it_then_stop(client, timeout):
+        if lines:
+            return [lines.pop()]
+        stop.set()
+        return []
+
+    monkeypatch.setattr(IMAPClient, "idle_check", say_it_then_stop)
+    reader.mailbox.wait_for_mail(PATIENCE, stop)
+    assert stop.is_set() != is_news
+
+
+@pytest.mark.parametrize(
+    "answer", [b"* 1 EXISTS\r\n+ idling\r\n", b"+ idling\r\n* 1 EXISTS\r\n", b"+ idling\r\n* (\r\n"]
+)
+def test_mail_is_fetched_after_an_idle_that_imapclient_fumbles(servers, reader, answer):
+    reader.batches()
     rewrite(servers, rb"\+ idling\r\n", answer)
-    quiet, said = Event(), imap_idle._said
-    monkeypatch.setattr(imap_idle, "_said", lambda imap: said(imap) or quiet.set())
-    reader.mailbox.wait_for_mail(PATIENCE, quiet)
-    assert quiet.is_set() != is_news
+    reader.mailbox.wait_for_mail(0.2, Event())
+    servers.put_in_inbox(mail("move"))
+    assert reader.subjects() == ["move"]
 
 
 def test_login_is_not_used_where_it_is_disabled(servers, reader, monkeypatch):

@@ -9,7 +9,6 @@ import pytest
 from imapclient import IMAPClient
 from imapclient.imapclient import Namespace
 
-from pbem.transport import imap_idle
 from pbem.transport.base import ServerTrouble
 from pbem.transport.imap import ImapMailbox
 from tests.servers.loopback import PATIENCE
@@ -93,21 +92,30 @@ def test_putting_aside_on_a_server_that_is_down_is_trouble(servers, reader):
 
 
 class Stop(Event):
-    """Tells when the mailbox has given up on IDLE, and spares the test that wait."""
+    """Records that the mailbox gave up on IDLE and waited for the poll, and skips that wait."""
 
     waited = False
 
-    def wait(self, timeout=None):
+    def wait(self, timeout):
+        if timeout < 1:
+            return super().wait(timeout)
         self.waited = True
+        return self.is_set()
 
 
 @pytest.fixture
 def wait(reader, monkeypatch):
-    """Waits for mail, does something once the server idles, and returns the `Stop`."""
+    """A function that waits for mail, acts once the server idles, and returns the `Stop`."""
+    start_idle = IMAPClient.idle
 
     def wait(meanwhile=None, seconds=FOR_EVER):
-        stop, idling, said = Stop(), Event(), imap_idle._said
-        monkeypatch.setattr(imap_idle, "_said", lambda imap: (idling.set(), said(imap))[1])
+        stop, idling = Stop(), Event()
+
+        def idle_and_tell(client):
+            start_idle(client)
+            idling.set()
+
+        monkeypatch.setattr(IMAPClient, "idle", idle_and_tell)
         with ThreadPoolExecutor(1) as thread:
             waiting = thread.submit(reader.mailbox.wait_for_mail, seconds, stop)
             try:
@@ -136,16 +144,6 @@ def test_mail_since_the_fetch_ends_one_wait_only(servers, reader, wait):
     assert reader.subjects() == ["early"]
 
 
-@pytest.mark.parametrize("servers", ["dovecot"], indirect=True)  # pymap keeps quiet about it
-def test_mail_just_before_the_idle_command_is_noticed(servers, wait, monkeypatch):
-    def deliver_and_idle(*arguments):
-        servers.put_in_inbox(mail("close call"))
-        imap_idle.idle(*arguments)
-
-    monkeypatch.setattr("pbem.transport.imap.idle", deliver_and_idle)
-    assert not wait().waited
-
-
 def test_a_quiet_wait_runs_out(servers, reader, wait):
     assert not wait(seconds=0.2).waited
     assert (reader.batches(), servers.imap_gate.connections) == ([], 1)
@@ -155,10 +153,12 @@ def test_stop_ends_the_wait_on_a_hung_server(servers, wait):
     wait(lambda stop: (servers.imap_gate.hang(), stop.set()))
 
 
-def test_a_lost_connection_is_waited_out(servers, reader, wait):
-    assert wait(lambda _: servers.imap_gate.cut_connections()).waited
+def test_a_lost_connection_is_made_again_by_the_next_fetch_only(servers, reader, wait):
+    wait(lambda _: servers.imap_gate.cut_connections(), seconds=0.5)
     assert wait().waited
     assert servers.imap_gate.connections == 1
+    servers.put_in_inbox(mail("move"))
+    assert reader.subjects() == ["move"]
 
 
 def test_without_idle_it_only_waits(wait, monkeypatch):
@@ -170,5 +170,6 @@ def test_idle_works_without_tls(dovecot_servers):
     dovecot_servers.imap.security = "none"
     with closing(ImapMailbox(dovecot_servers.imap, 5000)) as mailbox:
         list(mailbox.fetch({}))
-        mailbox.wait_for_mail(0.2, stop := Stop())
-    assert not stop.waited
+        mailbox.wait_for_mail(0.2, Event())
+        list(mailbox.fetch({}))
+    assert dovecot_servers.imap_gate.connections == 1
