@@ -1,8 +1,4 @@
-"""Whole saved mails. ATALANTA_PUBLIC_MAIL may name a folder with more expected.jsonl files."""
-
-import json
-import os
-from pathlib import Path
+"""Whole saved mails."""
 
 import pytest
 
@@ -10,18 +6,9 @@ from pbem.language.grammar import write
 from pbem.language.reading import is_command, read
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import typed_lines
-
-FOLDERS = [Path(__file__).parents[1] / "fixtures" / "mail"]
-if public := os.environ.get("ATALANTA_PUBLIC_MAIL"):
-    FOLDERS.append(Path(public))
+from tests.mail.samples import SAMPLES
 
 DECOY = "resign"  # stands in the samples' quotes and signatures
-SAMPLES = [
-    pytest.param(labels.parent / expected["file"], expected, id=expected["file"])
-    for folder in FOLDERS
-    for labels in sorted(folder.rglob("expected.jsonl"))
-    for expected in map(json.loads, labels.read_text("utf-8").splitlines())
-]
 
 
 @pytest.mark.parametrize("grammar", [is_command, lambda line: False], ids=["grammar", "none"])

@@ -2,9 +2,9 @@ import mailbox
 import os
 
 import pytest
-from pbem.transport.cursors import BATCH_MAILS
 
 from pbem.transport.base import ServerTrouble
+from pbem.transport.cursors import BATCH_MAILS
 from pbem.transport.maildir import MaildirMailbox, MaildirSender
 from tests.transport.reader import Reader, mail, subjects
 

@@ -9,7 +9,9 @@ from threading import Thread
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from typer.testing import CliRunner
 
+from pbem.cli import app
 from pbem.settings import load_settings
 from pbem.setup import sign_in as signing
 from pbem.setup.sign_in import sign_in
@@ -18,11 +20,14 @@ from pbem.transport.base import ServerTrouble
 from pbem.transport.imap import ImapMailbox
 from pbem.transport.oauth_tokens import access_token, keep_first
 from pbem.transport.smtp import SmtpSender
-from tests.cli.test_commands import pbem
 from tests.servers.loopback import ADDRESS, HOST, PASSWORD, PATIENCE, bound_socket
 from tests.servers.oauth_server import CLIENT_ID, CLIENT_SECRET, OAuthDovecot, OAuthServer
 from tests.servers.stack import Servers
 from tests.transport.reader import mail
+
+
+def pbem(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture(scope="module")
