@@ -31,7 +31,7 @@ def check_tidy(text: str) -> None:
 
 
 def check_mail(data: bytes) -> None:
-    """Any bytes give text that is safe to show, and a reading."""
+    """Check that any bytes give text that is safe to show, and a reading."""
     mail = read_mail(data)
     for text in (mail.subject, *(each.name for each in (mail.sender, *mail.recipients) if each)):
         check_tidy(text)
@@ -45,7 +45,7 @@ def check_mail(data: bytes) -> None:
 
 
 def check_talk(data: bytes) -> None:
-    """Whatever another player said, our quoted mail adds nothing to the move above it."""
+    """Check that our quoted mail adds nothing to the move above it, whatever talk it holds."""
     sent = ours(data.decode("utf-8", "replace").replace("\0", ""))
     rows = sent.splitlines()
     mark = "> " if len(data) % 2 else ""

@@ -128,7 +128,7 @@ def attempt(parser: Parser, raw: bytes) -> Sequence[str] | None:
 
 
 def fastest(work: Callable[[], object]) -> float:
-    """In processor time, which other programs disturb least."""
+    """Return the best processor time of some runs: other programs disturb that least."""
     times = []
     for _ in range(ROUNDS):
         start = time.process_time()
@@ -185,7 +185,7 @@ def long_quote(times: int, mark: str) -> tuple[bytes, str]:
 
 
 def other_quote(times: int) -> tuple[bytes, str]:
-    """Not the mail that we take it to answer, so that every search fails."""
+    """Make a reply that quotes another mail than the one sent, so that every search fails."""
     raw, sent = long_quote(times, "")
     return raw, sent.replace("sails", "drifts")
 
@@ -227,7 +227,7 @@ SHAPES: dict[str, Shape] = {
 
 
 def measure(raw: bytes, sent: str) -> tuple[float, float, float]:
-    """Kilobytes of mail, milliseconds, and peak kilobytes beyond the mail itself."""
+    """Return kilobytes of mail, milliseconds, and peak kilobytes beyond the mail itself."""
     if commands(ours(raw, sent)) != [MOVE]:
         raise SystemExit("The move was not found.")
     seconds = fastest(partial(ours, raw, sent))

@@ -9,7 +9,10 @@ _NESTING = 5
 
 
 def has_failed(fields: Sequence[str], trusted_id: str) -> bool:
-    """Each field is judged alone, so a pass that the sender wrote cannot outweigh a failure."""
+    """Return whether the trusted server found that the mail fails DMARC, or SPF and DKIM.
+
+    Each field is judged alone, so a pass that the sender wrote cannot outweigh a failure.
+    """
     return any(_fails(field.lower(), trusted_id.lower()) for field in fields)
 
 

@@ -61,10 +61,10 @@ def read_body(root: Part) -> Body:
 
 
 def _versions(root: Part) -> list[list[BodyLine]]:
-    """Of two that say the same, only the HTML, which is what the writer saw.
+    """Return the lines of the plain text and of the HTML, or only the HTML's if they agree.
 
-    The plain text made from it has long lines broken, and from some clients it has short ones
-    run together and no quote marks.
+    The HTML is what the writer saw. The plain text made from it has long lines broken, and from
+    some clients it has short ones run together and no quote marks.
     """
     plain = _Reader(prefers_html=False).lines(root)
     if not any(part.media_type == "multipart/alternative" for part in root.parts()):
@@ -77,7 +77,10 @@ def _versions(root: Part) -> list[list[BodyLine]]:
 
 
 def _begin_alike(plain: list[BodyLine], html: list[BodyLine]) -> bool:
-    """By the HTML's first line alone: below it, the plain text may spell out a picture."""
+    """Return whether both versions begin with the same words.
+
+    Only the HTML's first line is compared: below it, the plain text may spell out a picture.
+    """
     first = next(_first_keys(html), "")[:_BEGINNING]
     beginning = "".join(_first_keys(plain))
     return beginning.startswith(first) if first else not beginning
@@ -137,7 +140,7 @@ def _lines(part: Part, text: str) -> list[BodyLine]:
 
 
 def _is_more_text(related: Part) -> bool:
-    """Text after a picture, and not a file that the first part refers to."""
+    """Return whether a part continues the text, and is no file that the first part refers to."""
     return not ("content-id" in related or "content-location" in related)
 
 
@@ -146,7 +149,7 @@ def _has_html(part: Part) -> bool:
 
 
 def _without_armour(lines: list[BodyLine]) -> Iterator[BodyLine]:
-    """Of inline PGP, only the signed text."""
+    """Yield the lines without the headers, signatures and encrypted blocks of inline PGP."""
     block = ""
     for line in lines:
         armour = None if line.marked else _ARMOUR.fullmatch(line.text)

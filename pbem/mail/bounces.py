@@ -51,7 +51,7 @@ def read_bounce(root: Part, subject: str) -> Bounce:
 
 
 def actions(root: Part) -> set[str]:
-    """What a standard notice (RFC 3464) says was done: failed, delayed, delivered and so on."""
+    """Return what a standard notice (RFC 3464) says was done: failed, delayed and so on."""
     reports = (_text(part) for part in root.parts() if part.media_type in STATUS_TYPES)
     return {action.lower() for report in reports for action in _ACTION.findall(report)}
 
@@ -77,7 +77,7 @@ def _whole_text(root: Part) -> str:
 
 
 def _enclosed_text(part: Part) -> list[str]:
-    """Decoded, since a transfer encoding hides the token."""
+    """Return the decoded texts of an enclosed mail: a transfer encoding hides the token."""
     raw = part.content()[: limits.BOUNCE_BYTES]
     try:
         returned = parse(raw)

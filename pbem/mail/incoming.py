@@ -40,7 +40,7 @@ class Mail:
 
 
 def read_mail(raw: bytes) -> Mail:
-    """Never raises, whatever the bytes."""
+    """Read a mail's bytes. This never raises: a body that cannot be read names its trouble."""
     try:
         root = mime.parse(raw)
         body = read_body(root)
@@ -53,7 +53,7 @@ def read_mail(raw: bytes) -> Mail:
 
 
 def subject_tokens(raw: bytes) -> list[str]:
-    """Without opening the body."""
+    """Return the tokens in a mail's subject, without parsing its body."""
     return list(find_tokens(decode_words(mime.parse_headers(raw).field("subject"))))
 
 

@@ -16,17 +16,17 @@ _TOKEN = re.compile(rf"#\s?([{_ALPHABET}]{{{_LENGTH}}})(?![a-z0-9])", re.IGNOREC
 
 
 def new_code(length: int = _LENGTH) -> str:
-    """An unguessable code: a token or, at another length, an id."""
+    """Return an unguessable code: a token or, at another length, an id."""
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))
 
 
 def tag(token: str) -> str:
-    """A token as it stands in a subject and in a mail's last line."""
+    """Return a token as it stands in a subject and in a mail's last line."""
     return f"[#{token}]"
 
 
 def find_tokens(text: str) -> list[str]:
-    """Whatever has the shape of a token, in order of appearance."""
+    """Return whatever has the shape of a token, in order of appearance."""
     return list(dict.fromkeys(found.lower() for found in _TOKEN.findall(text)))
 
 

@@ -127,7 +127,7 @@ def split_header(raw: bytes) -> tuple[bytes, bytes]:
 
 
 def _parse(raw: bytes) -> Part:
-    """Count while `email` parses: it has no limits of its own, and works line by line."""
+    """Parse with `email`, and count as it goes, since it has no limits of its own."""
     if max(raw.count(b"\n"), raw.count(b"\r")) > limits.MAIL_LINES:
         raise limits.TooLongError
     parts, header_bytes = 1, 0

@@ -58,7 +58,10 @@ class QuoteHeader:
 
 
 def find_quote_headers(lines: Sequence[BodyLine], is_command: IsCommand) -> list[QuoteHeader]:
-    """Those outside marked quotes, in order. Neighbours, like a rule and its headers, are one."""
+    """Return the quote headers that stand outside marked quotes, in order.
+
+    Neighbours, such as a rule and the fields below it, count as one.
+    """
     texts = [None if line.marked or len(line.text) > _LONGEST else line.text for line in lines]
     finder = _Finder(texts, is_command)
     found: list[QuoteHeader] = []
@@ -94,7 +97,7 @@ class _Finder:
         return None if found is None or self._is_command(text) else found
 
     def _title(self, index: int, text: str) -> QuoteHeader | None:
-        """`-----Original Message-----` or `Begin forwarded message:`."""
+        """Match a title such as `-----Original Message-----` or `Begin forwarded message:`."""
         forwards = bool(_FORWARD.search(text))
         rule = _TITLED_RULE.match(text)
         if rule and (forwards or len(rule[1]) >= 5 or _MESSAGE.search(text) or _WROTE.search(text)):
@@ -115,7 +118,7 @@ class _Finder:
         return None
 
     def _fields(self, start: int) -> dict[int, re.Match[str]]:
-        """The `Label: value` lines from here on. They may be double-spaced, and one may wrap."""
+        """Return the `Label: value` lines from `start` on, which may be double-spaced or wrap."""
         fields: dict[int, re.Match[str]] = {}
         for index, text in enumerate(self._texts[start : start + _BLOCK_LINES], start):
             if text is None:
@@ -127,7 +130,7 @@ class _Finder:
         return fields
 
     def _attribution(self, index: int, floor: int, text: str) -> QuoteHeader | None:
-        """`On DATE, NAME <ADDRESS> wrote:`, which ends at this line and may begin above it."""
+        """Match `On DATE, NAME <ADDRESS> wrote:`, which ends here and may begin above."""
         if not text.endswith((":", "：")):
             return QuoteHeader(index, index + 1) if _is_bare_attribution(text) else None
         endings = self._endings(index, floor, text)
@@ -138,7 +141,7 @@ class _Finder:
         return None
 
     def _endings(self, index: int, floor: int, text: str) -> list[tuple[int, str]]:
-        """The line alone, then with more and more of the lines that may have wrapped into it."""
+        """Return the line alone, then joined to more and more of the lines above it."""
         endings = [(index, text)]
         for start in range(index - 1, max(floor, index - _WRAPPED_LINES) - 1, -1):
             above = self._texts[start]
@@ -176,7 +179,7 @@ def _is_short_attribution(text: str) -> bool:
 
 
 def _is_bare_attribution(text: str) -> bool:
-    """One with no colon at its end."""
+    """Return whether the line is an attribution that has no colon at its end."""
     if not (_ADDRESS.search(text) and _DATE.search(text)):
         return False
     if _WROTE.search(text) or BETWEEN_ARROWS.fullmatch(text):

@@ -39,7 +39,7 @@ class Quotes:
         return any(header.forwards for header in self._quote_headers)
 
     def has_stray_command(self) -> bool:
-        """Whether a command stands in the quote where we sent none."""
+        """Return whether a command stands in the quote where we sent none."""
         # Without `sent`, whatever follows the banner may be ours. Past its end lie older mails.
         end = min(self._closings if self._sent else self._openings, default=len(self._lines))
         inside = [at for at in range(end) if self.quoted[at] and self._keys[at]]
@@ -55,7 +55,7 @@ class Quotes:
         return False
 
     def _mark_overflow(self) -> None:
-        """A client that wraps a marked line again may leave its end without a mark."""
+        """Mark the end of a quoted line that the client wrapped again and left without a mark."""
         last, words = (
             -1,
             "",
@@ -115,7 +115,7 @@ class Quotes:
         return unmarked
 
     def _repeated_runs(self, quote_start: int) -> list[list[int]]:
-        """The unmarked stretches of our text that are more than commands, which people copy."""
+        """Return the unmarked stretches of our text, but for bare commands, which people copy."""
         # A marked line ends a stretch: no text of ours has this character. Inside an unmarked
         # quote it does not, since talk may begin with `>`.
         keys = [
@@ -138,7 +138,7 @@ class Quotes:
         return not above_quote or any(":" in self._lines[at].text for at in prose)
 
     def _mark_fragments(self, repeats: list[list[int]], closings: list[int], limit: int) -> None:
-        """Our text above `limit`, with its beginning trimmed away."""
+        """Mark our text above `limit` where the writer has trimmed its beginning away."""
         closed = [at for at in closings if at < limit]
         for at in closed:
             self.quoted[at] = True
@@ -156,7 +156,7 @@ class Quotes:
     def _end(
         self, start: int, openings: list[int], closings: list[int], repeats: list[list[int]]
     ) -> int:
-        """Where an unmarked quote ends. The last sign counts, since talk can imitate a banner."""
+        """Return where an unmarked quote ends: at its last sign, as talk can imitate a banner."""
         size = len(self._lines)
         last = max([*openings, *closings, *(run[-1] for run in repeats), start])
         if last in closings:
@@ -167,7 +167,7 @@ class Quotes:
         return last + 1 if last + 1 < size and not self._lines[last + 1].text else size
 
     def _may_go_on(self, run: list[int], limit: int) -> bool:
-        """Whether a line below the run could be a later piece of our mail."""
+        """Return whether a line below the run could be a later piece of our mail."""
         ending = "".join(self._keys[at] for at in run[-2:])
         place = min(self._sent.places(ending), default=0) + len(ending)
         below = {self._keys[at] for at in range(run[-1] + 1, limit) if not self.quoted[at]}
@@ -178,13 +178,13 @@ class Quotes:
 
 
 def _extra_closings(ours: Sequence[BodyLine]) -> int:
-    """How many closing banners in our text are imitations."""
+    """Count the closing banners in our text that are imitations."""
     openings, closings = _banners(ours)
     return max(len(closings) - max(len(openings), 1), 0)
 
 
 def _banners(lines: Sequence[BodyLine]) -> tuple[list[int], list[int]]:
-    """The lines that open a mail of ours, and those that close one."""
+    """Return the indexes of the lines that open a mail of ours, and of those that close one."""
     openings: list[int] = []
     closings: list[int] = []
     for at, line in enumerate(lines):

@@ -72,7 +72,7 @@ class Evidence:
 
     @property
     def mailbox(self) -> str:
-        """The sender's local part. A daemon's From is often no valid address."""
+        """The sender's local part, even if From is no valid address, as a daemon's often is."""
         if self.sender:
             return self.sender.address.partition("@")[0]
         words = re.findall(r"[\w.-]++", self.root.field("from").lower().partition("@")[0])
@@ -117,7 +117,7 @@ def _from_daemon(mail: Evidence) -> bool:
 
 
 def _from_postmaster(mail: Evidence) -> bool:
-    """A postmaster may also be a person who runs a game."""
+    """Return whether a postmaster's mail is a bounce: a postmaster may also run a game."""
     if not _POSTMASTER.fullmatch(mail.mailbox) or _AUTO_REPLY_SUBJECT.match(mail.subject):
         return False
     return (
@@ -182,5 +182,5 @@ _RULES: tuple[tuple[str, Kind, Callable[[Evidence], bool]], ...] = (
 
 
 def screen(mail: Evidence) -> tuple[Kind, str]:
-    """The mail's kind, and the name of the rule that decided ("" for a person's mail)."""
+    """Return the mail's kind, and the name of the rule that decided ("" for a person's mail)."""
     return next(((kind, name) for name, kind, fits in _RULES if fits(mail)), ("human", ""))

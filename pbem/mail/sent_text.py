@@ -20,7 +20,7 @@ def _words(text: str) -> list[str]:
 
 
 def match_key(text: str) -> str:
-    """Only the ASCII letters and digits, which survive any wrapping, markup and charset."""
+    """Return only the ASCII letters and digits, which survive wrapping, markup and charsets."""
     return "".join(_words(text))
 
 
@@ -42,7 +42,7 @@ class SentText:
         return next(self.places(phrase), None) is not None
 
     def places(self, phrase: str, start: int = 0) -> Iterator[int]:
-        """Where the phrase stands as whole words, in no particular order."""
+        """Yield each offset at which the phrase stands as whole words, in no particular order."""
         if not phrase:
             return
         wanted = phrase[:_SORT_LETTERS]
@@ -56,19 +56,19 @@ class SentText:
 
     @cached_property
     def _index(self) -> list[int]:
-        """Scanning our text for each line of a reply would take quadratic time."""
+        """The offsets of our words, sorted for bisection: a scan for each line is quadratic."""
         return sorted(self._word_edges, key=self._sort_key)
 
     def _sort_key(self, place: int) -> str:
         return self._letters[place : place + _SORT_LETTERS]
 
     def continues_line(self, above: str, phrase: str) -> bool:
-        """Whether the two are the halves of one line of ours."""
+        """Return whether the two are the halves of one line of ours."""
         joints = (place + len(above) for place in self.places(above + phrase))
         return any(joint not in self._line_edges for joint in joints)
 
     def runs(self, keys: Sequence[str]) -> Iterator[list[int]]:
-        """The indexes of each stretch of lines that follows our text word for word."""
+        """Yield the indexes of each stretch of lines that follows our text word for word."""
         run: list[int] = []
         for index, phrase in enumerate(keys):
             if not phrase:

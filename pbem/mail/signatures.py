@@ -39,7 +39,7 @@ _TYPED_START = 2_000  # how far into a line a client's addition is looked for
 
 
 def split_client_additions(lines: Iterable[BodyLine], is_command: IsCommand) -> Iterator[BodyLine]:
-    """`take captainSent from my phone` is two lines."""
+    """Split off what a client glued to a typed line: `take captainSent from my phone`."""
     for line in lines:
         if not line.marked and (joint := _joint(line.text, is_command)):
             yield replace(line, text=line.text[:joint].strip())
@@ -61,7 +61,7 @@ def _joint(text: str, is_command: IsCommand) -> int | None:
 
 
 def _after_advert(line: BodyLine) -> Iterator[BodyLine]:
-    """The start of a quote may in turn be glued to the phone's line."""
+    """Yield the phone's line, and apart from it the start of a quote that is glued to it."""
     glue = _GLUED.search(line.text, 1, _TYPED_START) if _PHONE_LINE.match(line.text) else None
     if glue:
         yield replace(line, text=line.text[: glue.start()].strip())
@@ -69,7 +69,7 @@ def _after_advert(line: BodyLine) -> Iterator[BodyLine]:
 
 
 def without_signatures(lines: Sequence[BodyLine], quoted: Sequence[bool]) -> Iterator[str]:
-    """The typed lines, and "" for every other. A signature runs to the next quote."""
+    """Yield each typed line, and "" for every other. A signature runs to the next quote."""
     signed = written = False
     for line, is_quoted in zip(lines, quoted, strict=True):
         phone = bool(_PHONE_LINE.match(line.text))

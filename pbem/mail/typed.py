@@ -29,9 +29,10 @@ class Typed:
 def typed_lines(
     mail: Mail, sent: str = "", is_command: Callable[[str], bool] = lambda line: False
 ) -> Typed:
-    """`sent` is the plain text of our mail that this one answers, if that is known.
+    """Return the lines that the writer typed, without quotes and signatures.
 
-    When in doubt, a line is not typed: an unread move gets an error mail, a misread one is played.
+    `sent` is the plain text of our mail that this one answers, if that is known. When in doubt, a
+    line is not typed: an unread move gets an error mail, a misread one is played.
     """
 
     @cache
@@ -64,7 +65,10 @@ def _read(mail: Mail, lines: list[BodyLine], sent: str, is_command: IsCommand) -
 def _typed_into_signature(
     lines: list[BodyLine], quotes: Quotes, is_command: IsCommand
 ) -> tuple[str, ...]:
-    """Webmail lets the cursor slip into the signature's element, where the writer sees no edge."""
+    """Return the lines inside the signature's element if they begin with a command.
+
+    Webmail lets the cursor slip into that element, where the writer sees no edge.
+    """
     opened = [replace(line, signature=False) if line.signature else line for line in lines]
     typed = _paragraphs(without_signatures(opened, quotes.quoted))
     return typed if typed and is_command(typed[0]) else ()

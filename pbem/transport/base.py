@@ -50,7 +50,7 @@ class Batch:
 
 class Mailbox(Protocol):
     def fetch(self, cursors: Mapping[str, Cursor]) -> Iterator[Batch]:
-        """What has come since `cursors`, oldest first. Raises ServerTrouble.
+        """Yield the mail that has come since `cursors`, oldest first. Raises ServerTrouble.
 
         With no cursors at all this is the first start: each folder yields only its present end.
         """
@@ -62,7 +62,7 @@ class Mailbox(Protocol):
         """
 
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
-        """Return early if mail may have come since the last fetch, or on `stop`. Only a hint."""
+        """Wait for `seconds`, or until `stop` is set or mail may have come since the last fetch."""
 
     def close(self) -> None: ...
 

@@ -71,7 +71,7 @@ class Endpoint:
         return self.trouble("does not offer STARTTLS", check="port and security")
 
     def explain(self, error: BaseException) -> ServerTrouble:
-        """The trouble behind an exception of the network or of a library."""
+        """Turn an exception of the network or of a library into advice for the operator."""
         match _network_cause(error):
             case ServerTrouble() as trouble:
                 return trouble
@@ -94,7 +94,7 @@ class Endpoint:
         return self.trouble(f"failed ({self.quote(error) or type(error).__name__})")
 
     def quote(self, words: object) -> str:
-        """A server's or a library's words on one line, and without a password that they echo."""
+        """Return a server's or a library's words on one line, without any echoed password."""
         text = str(words)
         for secret in self._forms_of_password():
             text = text.replace(secret, "***")
@@ -121,7 +121,7 @@ def one_line(text: str) -> str:
 
 
 def _network_cause(error: BaseException) -> BaseException:
-    """The libraries wrap the socket's own exception, which says most."""
+    """Return the socket's own exception, which the libraries wrap and which says most."""
     while not isinstance(error, ServerTrouble | ssl.SSLError | TimeoutError) and error.__cause__:
         error = error.__cause__
     return error

@@ -27,14 +27,14 @@ class Folder(Protocol):
     validity: int
 
     def entries(self, after: int) -> list[MailInfo]:
-        """The mails with a UID above `after`, in rising order."""
+        """List the mails with a UID above `after`, in rising order."""
 
     def download(self, entries: Sequence[MailInfo]) -> list[Arrival]:
-        """These mails, but for any that have been deleted meanwhile."""
+        """Download these mails, but for any that have been deleted meanwhile."""
 
 
 def first_start_batch(folder: Folder) -> Batch:
-    """The cursor of a first start, which leaves alone the mail that it finds."""
+    """Return an empty batch with its cursor at the folder's end, so that old mail is skipped."""
     found = folder.entries(after=0)
     cursor = Cursor(folder.validity, 0)
     if found:
@@ -45,7 +45,7 @@ def first_start_batch(folder: Folder) -> Batch:
 
 
 def new_batches(folder: Folder, stored: Cursor | None) -> Iterator[Batch]:
-    """What has come since `stored`. A new or renumbered folder is read from its beginning."""
+    """Yield the mail after `stored`. A new or renumbered folder is read from its beginning."""
     cursor = stored
     if cursor is None or cursor.validity != folder.validity:
         cursor = Cursor(folder.validity, 0, stored.old_until if stored else None)

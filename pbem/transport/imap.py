@@ -30,7 +30,10 @@ _PASSING_REFUSAL = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT)\]")  # RFC 5530
 
 
 class ImapMailbox:
-    """Catches every Exception: on an odd answer, imapclient's parser raises all sorts."""
+    """A mailbox on an IMAP server.
+
+    It catches every Exception, since imapclient's parser raises all sorts on an odd answer.
+    """
 
     def __init__(self, server: Server, max_bytes: int) -> None:
         self._endpoint = Endpoint("imap", server)
@@ -56,7 +59,7 @@ class ImapMailbox:
 
     @contextmanager
     def connection(self) -> Iterator[IMAPClient]:
-        """The logged-in client. Whatever fails on it becomes ServerTrouble."""
+        """Yield the logged-in client, and turn whatever fails on it into ServerTrouble."""
         try:
             yield self._kept_connection() or self._connect()
         except Exception as error:
@@ -189,5 +192,5 @@ class ImapMailbox:
 
 
 def _is_refusal(error: Exception) -> bool:
-    """Whether the server only said no, so that the connection is still good."""
+    """Return whether the server only said no, so that the connection is still good."""
     return type(error) is IMAP4.error

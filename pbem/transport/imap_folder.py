@@ -23,7 +23,7 @@ _Items = dict[bytes, Any]
 
 
 def folders(client: IMAPClient) -> list[tuple[set[bytes], str, str]]:
-    """The lower-case flags, the delimiter and the name of each folder that can be opened."""
+    """Return the lower-case flags, the delimiter and the name of each folder that can be opened."""
     client.folder_encode = False  # imapclient would give up the whole list for one malformed name
     try:
         listed = client.list_folders()
@@ -39,7 +39,7 @@ def folders(client: IMAPClient) -> list[tuple[set[bytes], str, str]]:
 
 
 def junk_folder(client: IMAPClient) -> str | None:
-    """The folder that the server marks as Junk, or else the one with the most usual name."""
+    """Return the folder that the server marks as Junk, or else the one with the most usual name."""
     ranked: list[tuple[int, str]] = []
     for marks, delimiter, name in folders(client):
         if name.upper() == INBOX:
@@ -100,7 +100,7 @@ class ImapFolder:
         return list(self._client.search(["UID", uids]))
 
     def _fetch(self, uids: list[int], *items: str) -> dict[int, _Items]:
-        """Leaves a mail out only once the server has confirmed that it is gone."""
+        """Fetch the items of these mails, leaving out only those that are confirmed to be gone."""
         found = self._try_fetch(uids, items)
         if doubtful := [uid for uid in uids if not _content(found.get(uid, {}))]:
             self._client.noop()
@@ -136,5 +136,5 @@ class ImapFolder:
 
 
 def _content(items: _Items) -> Any:
-    """The size or the text that was asked for. Servers differ in how they name a part."""
+    """Return the size or the text that was asked for. Servers differ in how they name a part."""
     return next((items[key] for key in items if key.startswith((b"BODY[", b"RFC822.SIZE"))), None)

@@ -14,13 +14,13 @@ _UIDS_A_COMMAND = 500
 
 
 def handled_name(client: IMAPClient) -> str:
-    """Some servers keep every folder under `INBOX.`."""
+    """Return the folder's full name. Some servers keep every folder under `INBOX.`."""
     personal = client.namespace().personal if client.has_capability("NAMESPACE") else None
     return f"{personal[0][0]}{HANDLED}" if personal else HANDLED
 
 
 def handled_folder(client: IMAPClient) -> str:
-    """It is made if need be."""
+    """Make the folder if it is missing, and return its name."""
     name = handled_name(client)
     if not client.folder_exists(name):
         client.create_folder(name)
@@ -30,7 +30,10 @@ def handled_folder(client: IMAPClient) -> str:
 
 
 def can_move(client: IMAPClient) -> bool:
-    """A plain EXPUNGE would not do: it also removes what a person has marked as deleted."""
+    """Return whether the server can move single mails.
+
+    A plain EXPUNGE would not do: it also removes what a person has marked as deleted.
+    """
     return bool(client.has_capability("MOVE") or client.has_capability("UIDPLUS"))
 
 

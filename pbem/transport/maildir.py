@@ -24,7 +24,7 @@ class MaildirSender:
         self._root = root
 
     def folder(self, address: str) -> Path:
-        """The Maildir of an address, which is made if need be."""
+        """Return the Maildir of an address, and make it if it is missing."""
         path = self._root / _folder_name(address)
         with _as_trouble(path):
             _make(path)
@@ -58,7 +58,7 @@ class MaildirMailbox:
                 yield first_start_batch(folder)
 
     def put_aside(self, validity: int, uids: Sequence[int], purge_before: datetime) -> None:
-        """A Maildir is for a demo, whose mail is there to be looked at."""
+        """Do nothing: a Maildir is for a demo, whose mail is there to be looked at."""
 
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
         stop.wait(seconds)
@@ -128,7 +128,7 @@ class _Folder:
 
 
 def _files(path: Path) -> dict[str, str]:
-    """Each mail's file, by the part of its name that stays when a reader flags it."""
+    """Return each mail's file, by the part of its name that stays when a reader flags it."""
     return {
         file.name.partition(":")[0]: file.path
         for part in ("new", "cur")

@@ -59,7 +59,7 @@ def ask(oauth: OAuth, url: str, **form: str) -> dict[str, Any]:
 
 
 def seconds(value: object, default: float) -> float:
-    """Some servers send a number as text, and some send none."""
+    """Read a number of seconds from an answer. Some servers send it as text, and some omit it."""
     return float(str(value)) if str(value).isdecimal() else default
 
 

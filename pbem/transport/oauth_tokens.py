@@ -52,7 +52,7 @@ def access_token(oauth: OAuth) -> str:
 
 
 def distrust(oauth: OAuth, refused: str) -> None:
-    """A mail server has refused this access token: the next login gets a new one."""
+    """Forget an access token that a mail server refused, so that the next login gets a new one."""
     with suppress(ServerTrouble), _locked(oauth):
         if (tokens := _load(oauth)).access_token == refused:
             _keep(oauth, _Tokens(refresh_token=tokens.refresh_token))

@@ -30,7 +30,7 @@ _MOST_DATA_TIMEOUTS = 20
 
 
 class SmtpSender:
-    """For one thread at a time, which need not always be the same one."""
+    """Sends through an SMTP server. Any thread may use it, but only one at a time."""
 
     def __init__(self, server: Server, address: str) -> None:
         self._endpoint = Endpoint("smtp", server)
@@ -185,7 +185,10 @@ class SmtpSender:
 
 
 async def _xoauth2(client: SMTP, user: str, token: str) -> None:
-    """aiosmtplib always puts the token in the command, which RFC 4954 forbids for a long one."""
+    """Log in with XOAUTH2.
+
+    aiosmtplib always puts the token in the command, which RFC 4954 forbids for a long one.
+    """
     command, proof = b"AUTH XOAUTH2", base64.b64encode(xoauth2(user, token).encode())
     if len(command) + 1 + len(proof) <= _LONGEST_COMMAND:
         reply = await client.execute_command(command, proof)

@@ -72,7 +72,7 @@ def multipart(media_type, *parts, fields=(), **envelope):
 
 
 def typed(reply, sent=SENT):
-    """`reply` is a whole mail, or the plain text of one."""
+    """Return what was typed in `reply`, which is a whole mail or the plain text of one."""
     mail = read_mail(raw(reply) if isinstance(reply, str) else bytes(reply))
     return typed_lines(mail, sent, is_command)
 

@@ -18,7 +18,7 @@ class Account:
 
     @contextmanager
     def client(self):
-        """A logged-in IMAPClient, with which a test can act as a person at the mailbox."""
+        """Yield a logged-in IMAPClient, with which a test can act as a person at the mailbox."""
         with self._lock:
             self._client = self._client or self._log_in()
             yield self._client

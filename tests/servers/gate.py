@@ -7,7 +7,7 @@ from tests.servers.loopback import HOST, bound_socket
 
 
 class Gate:
-    """`port` leads to the server as it is; at `tls_port` the gate speaks implicit TLS for it."""
+    """A proxy: `port` leads to the server as it is, and `tls_port` adds implicit TLS."""
 
     def __init__(self, loop, server_port, tls_context, refusal):
         self.connections = 0  # how many have been made so far

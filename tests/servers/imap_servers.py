@@ -134,7 +134,7 @@ class Dovecot(ImapServer):
         return f"game{next(self._numbers)}@example.test"
 
     def _make_mail_folder(self):
-        """Returns who is to run what: Dovecot will not touch mail as root."""
+        """Make the mail folder and return the users that Dovecot is to run as, who are not root."""
         root = os.geteuid() == 0
         owner = pwd.getpwnam("nobody") if root else pwd.getpwuid(os.geteuid())
         (self.folder / "mail").mkdir(mode=0o700)

@@ -14,7 +14,7 @@ PATIENCE = 30  # seconds; only a broken test waits this long
 
 
 def bound_socket(port=0):
-    """Holds a port. Until it listens, connections to it are refused."""
+    """Return a socket that holds a port. Until it listens, connections to it are refused."""
     held = socket.socket(proto=socket.IPPROTO_TCP)  # asyncio sets TCP_NODELAY only if told so
     held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     held.bind((HOST, port))

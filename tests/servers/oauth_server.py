@@ -15,7 +15,7 @@ CLIENT_ID, CLIENT_SECRET = "the-application", "secret-of-the-application"
 
 
 class OAuthServer(ThreadingHTTPServer):
-    """As strict as a provider may be: a refresh token works once."""
+    """An OAuth2 server that is as strict as a provider may be: a refresh token works once."""
 
     def __init__(self):
         super().__init__((HOST, 0), _Handler)

@@ -12,7 +12,7 @@ from tests.servers.smtp_server import SmtpServer
 
 
 class Servers:
-    """The gates stand only in the game's way: players can send and read while they are shut."""
+    """A test's IMAP and SMTP servers. Players can send and read while the gates are shut."""
 
     address = ADDRESS
 
@@ -43,11 +43,11 @@ class Servers:
         self.account.deliver(_with_crlf(raw), "INBOX", arrived_at)
 
     def put_in_junk(self, raw, arrived_at=None):
-        """The Junk folder comes to be with its first mail."""
+        """Put a mail in the Junk folder, which is made for the first one."""
         self.account.deliver(_with_crlf(raw), self.junk, arrived_at)
 
     def change_uidvalidity(self, folder="INBOX"):
-        """As after a move to another server: the same mails and dates, and no connection left."""
+        """Renumber the mail and cut the connections, as a move to another server would."""
         state = self.imap_gate.state
         self.imap_gate.go_down()
         self.account.renumber(folder)

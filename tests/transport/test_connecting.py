@@ -18,8 +18,8 @@ from tests.servers.loopback import PASSWORD, Certificate
 from tests.transport.reader import mail
 
 
-class Line:
-    """A transport with its settings and its gate. `works` uses it once."""
+class Client:
+    """An IMAP or SMTP client with its settings and its gate. `works` uses it once."""
 
     def __init__(self, servers, protocol):
         self.servers = servers
@@ -50,51 +50,51 @@ class Line:
 
 
 @pytest.fixture(params=["pymap-imap", "dovecot-imap", "pymap-smtp"])
-def line(request):
+def client(request):
     stack, protocol = request.param.split("-")
-    line = Line(request.getfixturevalue(f"{stack}_servers"), protocol)
-    with closing(line.transport):
-        yield line
+    client = Client(request.getfixturevalue(f"{stack}_servers"), protocol)
+    with closing(client.transport):
+        yield client
 
 
 @pytest.mark.parametrize("security", ["tls", "starttls", "none"])
-def test_each_security_works_and_logs_no_secret(line, security, caplog):
+def test_each_security_works_and_logs_no_secret(client, security, caplog):
     caplog.set_level(logging.DEBUG)
-    line.secure_by(security)
-    assert line.works()
+    client.secure_by(security)
+    assert client.works()
     assert PASSWORD not in caplog.text
     assert "INBOX" not in caplog.text  # no dialogue, so no mail either
 
 
 @pytest.mark.parametrize("security", ["tls", "starttls"])
-def test_a_certificate_of_another_authority_is_refused(line, security, tmp_path):
-    line.secure_by(security)
-    line.settings.ca_file = Certificate(tmp_path).ca_file
-    assert "certificate that cannot be trusted" in line.trouble()
+def test_a_certificate_of_another_authority_is_refused(client, security, tmp_path):
+    client.secure_by(security)
+    client.settings.ca_file = Certificate(tmp_path).ca_file
+    assert "certificate that cannot be trusted" in client.trouble()
 
 
 @pytest.mark.parametrize("security", ["tls", "starttls"])
-def test_a_certificate_for_another_host_is_refused(line, security):
-    line.secure_by(security)
-    line.settings.host = "localhost"
-    assert "not valid for 'localhost'" in line.trouble()
+def test_a_certificate_for_another_host_is_refused(client, security):
+    client.secure_by(security)
+    client.settings.host = "localhost"
+    assert "not valid for 'localhost'" in client.trouble()
 
 
-def test_a_ca_file_that_holds_no_certificate_is_named(line, tmp_path):
-    line.settings.ca_file = tmp_path / "empty.pem"
-    line.settings.ca_file.touch()
-    assert "Check ca_file" in line.trouble()
+def test_a_ca_file_that_holds_no_certificate_is_named(client, tmp_path):
+    client.settings.ca_file = tmp_path / "empty.pem"
+    client.settings.ca_file.touch()
+    assert "Check ca_file" in client.trouble()
 
 
-def test_tls_at_a_port_for_starttls_is_explained(line):
-    line.settings.security = "tls"
-    assert "Check port and security" in line.trouble()
+def test_tls_at_a_port_for_starttls_is_explained(client):
+    client.settings.security = "tls"
+    assert "Check port and security" in client.trouble()
 
 
 @pytest.mark.parametrize("password", ["not-this-one", "zażółć-gęślą"])
-def test_a_wrong_password_is_explained(line, password):
-    line.settings.password = SecretStr(password)
-    trouble = line.trouble()
+def test_a_wrong_password_is_explained(client, password):
+    client.settings.password = SecretStr(password)
+    trouble = client.trouble()
     assert "refused the login" in trouble and "b'" not in trouble
 
 
@@ -102,26 +102,26 @@ def test_a_wrong_password_is_explained(line, password):
     ("outage", "words"),
     [("go_down", "refused the connection"), ("refuse_all", "Too busy"), ("hang", "timed out")],
 )
-def test_an_outage_is_explained_and_outlived(line, outage, words):
+def test_an_outage_is_explained_and_outlived(client, outage, words):
     if outage == "hang":
-        line.settings.timeout = timedelta(seconds=0.1)
+        client.settings.timeout = timedelta(seconds=0.1)
     else:
-        assert line.works()
-    getattr(line.gate, outage)()
-    assert words in line.trouble()
-    line.settings.timeout = timedelta(seconds=30)
-    line.gate.come_back()
-    assert line.works()
+        assert client.works()
+    getattr(client.gate, outage)()
+    assert words in client.trouble()
+    client.settings.timeout = timedelta(seconds=30)
+    client.gate.come_back()
+    assert client.works()
 
 
-def test_a_connection_that_has_hung_can_be_closed_and_remade(line, monkeypatch):
+def test_a_connection_that_has_hung_can_be_closed_and_remade(client, monkeypatch):
     for module in ("imap", "smtp"):
         monkeypatch.setattr(f"pbem.transport.{module}._LOGOUT_SECONDS", 0.02)
-    assert line.works()
-    line.gate.hang()
-    line.transport.close()
-    line.gate.come_back()
-    assert line.works()
+    assert client.works()
+    client.gate.hang()
+    client.transport.close()
+    client.gate.come_back()
+    assert client.works()
 
 
 def test_a_password_that_the_server_echoes_is_hidden():
