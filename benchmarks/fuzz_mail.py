@@ -10,7 +10,7 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["pbem"]):
+with atheris.instrument_imports(include=["pbem", "email"]):
     from pbem.language.grammar import write
     from pbem.language.reading import is_command, read
     from pbem.mail.incoming import read_mail

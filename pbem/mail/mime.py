@@ -17,6 +17,7 @@ from typing import Any
 import webencodings
 
 from pbem.mail import limits
+from pbem.mail.lines import one_line
 from pbem.mail.smime import signed_content
 
 SMIME_TYPES = ("application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -54,7 +55,7 @@ class Part(Message):
 
     @cached_property
     def is_attachment(self) -> bool:
-        named = "name" in self._parameters or "filename" in self._parameters
+        named = bool(self.parameter("name")) or "filename" in self._parameters
         return named or self.keyword("content-disposition") == "attachment"
 
     def parts(self) -> Iterator["Part"]:
@@ -70,8 +71,8 @@ class Part(Message):
 
     def decode(self, data: bytes) -> str:
         """Decode some of this part's content by its charset label, or as UTF-8 if it has none."""
-        charset = webencodings.lookup(self.parameter("charset")) or "utf-8"
-        return str(webencodings.decode(data, charset)[0])
+        label = one_line(self.parameter("charset"))  # `lookup` raises on a lone surrogate
+        return str(webencodings.decode(data, webencodings.lookup(label) or "utf-8")[0])
 
     @cached_property
     def _parameters(self) -> dict[str, str]:

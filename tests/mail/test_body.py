@@ -197,6 +197,11 @@ def test_a_malformed_file_name_does_not_cost_the_move(parameters):
     assert typed(multipart("multipart/mixed", file, "\ntake captain")) == MOVE
 
 
+@pytest.mark.parametrize("parameters", ["charset*=utf-7''+2AA-", 'name=""', "charset"])
+def test_an_odd_parameter_of_the_text_is_ignored(parameters):
+    assert typed(raw("take captain", f"Content-Type: text/plain; {parameters}")) == MOVE
+
+
 def test_text_with_a_malformed_file_name_is_an_attachment():
     file = "Content-Type: text/plain; name*=a; name*0=b\n\nresign"
     assert typed(multipart("multipart/mixed", file, "\ntake captain")) == MOVE
