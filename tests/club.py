@@ -228,7 +228,7 @@ class Group:
 def open_database(url):
     database = connect(url)
     if isinstance(database, Sqlite):
-        database = Sqlite(database.file, lock_patience=0.05)
+        database = Sqlite(database.file, lock_timeout=0.05)
     migrate(database)
     return database
 

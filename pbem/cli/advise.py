@@ -32,7 +32,7 @@ def advise(
     view = game.view(game.seat)
     print(choose(view, Random(seed)))
     if why:
-        print(Translator()(explain(normal.advise(view, Random(seed)), view)))
+        print(Translator()(explain(normal.advise(view, Random(seed)))))
 
 
 def bot_named(name: str, playouts: int) -> Bot:

@@ -1,10 +1,27 @@
 """An admin's commands, by mail and from the shell."""
 
+from dataclasses import replace
+
 from pbem.commands import registry
-from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent
+from pbem.commands.consent import (
+    CONSENT_KINDS,
+    ConsentKind,
+    ask_consent,
+    confirmation,
+)
+from pbem.commands.effects import (
+    Effect,
+    Effects,
+    PersonChanged,
+    Refused,
+    Reply,
+    SeparateMail,
+    only,
+    receipt,
+)
 from pbem.commands.invitations import addresses_in
 from pbem.commands.registry import command
-from pbem.commands.request import Refused, Request
+from pbem.commands.request import Request
 from pbem.gameplay import contact, health
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification
@@ -20,29 +37,32 @@ _MOST_LISTED = 200
 _KIM = {"addresses": "kim@example.org"}
 
 
-def needs_proof(request: Request) -> bool:
-    """An admin who writes without a token is asked to confirm, and so gets one."""
+def ask_for_proof(request: Request) -> SeparateMail | None:
+    """Ask an admin who gives an admin's command without a token to confirm it."""
     if request.token or request.sender.address not in request.uow.settings.admins:
-        return False
+        return None
     declared = ((each, registry.COMMANDS.get(each.verb)) for each in request.reading.commands)
     wanted = [each for each, declaration in declared if declaration and declaration.who == "admin"]
-    if wanted:
-        ask_consent(request, request.person, "admin", commands=to_json(wanted))
-    return bool(wanted)
+    return (
+        ask_consent(request, request.person, "admin", commands=to_json(wanted)) if wanted else None
+    )
 
 
-def _ask_for_proof(uow: UnitOfWork, consent: Consent) -> Notification:
+def _was_that_you(uow: UnitOfWork, consent: Consent) -> Notification:
     note = say(
         "A mail from your address asks for {commands}.",
         commands=from_json(consent.detail["commands"]),
     )
     meaning = say("It is carried out. A reply to any mail of ours needs no confirmation.")
-    return Notification("confirm", say("Was that you?"), [note], {"confirm": [meaning]})
+    return confirmation(say("Was that you?"), meaning, note)
 
 
-def _proven(request: Request, consent: Consent) -> None:
+def _proven(request: Request, consent: Consent) -> Effects:
+    effects: list[Effect] = []
     for typed in from_json(consent.detail["commands"]):
-        registry.run(request, typed)
+        if not only(Refused, effects):
+            effects += registry.run(request, typed)
+    return effects
 
 
 @command(
@@ -53,42 +73,29 @@ def _proven(request: Request, consent: Consent) -> None:
         it=Command("game", {"id": "k7m2", "command": "pause"}),
     ),
 )
-def in_game(request: Request, typed: Command) -> None:
+def in_game(request: Request, typed: Command) -> Effects:
     if not games.by_id(request.uow.session, typed["id"]):
         raise Refused(say("No game has that id. {it} shows them.", it=Command("list games")))
     found = parse(typed["command"])
     if not found or found[0].verb not in registry.COMMANDS:
-        raise Refused(say("That is a command for players, not for an admin."))
-    request.game_id = typed["id"]
-    try:
-        registry.run(request, found[0])
-    finally:
-        request.game_id = None
-    if not request.answer.kind:
-        request.answer.tell("receipt", say("Done"), say("{line} is done.", line=typed))
+        raise Refused(registry.NOT_FOR_ADMINS)
+    return registry.run(replace(request, game_id=typed["id"]), found[0])
 
 
 @command(
     "list games", who="admin", help=say("{it} lists the open games.", it=Command("list games"))
 )
-def list_games(request: Request, typed: Command) -> None:
+def list_games(request: Request, typed: Command) -> Effects:
     uow = request.uow
-    lines = [
+    lines = [  # without the games' locks, since a list must not hold up every game
         [
             say("{title} ({id}):", title=stored.title, id=stored.id),
-            _summary(uow, stored.id),
+            summary(GameContext(uow, stored)),
         ]
         for stored in games.newest(uow.session, ("lobby", *UNDER_WAY), _MOST_LISTED)
     ]
-    counts = games.count_by_state(uow.session)
-    request.answer.tell(
-        "report", say("The games"), _counted(counts), pages={"games": lines} if lines else {}
-    )
-
-
-def _summary(uow: UnitOfWork, game_id: str) -> Phrase:
-    """Without the game's lock: a list must not hold up every game."""
-    return summary(GameContext(uow, *games.with_members(uow.session, game_id)))
+    counts = _counted(games.count_by_state(uow.session))
+    return [Reply("report", say("The games"), [counts], {"games": lines} if lines else {})]
 
 
 def _counted(counts: dict[str, int]) -> Phrase:
@@ -102,7 +109,7 @@ def _counted(counts: dict[str, int]) -> Phrase:
 @command(
     "health", who="admin", help=say("{it} says whether mail is flowing.", it=Command("health"))
 )
-def check_health(request: Request, typed: Command) -> None:
+def check_health(request: Request, typed: Command) -> Effects:
     found = health.check(request.uow)
     notes = [
         *(found.problems or [say("All is well.")]),
@@ -114,7 +121,7 @@ def check_health(request: Request, typed: Command) -> None:
         _counted(found.games),
     ]
     kind: Kind = "error" if found.problems and request.from_shell else "report"
-    request.answer.tell(kind, say("The service's health"), *notes)
+    return [Reply(kind, say("The service's health"), notes)]
 
 
 @command(
@@ -123,7 +130,7 @@ def check_health(request: Request, typed: Command) -> None:
     help=say("{it} ends all mail from and to there.", it=Command("block", _KIM)),
 )
 @command("unblock", who="admin", help=say("{it} undoes that.", it=Command("unblock", _KIM)))
-def block(request: Request, typed: Command) -> None:
+def block(request: Request, typed: Command) -> Effects:
     uow = request.uow
     addresses = [each.address for each in addresses_in(uow, typed)]
     persons = [people.find_or_add(uow.session, address) for address in addresses]
@@ -132,11 +139,10 @@ def block(request: Request, typed: Command) -> None:
         raise Refused(say("An admin cannot be blocked."))
     for person in persons:
         person.blocked = typed.verb == "block"
-        contact.open_games(uow, person)
         if person.blocked:
             contact.withdraw(uow, person)
-    request.answer.changed = True
-    request.answer.tell("receipt", say("Done"), say("{line} is done.", line=typed))
+    done = receipt(say("Done"), say("{line} is done.", line=typed))
+    return [*map(PersonChanged, persons), done]
 
 
-CONSENT_KINDS["admin"] = ConsentKind(_ask_for_proof, _proven)
+CONSENT_KINDS["admin"] = ConsentKind(_was_that_you, _proven)

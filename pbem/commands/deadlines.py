@@ -3,9 +3,9 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from pbem.commands.acts import enact
+from pbem.commands.effects import Effects, PersonChanged, Refused, receipt
 from pbem.commands.registry import LOBBY, command
-from pbem.commands.request import Refused, Request
+from pbem.commands.request import Request
 from pbem.gameplay import contact, deadlines
 from pbem.gameplay.context import UnitOfWork
 from pbem.language import times
@@ -49,14 +49,13 @@ def zone_in(typed: Command) -> str:
     when=(*LOBBY, *UNDER_WAY),
     help=say("{it} sets the time for later answers.", it=Command("deadline", {"duration": "48h"})),
 )
-def set_deadline(request: Request, typed: Command) -> None:
+def set_deadline(request: Request, typed: Command) -> Effects:
     stored = request.game.stored
     stored.deadline_seconds = deadlines.seconds(deadline_in(request.uow, typed))
     for question in request.game.questions:
         if not question.due_at:  # its clock starts with the notice, which repeats it
             deadlines.stop(question)
-    news = say("{name} changes the deadline for later questions.", name=request.actor)
-    enact(request, news, deadlines.terms_of_time(stored))
+    return [request.event("deadline set")]
 
 
 @command(
@@ -65,7 +64,7 @@ def set_deadline(request: Request, typed: Command) -> None:
     when=("running",),
     help=say("{it} moves the present deadline.", it=Command("extend", {"duration": "2d"})),
 )
-def extend(request: Request, typed: Command) -> None:
+def extend(request: Request, typed: Command) -> Effects:
     game, span = request.game, times.duration(typed["duration"])
     running = [(q, q.due_at) for q in game.questions if q.due_at]
     if not running:
@@ -75,8 +74,7 @@ def extend(request: Request, typed: Command) -> None:
         raise Refused(say("A deadline can lie 30 days ahead at most."))
     for question, due in running:
         deadlines.put_off(game, question, span + max(request.uow.now - due, timedelta()))
-    news = say("{name} extends the deadline by {span}.", name=request.actor, span=typed["duration"])
-    enact(request, news)
+    return [request.event("extended", value=typed["duration"])]
 
 
 @command(
@@ -84,19 +82,18 @@ def extend(request: Request, typed: Command) -> None:
     who="guest",
     help=say("{it} shows times in your zone.", it=Command("set timezone", _ZONE)),
 )
-def set_timezone(request: Request, typed: Command) -> None:
+def set_timezone(request: Request, typed: Command) -> Effects:
     zone = request.person.timezone = zone_in(typed)
     _reset_clocks(request)
     note = say("Your time zone is {zone}, where it is now {now}.", zone=zone, now=request.uow.now)
-    request.answer.tell("receipt", say("Your time zone is set"), note)
+    return [receipt(say("Your time zone is set"), note)]
 
 
 @command("set quiet", who="guest", help=say("{it} keeps deadlines out of your night.", it=_QUIET))
-def set_quiet(request: Request, typed: Command) -> None:
+def set_quiet(request: Request, typed: Command) -> Effects:
     if not typed.slots:
         request.person.quiet = None
-        request.answer.tell("receipt", say("Your quiet hours"), say("You have no quiet hours."))
-        return
+        return [receipt(say("Your quiet hours"), say("You have no quiet hours."))]
     hours = times.quiet_hours(typed["hours"])
     if not hours:
         raise Refused(say("Write the hours as in {example}.", example=_QUIET))
@@ -110,15 +107,13 @@ def set_quiet(request: Request, typed: Command) -> None:
         hours=request.person.quiet,
         zone=request.game.zone(request.member).key,
     )
-    request.answer.tell("receipt", say("Your quiet hours"), note)
+    return [receipt(say("Your quiet hours"), note)]
 
 
 def _reset_clocks(request: Request) -> None:
-    for game in contact.open_games(request.uow, request.person):
-        for question in game.questions:
-            is_mine = game.member(question.member_id).person_id == request.person.id
-            if is_mine and not question.overdue:
-                deadlines.move_out_of_quiet(game, question)
+    for game, member in contact.games_under_way(request.uow, request.person):
+        if (question := game.question_for(member)) and not question.overdue:
+            deadlines.move_out_of_quiet(game, question)
 
 
 @command(
@@ -126,7 +121,7 @@ def _reset_clocks(request: Request) -> None:
     who="guest",
     help=say("{it} lets the advisor play for you.", it=Command("away", {"duration": "3d"})),
 )
-def away(request: Request, typed: Command) -> None:
+def away(request: Request, typed: Command) -> Effects:
     until = end_of(request, typed, LONGEST_ABSENCE)
     if not until:
         raise Refused(say(
@@ -135,19 +130,17 @@ def away(request: Request, typed: Command) -> None:
             latest=_latest(request, LONGEST_ABSENCE),
         ))  # fmt: skip
     request.person.away_until = until
-    contact.open_games(request.uow, request.person)
-    request.answer.changed = True
     note = say(
         "You are away until {date}. Until then the advisor plays for you in all your games, and you"
         " are not asked. To return sooner, reply with {back}.",
         date=until,
         back=Command("back"),
     )
-    request.answer.tell("receipt", say("You are away"), note)
+    return [PersonChanged(request.person), receipt(say("You are away"), note)]
 
 
 def end_of(request: Request, typed: Command, longest: timedelta) -> datetime | None:
-    """Of an absence or a pause. None if it is past or too far off."""
+    """Return when an absence or a pause is to end, or None if that is past or too far off."""
     now = request.uow.now
     if span := typed.get("duration"):
         meant = [now + (times.duration(span) or timedelta())]

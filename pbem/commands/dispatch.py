@@ -1,8 +1,18 @@
 """Carries out a mail's lines in order, and says what was done, what was not, and why."""
 
+from dataclasses import replace
+
 from pbem.commands import admin, plans, registry
 from pbem.commands.consent import CONSENT_KINDS
-from pbem.commands.request import Refused, Request
+from pbem.commands.effects import (
+    Effects,
+    Refused,
+    Reply,
+    answer,
+    has_changes,
+    only,
+)
+from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.language import mending
 from pbem.language.answers import MOVE_VERBS, NO, YES, is_yes_or_no, line_for
@@ -21,31 +31,33 @@ _TO_TALK = say(
 )
 
 
-def carry_out(request: Request, trouble: Phrase | None = None) -> None:
-    """`trouble` is the likely reason, should the mail hold no command."""
+def carry_out(request: Request, trouble: Phrase | None = None) -> Effects:
+    """Carry out a mail, and return its effects. `trouble` explains a mail with no command."""
     if request.token and request.token.meant and _only(request.reading, "no"):
-        _fail(request, say("Then please write what you meant."))
-        return
-    # In reply to "Did you mean", yes answers that, and not the game's question.
-    ok = [] if _answers_round(request) else ["ok"]
-    if request.token and request.token.meant and _only(request.reading, "yes", *ok):
-        request.reading = read(request.token.meant)
-    if _answers_round(request):
-        request.reading = request.reading.with_yes_as_ok()
+        return [_error(request, say("Then please write what you meant."))]
+    request = replace(request, reading=_as_meant(request))
     reading = request.reading
     if len(reading.commands) > MOST_COMMANDS:
-        _fail(request, say("A mail can hold {most} commands at most.", most=MOST_COMMANDS))
-        return
-    lines = [line for line in reading.lines if line.command]
-    if reading.has("new game"):
-        options = options_of(reading)
-        lines = [line for line in lines if line.command not in options]
-    if admin.needs_proof(request):
-        return
+        return [
+            _error(request, say("A mail can hold {most} commands at most.", most=MOST_COMMANDS))
+        ]
+    if proof := admin.ask_for_proof(request):
+        return [proof]
+    options = options_of(reading) if reading.has("new game") else []
+    lines = [line for line in reading.lines if line.command and line.command not in options]
     held = _held_back(request, lines)
     _run(request, _without_filler(request, [line for line in lines if line not in held]))
-    plans.put_into_plan(request)
-    _explain_unread(request, held, trouble)
+    request.effects.extend(plans.put_into_plan(request))
+    request.effects.extend(_explain_unread(request, held, trouble))
+    return [*request.effects, *_point_to_help(request)]
+
+
+def _as_meant(request: Request) -> Reading:
+    """Return the mail's lines, or those of the "Did you mean" that it says yes to."""
+    reading, meant = request.reading, request.token and request.token.meant
+    if meant and _only(reading, "yes", *([] if _answers_round(request) else ["ok"])):
+        reading = read(meant)
+    return reading.with_yes_as_ok() if _answers_round(request) else reading
 
 
 def _only(reading: Reading, *verbs: str) -> bool:
@@ -54,10 +66,10 @@ def _only(reading: Reading, *verbs: str) -> bool:
 
 
 def _held_back(request: Request, lines: list[ParsedLine]) -> list[ParsedLine]:
-    """With a line in doubt, nothing is done that could not be taken back."""
+    """Return the lines not to try: with one in doubt, those that could not be taken back."""
     reading = request.reading
     attempted = any(line.is_attempt for line in reading.lines)
-    in_doubt = bool(reading.near_misses or reading.doubts or _two_faced(request))
+    in_doubt = bool(reading.near_misses or reading.doubts or _ambiguous(request))
     # A plan passes what it does not mention, so with a line missing it is another plan.
     in_doubt = in_doubt or (attempted and _answers_round(request))
     held = [line for line in lines if line.command and line.command.verb == "new game"]
@@ -70,8 +82,8 @@ def _answers_round(request: Request) -> bool:
     return request.replied_to is not None and request.replied_to.kind == "round"
 
 
-def _two_faced(request: Request) -> dict[str, Phrase]:
-    """Lines that mean yes to some writers and no to others, each with what to write instead."""
+def _ambiguous(request: Request) -> dict[str, Phrase]:
+    """Return the lines that mean yes to some and no to others, with what to write instead."""
     found = {}
     for line in request.reading.lines:
         if line.is_bare_no and request.language == "pl":
@@ -89,7 +101,7 @@ def _two_faced(request: Request) -> dict[str, Phrase]:
 
 
 def _without_filler(request: Request, lines: list[ParsedLine]) -> list[Command]:
-    """`yes` above `take captain` is one answer, not two. A name is set before its `join`."""
+    """Return the commands to run, without repeats or a `yes` that the next line spells out."""
     commands = [line.command for line in lines if line.command]
     meant = [_in_context(request, each) for each in commands]
     if _is_answered_in_full(request, meant):
@@ -108,7 +120,7 @@ def _is_answered_in_full(request: Request, commands: list[Command]) -> bool:
     if not request.membership or not request.game.has_begun or request.consent:
         return False
     others = [each for each in commands if each.verb not in ("yes", "ok", "no")]
-    if not request.replied_to:
+    if not request.replied_to or request.game.stored.broken:
         return bool(others)
     view = request.game.view(request.member)
     lines = (line_for(each, view) for each in others if each.verb in MOVE_VERBS)
@@ -118,7 +130,7 @@ def _is_answered_in_full(request: Request, commands: list[Command]) -> bool:
 
 
 def _in_context(request: Request, typed: Command) -> Command:
-    """A short answer means what the mail that it replies to has asked."""
+    """Return what a short answer means in reply to this mail."""
     if request.consent and is_yes_or_no(typed) and typed.verb not in ("take", "pass"):
         return Command("confirm" if typed.verb in YES else "cancel")
     if request.consent and CONSENT_KINDS[request.consent.matter].is_invitation:
@@ -138,47 +150,44 @@ def _in_context(request: Request, typed: Command) -> Command:
 
 
 def _run(request: Request, commands: list[Command]) -> None:
+    """Run the commands until one is refused, and add their effects to the request's."""
     for at, typed in enumerate(commands):
-        try:
-            if typed.verb not in registry.COMMANDS:
-                raise Refused(say("That line belongs under {it}.", it=Command("new game")))
-            registry.run(request, typed)
-        except Refused as refused:
-            _fail(request, say("{line} was not done.", line=typed), *refused.reasons)
+        request.effects.extend(effects := registry.run(request, typed))
+        for refused in only(Refused, effects):
+            notes = [say("{line} was not done.", line=typed), *refused.reasons]
             if rest := commands[at + 1 :]:
-                _fail(request, say("Not tried: {lines}.", lines=rest))
+                notes.append(say("Not tried: {lines}.", lines=rest))
             if request.plan_edit.answers_round:
-                _fail(request, say("The lines before it count as your plan."))
+                notes.append(say("The lines before it count as your plan."))
+            request.effects.append(_error(request, *notes))
             return
 
 
-def _explain_unread(request: Request, held: list[ParsedLine], trouble: Phrase | None) -> None:
-    reading = request.reading
+def _explain_unread(request: Request, held: list[ParsedLine], trouble: Phrase | None) -> Effects:
+    reading, ambiguous = request.reading, _ambiguous(request)
     attempts = [line for line in reading.lines if line.is_attempt]
-    for line in [*reading.near_misses, *reading.doubts, *attempts][:_MOST_QUOTED]:
-        _fail(request, say("“{line}” was not understood.", line=_quoted(line)))
+    unread = [*reading.near_misses, *reading.doubts, *attempts][:_MOST_QUOTED]
+    notes = [say("“{line}” was not understood.", line=_quoted(line)) for line in unread]
     if any(mending.has_wrong_lane(line.text) for line in attempts):
-        _fail(request, say("The lanes are {lanes}.", lanes=LANES))
-    if two_faced := _two_faced(request):
-        _fail(request, *two_faced.values())
-    if untried := [line.command or "" for line in held if line.text not in two_faced]:
-        _fail(request, say("Not tried: {lines}.", lines=untried))
+        notes.append(say("The lanes are {lanes}.", lanes=LANES))
+    notes += ambiguous.values()
+    if untried := [line.command or "" for line in held if line.text not in ambiguous]:
+        notes.append(say("Not tried: {lines}.", lines=untried))
     if reading.near_misses and request.from_shell:
-        _fail(request, say("Did you mean {lines}?", lines=_mended(reading, held)))
+        notes.append(say("Did you mean {lines}?", lines=_mended(reading, held)))
     elif reading.near_misses:
-        request.answer.pages["mended"] = _mended(reading, held)
+        return [replace(_error(request, *notes), pages={"mended": _mended(reading, held)})]
     elif not reading.commands and not attempts and request.from_shell:
-        _fail(request, say("That is no command."))
+        notes.append(say("That is no command."))
     elif not reading.commands and not attempts:
-        _fail(request, say("No command was found in your mail."), trouble or _how_it_began(reading))
+        notes += [say("No command was found in your mail."), trouble or _how_it_began(reading)]
         if reading.lines and request.membership and request.member in request.game.participants:
-            _fail(request, _TO_TALK)
-    if request.answer.kind == "error" and not request.answer.pages and not two_faced:
-        _point_to_help(request)
+            notes.append(_TO_TALK)
+    return [_error(request, *notes)] if notes else []
 
 
 def _mended(reading: Reading, held: list[ParsedLine]) -> list[Blank]:
-    """The lines to send again: those that were not tried, and the near misses put right."""
+    """Return the lines to send again: those not tried, and the near misses put right."""
     texts = [text for line in reading.lines for text in line.mended or [line.text]]
     if (whole := read(texts)).has("new game"):
         texts = [line.text for line in whole.lines if line.command]
@@ -197,26 +206,26 @@ def _how_it_began(reading: Reading) -> Phrase:
     )
 
 
-def _point_to_help(request: Request) -> None:
-    member = request.membership
+def _point_to_help(request: Request) -> Effects:
+    member, so_far = request.membership, answer(request.effects)
+    if not so_far or so_far.kind != "error" or so_far.pages or _ambiguous(request):
+        return []
     if member and member in lobby.unanswered(request.game) and request.game.stored.state == "lobby":
         note = say("Reply with {answers:or}.", answers=[Command("join"), Command("decline")])
     elif request.consent and request.consent.open:
         note = say("Reply with {answers:or}.", answers=[Command("confirm"), Command("cancel")])
     elif member and request.game.has_begun:
-        return  # the mail repeats the question, and names the other commands
+        return []  # the mail repeats the question, and names the other commands
     else:
         note = say("For the list of commands, write {help}.", help=Command("help"))
-    request.answer.notes.append(note)
+    return [_error(request, note)]
 
 
-def _fail(request: Request, *notes: Phrase) -> None:
-    answer = request.answer
-    if answer.kind != "error" and answer.played:
-        answer.notes.append(say("Played: {moves}.", moves=list(answer.played)))
-    partly = answer.changed or request.plan_edit.answers_round
+def _error(request: Request, *notes: Phrase) -> Reply:
+    played = [say("Played: {moves}.", moves=request.played)] if request.played else []
+    partly = has_changes(request.effects) or request.plan_edit.answers_round
     headline = say("Not all of your mail was done") if partly else say("That did not work")
-    answer.tell("error", headline, *notes)
+    return Reply("error", headline, [*played, *notes])
 
 
 def _quoted(line: ParsedLine) -> str:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from pbem.commands.consent import asking
-from pbem.commands.request import Refused, Request
+from pbem.commands.effects import Effects, GameChanged, Refused, receipt
+from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent, notify
@@ -42,7 +43,7 @@ def member_at(game: GameContext, address: str) -> Member | None:
 
 
 def guests(uow: UnitOfWork, typed: Command, listed: list[str]) -> list[Correspondent]:
-    """Those who are not listed yet, under any of their addresses: nobody gets two seats."""
+    """Return those not yet listed under any of their addresses, so that nobody gets two seats."""
 
     def main_address(address: str) -> str:
         person = people.by_address(uow.session, address)
@@ -66,18 +67,17 @@ def held_invitations(uow: UnitOfWork, members: list[Member]) -> Phrase:
     )
 
 
-def send_invitations(request: Request, game: GameContext, members: list[Member]) -> None:
+def send_invitations(game: GameContext, members: list[Member]) -> Effects:
     held = [member for member in members if not lobby.invite(game, member)]
     notes: list[Phrase] = []
     if mailed := [member.name for member in members if member not in held]:
         notes.append(say("Invitations are on their way to {names}.", names=mailed))
     if held:
-        notes.append(held_invitations(request.uow, held))
-    if notes:
-        request.answer.tell("receipt", say("Your game is open"), *notes, *lobby.next_steps(game))
+        notes.append(held_invitations(game.uow, held))
+    return [receipt(say("Your game is open"), *notes, *lobby.next_steps(game))] if notes else []
 
 
-def invite_guest(request: Request, who: Correspondent, matter: str, **detail: Any) -> None:
+def invite_guest(request: Request, who: Correspondent, matter: str, **detail: Any) -> Effects:
     game, uow = request.game, request.uow
     guest = member_at(game, who.address) or lobby.add_person(game, who)
     if guest.state != "joined":
@@ -90,4 +90,4 @@ def invite_guest(request: Request, who: Correspondent, matter: str, **detail: An
         note = held_invitations(uow, [guest])
         if request.consent:  # the writer has only agreed to the moderator's wish
             notify(uow, game.moderator, Notification("notice", say("An invitation"), [note]))
-    request.answer.tell("receipt", say("An invitation"), note)
+    return [GameChanged(game), receipt(say("An invitation"), note)]

@@ -1,8 +1,9 @@
 """Answering an invitation."""
 
+from pbem.commands.effects import Effects, GameChanged, Refused, receipt
 from pbem.commands.registry import LOBBY, command
-from pbem.commands.request import Refused, Request
-from pbem.gameplay import contact, lobby, names
+from pbem.commands.request import Request, resume_mail
+from pbem.gameplay import lobby, names
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.language.plain import plain
@@ -11,7 +12,7 @@ from pbem_engine.pieces import PLAYERS
 
 
 @command("join", who="guest", when=LOBBY, help=say("{it} takes your seat.", it=Command("join")))
-def join(request: Request, typed: Command) -> None:
+def join(request: Request, typed: Command) -> Effects:
     game, member = request.game, request.member
     needs_seat = not member.plays or member.state == "declined"
     if needs_seat and lobby.expected(game) >= PLAYERS[-1]:
@@ -20,16 +21,13 @@ def join(request: Request, typed: Command) -> None:
     if not member.plays and not member.moderates:
         raise Refused(say("You were invited to watch, not to play."))
     member.state, member.plays = "joined", True
-    request.answer.changed |= is_new
-    contact.resume_mail(request.uow, request.person)
+    effects = [*resume_mail(request), *([GameChanged(game, may_begin=True)] if is_new else [])]
     if lobby.is_complete(game) and is_new:
-        game.may_begin = True
-        return
+        return effects  # the game's first mail is the receipt
     if is_new and lobby.unreached(game) and not lobby.unanswered(game):
         lobby.tell_moderator(game, say("Everybody who could be reached has answered."))
     note = say("You have joined. You will get a mail when the game begins.")
-    pages = {"list": list(lobby.roll_call(game))}
-    request.answer.tell("receipt", say("You have joined"), note, pages=pages)
+    return [*effects, receipt(say("You have joined"), note, list=list(lobby.roll_call(game)))]
 
 
 @command(
@@ -38,18 +36,17 @@ def join(request: Request, typed: Command) -> None:
     when=LOBBY,
     help=say("{it} says that you will not play.", it=Command("decline")),
 )
-def decline(request: Request, typed: Command) -> None:
+def decline(request: Request, typed: Command) -> Effects:
     game, member = request.game, request.member
     if member.moderates:
         member.plays = False
         note = say("You run the game and do not play.")
-        request.answer.tell("receipt", say("You will not play"), note, *lobby.next_steps(game))
-        return
-    if member.state != "declined":
-        lobby.decline(game, member)
-        request.answer.changed = True
+        return [receipt(say("You will not play"), note, *lobby.next_steps(game))]
     note = say("You will not play, and will hear no more of this game.")
-    request.answer.tell("receipt", say("You will not play"), note)
+    if member.state == "declined":
+        return [receipt(say("You will not play"), note)]
+    lobby.decline(game, member)
+    return [GameChanged(game), receipt(say("You will not play"), note)]
 
 
 @command(
@@ -58,7 +55,7 @@ def decline(request: Request, typed: Command) -> None:
     when=("proposed", *LOBBY, *UNDER_WAY),
     help=say("{it} sets the name that the others see.", it=Command("name", {"name": "Kim"})),
 )
-def rename(request: Request, typed: Command) -> None:
+def rename(request: Request, typed: Command) -> Effects:
     member = request.member
     name = plain(typed["name"]).strip("\"'„“”*").rstrip(".")
     if request.game.has_begun and member.state == "joined":
@@ -72,4 +69,4 @@ def rename(request: Request, typed: Command) -> None:
         raise Refused(say("Somebody at this table has that name. Choose another."))
     member.former_names, member.name = [*member.former_names, member.name], name
     note = say("Your name in this game is {name}.", name=name)
-    request.answer.tell("receipt", say("Your name is set"), note)
+    return [receipt(say("Your name is set"), note)]

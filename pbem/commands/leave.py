@@ -1,15 +1,27 @@
 """Leaving a game, and leaving the service."""
 
-from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent
+from pbem.commands.consent import (
+    CONSENT_KINDS,
+    ConsentKind,
+    ask_consent,
+    confirmation,
+)
+from pbem.commands.effects import (
+    Effects,
+    Forgotten,
+    GameChanged,
+    Refused,
+    receipt,
+)
 from pbem.commands.join import decline
 from pbem.commands.registry import LOBBY, command
-from pbem.commands.request import Refused, Request
-from pbem.gameplay import attendance, contact, seats
+from pbem.commands.request import Request
+from pbem.gameplay import attendance, contact, history, seats
 from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import Notification, record_and_announce
+from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import say
-from pbem.store import games
+from pbem.render.history import HistoryEvent
 from pbem.store.models import UNDER_WAY, Consent
 
 _STILL_MODERATOR = say(
@@ -25,18 +37,17 @@ _STILL_MODERATOR = say(
     when=(*LOBBY, *UNDER_WAY),
     help=say("{it} takes you out of the game.", it=Command("resign")),
 )
-def resign(request: Request, typed: Command) -> None:
+def resign(request: Request, typed: Command) -> Effects:
     member = request.member
     is_idle = request.game.has_begun and member.seat is None and not member.moderates
     if member.watches or is_idle:
         member.watches, member.state = False, "joined" if member.moderates else "gone"
-        request.answer.tell("receipt", say("Done"), say("You are no longer watching this game."))
-    elif not request.game.has_begun:
-        decline(request, typed)
-    elif member.seat is None:
+        return [receipt(say("Done"), say("You are no longer watching this game."))]
+    if not request.game.has_begun:
+        return decline(request, typed)
+    if member.seat is None:
         raise Refused(say("You have no seat in this game."), _STILL_MODERATOR)
-    else:
-        ask_consent(request, member, "resign")
+    return [ask_consent(request, member, "resign")]
 
 
 def _ask_to_resign(uow: UnitOfWork, consent: Consent) -> Notification:
@@ -45,16 +56,14 @@ def _ask_to_resign(uow: UnitOfWork, consent: Consent) -> Notification:
         away=Command("away", {"duration": "3d"}),
     )
     meaning = say("A bot takes your seat for the rest of the game.")
-    return Notification("confirm", say("Do you want to resign?"), [note], {"confirm": [meaning]})
+    return confirmation(say("Do you want to resign?"), meaning, note)
 
 
-def _resign(request: Request, consent: Consent) -> None:
+def _resign(request: Request, consent: Consent) -> Effects:
     if request.member.seat is None:
         raise Refused(say("You have no seat in this game."))
-    record_and_announce(request.game, say("{name} resigns.", name=request.member.name))
-    seats.give_to_bot(request.game, request.member)
-    if request.member.moderates:
-        request.answer.tell("receipt", say("Done"), _STILL_MODERATOR)
+    events = [request.event("resigned"), *seats.give_to_bot(request.game, request.member)]
+    return [*events, receipt(say("Done"), _STILL_MODERATOR)] if request.member.moderates else events
 
 
 @command(
@@ -62,29 +71,33 @@ def _resign(request: Request, consent: Consent) -> None:
     who="anyone",
     help=say("{it} removes your address, name and words.", it=Command("forget me")),
 )
-def forget_me(request: Request, typed: Command) -> None:
-    ask_consent(request, request.person, "forget me")
+def forget_me(request: Request, typed: Command) -> Effects:
+    return [ask_consent(request, request.person, "forget me")]
 
 
 def _ask_to_forget(uow: UnitOfWork, consent: Consent) -> Notification:
     note = say("You have asked us to forget you. This cannot be undone.")
     meaning = say("Bots take your seats, and your address, name and words are removed.")
-    return Notification("confirm", say("Shall we forget you?"), [note], {"confirm": [meaning]})
+    return confirmation(say("Shall we forget you?"), meaning, note)
 
 
-def _forget(request: Request, consent: Consent) -> None:
+def _forget(request: Request, consent: Consent) -> Effects:
     uow, person = request.uow, request.person
     person.stopped = True
     contact.withdraw(uow, person)
-    for member, stored in games.memberships(uow.session, person.id):
-        game = uow.lock_game(stored.id)
-        if stored.state in UNDER_WAY and member.moderates:  # there was nobody to hand it to
-            attendance.end(game, say("Its moderator has called the game off."))
-        elif stored.state in UNDER_WAY and member.seat is not None:
-            seats.give_to_bot(game, member)
-    request.answer.is_farewell = True
+    mine = contact.games_under_way(uow, person)
+    for game, member in mine:
+        if member.moderates:  # there was nobody to hand it to
+            attendance.close(game)
+            history.publish(game, HistoryEvent("called off"))
+        elif member.seat is not None:
+            history.publish(game, *seats.give_to_bot(game, member))
     note = say("Your address, name and words are removed. This is our last mail to you.")
-    request.answer.tell("receipt", say("You are forgotten"), note)
+    return [
+        *(GameChanged(game) for game, _ in mine),
+        Forgotten(),
+        receipt(say("You are forgotten"), note),
+    ]
 
 
 CONSENT_KINDS["resign"] = ConsentKind(_ask_to_resign, _resign)

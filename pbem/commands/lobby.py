@@ -1,12 +1,11 @@
-"""Filling the table."""
+"""The moderator's commands before a game begins: `invite`, `bots` and `start`."""
 
-from pbem.commands.acts import enact
+from pbem.commands.effects import Effects, GameChanged, Refused, receipt
 from pbem.commands.invitations import addresses_in, guests, send_invitations
 from pbem.commands.registry import LOBBY, command
-from pbem.commands.request import Refused, Request
+from pbem.commands.request import Request
 from pbem.gameplay import lobby, names
 from pbem.gameplay.context import GameContext
-from pbem.gameplay.notifications import keep_act
 from pbem.language.command import Command
 from pbem.language.phrase import say, say_n
 from pbem.mail.incoming import Correspondent
@@ -21,7 +20,7 @@ from pbem_engine.pieces import PLAYERS
     when=LOBBY,
     help=say("{it} invites one more.", it=Command("invite", {"addresses": "kim@example.org"})),
 )
-def invite(request: Request, typed: Command) -> None:
+def invite(request: Request, typed: Command) -> Effects:
     game, uow = request.game, request.uow
     named = [people.by_address(uow.session, each.address) for each in addresses_in(uow, typed)]
     bounced = [m for m in game.members if m.bounces and m.state in ("declined", "gone")]
@@ -30,20 +29,16 @@ def invite(request: Request, typed: Command) -> None:
     new = guests(uow, typed, listed)
     if not new and not again:
         raise Refused(say("They have been invited already, and can still answer that mail."))
-    _check_room(lobby.expected(game) + len(new) + len(again))
+    _check_size(lobby.expected(game) + len(new) + len(again))
     for member in again:
         others = [m.name for m in game.members if m is not member and m.state != "gone"]
         member.state, member.name = "listed", names.person_name(member.name, "", others)
     members = [*again, *(_instead_of_unreached(game, guest) for guest in new)]
-    send_invitations(request, game, members)
-    keep_act(
-        game, say("{name} invites {names}.", name=request.actor, names=[m.name for m in members])
-    )
-    request.answer.changed = True
+    return [*send_invitations(game, members), request.event("invited", *members)]
 
 
 def _instead_of_unreached(game: GameContext, guest: Correspondent) -> Member:
-    """A new address is most likely a mistyped one put right, so it frees that name."""
+    """Add a guest in place of one whose invitation bounced, whose address was likely mistyped."""
     name = names.person_name(guest.name, guest.address, ())
     lobby.leave_out(*sorted(lobby.unreached(game), key=lambda m: m.name != name)[:1])
     return lobby.add_person(game, guest)
@@ -55,22 +50,23 @@ def _instead_of_unreached(game: GameContext, guest: Correspondent) -> Member:
     when=LOBBY,
     help=say("{it} sets the number of bots.", it=Command("bots", {"number": "2"})),
 )
-def set_bots(request: Request, typed: Command) -> None:
+def set_bots(request: Request, typed: Command) -> Effects:
     game = request.game
     wanted, present = int(typed["number"]), len(lobby.bots(game))
     # At a table that is short of players, no more than it has can only mean "that many more".
     if lobby.expected(game) < PLAYERS[0] and 0 < wanted <= present:
         wanted += present
-    _check_room(lobby.expected(game) - present + wanted)
+    _check_size(lobby.expected(game) - present + wanted)
     lobby.set_bots(game, wanted, typed.get("strength") or lobby.DEFAULT_BOT)
     lobby.leave_out(*lobby.unreached(game)[: max(wanted - present, 0)])
-    request.answer.changed |= wanted != present
-    game.may_begin = True
-    keep_act(game, say("{name} sets the number of bots to {n}.", name=request.actor, n=wanted))
-    if not lobby.is_complete(game) and not request.reading.has("start"):
-        note = say_n("The game has {n} bot.", "The game has {n} bots.", wanted)
-        pages = {"list": list(lobby.roll_call(game))}
-        request.answer.tell("receipt", note, note, *lobby.next_steps(game), pages=pages)
+    effects: Effects = [request.event("bots set", value=wanted), GameChanged(game, may_begin=True)]
+    if lobby.is_complete(game) or request.reading.has("start"):
+        return effects
+    note = say_n("The game has {n} bot.", "The game has {n} bots.", wanted)
+    return [
+        *effects,
+        receipt(note, note, *lobby.next_steps(game), list=list(lobby.roll_call(game))),
+    ]
 
 
 @command(
@@ -79,7 +75,7 @@ def set_bots(request: Request, typed: Command) -> None:
     when=LOBBY,
     help=say("{it} begins with those who have joined.", it=Command("start")),
 )
-def start(request: Request, typed: Command) -> None:
+def start(request: Request, typed: Command) -> Effects:
     game = request.game
     if (short := PLAYERS[0] - len(lobby.joined(game))) > 0:
         bots = Command("bots", {"number": str(len(lobby.bots(game)) + short)})
@@ -88,10 +84,10 @@ def start(request: Request, typed: Command) -> None:
             *lobby.roll_call(game),
             say("To begin now, reply with {bots} and then {start}.", bots=bots, start=typed),
         )
-    enact(request, say("{name} starts the game.", name=request.actor))
     lobby.begin(game)
+    return [request.event("started")]
 
 
-def _check_room(players: int) -> None:
+def _check_size(players: int) -> None:
     if players > PLAYERS[-1]:
         raise Refused(say("That would make {players} players, and the most is 6.", players=players))

@@ -1,9 +1,10 @@
 """Whether a person gets mail, and where."""
 
-from pbem.commands.consent import CONSENT_KINDS, VALID_FOR, ConsentKind, ask_consent
+from pbem.commands.consent import CONSENT_KINDS, VALID_FOR, ConsentKind, ask_consent, confirmation
+from pbem.commands.effects import Effects, PersonChanged, Refused, receipt
 from pbem.commands.invitations import one_address
 from pbem.commands.registry import command
-from pbem.commands.request import Refused, Request
+from pbem.commands.request import Request
 from pbem.commands.status import copies_of_questions
 from pbem.gameplay import attendance, contact, lobby
 from pbem.gameplay.context import UnitOfWork
@@ -17,26 +18,25 @@ _MOST_UNCONFIRMED_ADDRESSES = 5
 
 
 @command("stop mail", who="anyone", help=say("{it} ends all mail to you.", it=Command("stop mail")))
-def stop_mail(request: Request, typed: Command) -> None:
+def stop_mail(request: Request, typed: Command) -> Effects:
     mine = games.memberships(request.uow.session, request.person.id)
     seated = any(
         m.state == "joined" and stored.state in ("lobby", *UNDER_WAY) for m, stored in mine
     )
     # Anybody can write another's address into From.
     if seated and not request.token:
-        ask_consent(request, request.person, "stop mail")
-    else:
-        _stop(request)
+        return [ask_consent(request, request.person, "stop mail")]
+    return _stop(request)
 
 
 def _ask_to_stop(uow: UnitOfWork, consent: Consent) -> Notification:
     meaning = say("You get no more mail, and the advisor moves for you in your games.")
     note = say("You have asked us to stop writing to you.")
-    return Notification("confirm", say("Shall we stop all mail?"), [note], {"confirm": [meaning]})
+    return confirmation(say("Shall we stop all mail?"), meaning, note)
 
 
-def _stop(request: Request, consent: Consent | None = None) -> None:
-    request.answer.changed |= not request.person.stopped and not request.is_stranger
+def _stop(request: Request, consent: Consent | None = None) -> Effects:
+    changed = [] if request.person.stopped else [PersonChanged(request.person)]
     request.person.stopped = True
     contact.withdraw(request.uow, request.person)
     note = say(
@@ -44,7 +44,7 @@ def _stop(request: Request, consent: Consent | None = None) -> None:
         " To undo this, write {back}.",
         back=Command("back"),
     )
-    request.answer.tell("receipt", say("Mail is stopped"), note)
+    return [*changed, receipt(say("Mail is stopped"), note)]
 
 
 @command(
@@ -52,30 +52,24 @@ def _stop(request: Request, consent: Consent | None = None) -> None:
     who="anyone",
     help=say("{it} ends your absence, the autopilot, or a stop of your mail.", it=Command("back")),
 )
-def back(request: Request, typed: Command) -> None:
-    person = people.by_address(request.uow.session, request.sender.address)
-    if not person or not attendance.is_missed(request.uow, person):
+def back(request: Request, typed: Command) -> Effects:
+    if not attendance.is_missed(request.uow, request.person):
         raise Refused(say("You are not away: you get your mail, and make your own moves."))
-    if request.token:
-        _resume(request)
-    else:
-        ask_consent(request, person, "back")
+    return _resume(request) if request.token else [ask_consent(request, request.person, "back")]
 
 
 def _ask_to_resume(uow: UnitOfWork, consent: Consent) -> Notification:
     note = say("You have asked us to write to you again.")
     meaning = say("You get your games' mail and invitations again.")
-    return Notification("confirm", say("Shall we write again?"), [note], {"confirm": [meaning]})
+    return confirmation(say("Shall we write again?"), meaning, note)
 
 
-def _resume(request: Request, consent: Consent | None = None) -> None:
+def _resume(request: Request, consent: Consent | None = None) -> Effects:
     contact.resume_mail(request.uow, request.person)
     request.person.away_until = None
-    for game in contact.open_games(request.uow, request.person):
-        attendance.come_back(*(m for m in game.present if m.person_id == request.person.id))
-    request.answer.changed = True
+    attendance.come_back(*(m for _, m in contact.games_under_way(request.uow, request.person)))
     note = say("Welcome back. You get your mail again, and make your own moves.")
-    request.answer.tell("receipt", say("Welcome back"), note)
+    return [PersonChanged(request.person), receipt(say("Welcome back"), note)]
 
 
 @command(
@@ -85,10 +79,10 @@ def _resume(request: Request, consent: Consent | None = None) -> None:
         "{it} sets the language of your mail.", it=Command("set language", {"language": "pl"})
     ),
 )
-def set_language(request: Request, typed: Command) -> None:
+def set_language(request: Request, typed: Command) -> Effects:
     request.person.language = typed["language"]
     note = say("From now on your mail is in this language, in every game.")
-    request.answer.tell("receipt", say("Your language is set"), note)
+    return [receipt(say("Your language is set"), note)]
 
 
 @command(
@@ -96,13 +90,13 @@ def set_language(request: Request, typed: Command) -> None:
     who="guest",
     help=say("{it} sends you plain text only.", it=Command("set format", {"format": "text"})),
 )
-def set_format(request: Request, typed: Command) -> None:
+def set_format(request: Request, typed: Command) -> Effects:
     request.person.text_only = typed["format"] == "text"
     note = say("From now on your mail has pictures and buttons.")
     if request.person.text_only:
         undo = Command("set format", {"format": "html"})
         note = say("From now on your mail is plain text. To undo that, write {undo}.", undo=undo)
-    request.answer.tell("receipt", say("Your format is set"), note)
+    return [receipt(say("Your format is set"), note)]
 
 
 _EXAMPLE = {"addresses": "kim@example.org"}
@@ -118,13 +112,12 @@ _EXAMPLE = {"addresses": "kim@example.org"}
     who="guest",
     help=say("{it} sends your mail there instead.", it=Command("set address", _EXAMPLE)),
 )
-def change_address(request: Request, typed: Command) -> None:
+def change_address(request: Request, typed: Command) -> Effects:
     uow, person = request.uow, request.person
     address = one_address(request, typed).address
     owner = people.by_address(uow.session, address)
     if owner is person:
-        _adopt(request, address, typed.verb)
-        return
+        return _adopt(request, address, typed.verb)
     owner = owner or people.find_or_add(uow.session, address)
     pending = (c for c in tokens.open_consents(uow.session, person.id) if c.address)
     if sum(uow.now - c.asked_at < VALID_FOR for c in pending) >= _MOST_UNCONFIRMED_ADDRESSES:
@@ -136,11 +129,11 @@ def change_address(request: Request, typed: Command) -> None:
             address=address, help=Command("help"),
         ))  # fmt: skip
     # It goes to the person, not the seat: until it is confirmed, the address learns of no game.
-    ask_consent(request, person, typed.verb, address)
+    asked = ask_consent(request, person, typed.verb, address)
     note = say(
         "It takes effect when {address} has answered the mail that we send there.", address=address
     )
-    request.answer.tell("receipt", say("Please confirm from the new address"), note)
+    return [asked, receipt(say("Please confirm from the new address"), note)]
 
 
 def _ask_for_address(uow: UnitOfWork, consent: Consent) -> Notification:
@@ -152,20 +145,20 @@ def _ask_for_address(uow: UnitOfWork, consent: Consent) -> Notification:
         meaning = say("The games' mail comes here from now on.")
     else:
         meaning = say("Replies from this address count as yours.")
-    return Notification("confirm", say("Is this your address?"), [note], {"confirm": [meaning]})
+    return confirmation(say("Is this your address?"), meaning, note)
 
 
-def _confirm_address(request: Request, consent: Consent) -> None:
+def _confirm_address(request: Request, consent: Consent) -> Effects:
     assert consent.address
     session, person = request.uow.session, request.person
     other = people.by_address(session, consent.address)
     if other and other is not person:
         _take_over(request, other)
-    _adopt(request, consent.address, consent.matter)
+    return [PersonChanged(person), *_adopt(request, consent.address, consent.matter)]
 
 
 def _take_over(request: Request, other: Person) -> None:
-    """Invitations come along. A seat does not: one careless `ok` would give its secrets away."""
+    """Merge another person into the writer, unless a careless `ok` would give a seat away."""
     uow, person = request.uow, request.person
     theirs = [
         (m, stored)
@@ -186,15 +179,16 @@ def _take_over(request: Request, other: Person) -> None:
     people.merge(uow.session, other, into=person)
 
 
-def _adopt(request: Request, address: str, verb: str) -> None:
-    if verb == "set address":
-        request.person.address = address
-        contact.heard_from(request.uow, request.person, address)
-        request.answer.others += copies_of_questions(request)
-        note = say("Your mail now goes to {address}.", address=address)
-    else:
-        note = say("Replies from {address} now count as yours.", address=address)
-    request.answer.tell("receipt", say("Your address is set"), note)
+def _adopt(request: Request, address: str, verb: str) -> Effects:
+    headline = say("Your address is set")
+    if verb == "add address":
+        return [
+            receipt(headline, say("Replies from {address} now count as yours.", address=address))
+        ]
+    request.person.address = address
+    contact.heard_from(request.uow, request.person, address)
+    note = say("Your mail now goes to {address}.", address=address)
+    return [*copies_of_questions(request), receipt(headline, note)]
 
 
 CONSENT_KINDS["stop mail"] = ConsentKind(_ask_to_stop, _stop)

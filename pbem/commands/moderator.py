@@ -1,17 +1,21 @@
-"""Keeping a game going. A moderator also plays, so none of these shows a secret."""
+"""The commands that keep a game going. A moderator also plays, so none of these shows a secret."""
 
 from datetime import timedelta
 
-from pbem.commands.acts import done, enact
 from pbem.commands.deadlines import end_of
+from pbem.commands.effects import (
+    Effects,
+    Refused,
+)
 from pbem.commands.players import member_named
 from pbem.commands.registry import DESERTED, LOBBY, command
-from pbem.commands.request import Refused, Request
+from pbem.commands.request import Request
 from pbem.commands.status import open_request
-from pbem.gameplay import attendance, autoplay, contact, rollback
+from pbem.gameplay import attendance, autoplay, contact, deadlines, history, rollback
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import say
+from pbem.render.history import SENTENCES
 from pbem.store.models import UNDER_WAY, Member, Question
 
 LONGEST_PAUSE = timedelta(days=30)
@@ -25,7 +29,7 @@ _KIM = {"who": "Kim"}
     when=UNDER_WAY,
     help=say("{it} stops the game and its clocks.", it=Command("pause")),
 )
-def pause(request: Request, typed: Command) -> None:
+def pause(request: Request, typed: Command) -> Effects:
     game = request.game
     if game.stored.paused_for == "moderator":
         raise Refused(say("The game is paused already."))
@@ -33,10 +37,9 @@ def pause(request: Request, typed: Command) -> None:
     if typed.slots and not until:
         raise Refused(say("A pause must end within the next 30 days."))
     attendance.pause(game, "moderator")
-    until = game.stored.wake_at = until or request.uow.now + LONGEST_PAUSE
-    note = say("It goes on when the moderator says so, and by itself on {date}.", date=until)
-    enact(request, say("{name} pauses the game.", name=request.actor), note)
-    rollback.review(game)  # now, since a `resume` may follow in the same mail
+    game.stored.resumes_at = until or request.uow.now + LONGEST_PAUSE
+    # A vote is called off now, since a `resume` may follow in the same mail.
+    return [request.event("paused", value=game.stored.resumes_at), *rollback.review(game)]
 
 
 @command(
@@ -45,12 +48,15 @@ def pause(request: Request, typed: Command) -> None:
     when=("paused",),
     help=say("{it} lets it go on.", it=Command("resume")),
 )
-def resume(request: Request, typed: Command) -> None:
-    if request.game.stored.paused_for != "moderator":
+def resume(request: Request, typed: Command) -> Effects:
+    game = request.game
+    if game.stored.paused_for not in ("moderator", "broken"):
         raise Refused(DESERTED)
-    news = say("{name} lets the game go on.", name=request.actor)
-    attendance.resume(request.game, news)
-    done(request, news)
+    if game.stored.broken and not game.can_be_replayed():
+        raise Refused(SENTENCES["broken"])
+    game.stored.broken = False
+    attendance.set_state(game, "running")
+    return [request.event("resumed")]
 
 
 def _awaited(request: Request) -> tuple[Member, Question]:
@@ -67,7 +73,7 @@ def _awaited(request: Request) -> tuple[Member, Question]:
     when=("running",),
     help=say("{it} reminds whoever is awaited.", it=Command("nudge")),
 )
-def nudge(request: Request, typed: Command) -> None:
+def nudge(request: Request, typed: Command) -> Effects:
     stored, now = request.game.stored, request.uow.now
     member, question = _awaited(request)
     if stored.nudged_at and now < stored.nudged_at + _NUDGE_EVERY:
@@ -78,18 +84,9 @@ def nudge(request: Request, typed: Command) -> None:
             )
         )
     stored.nudged_at = now
-    news = say(
-        "{name} sends a reminder. The game is waiting for {awaited}.",
-        name=request.actor,
-        awaited=member.name,
-    )
-    headline = say("Reminder: your answer is awaited")
-    notify(
-        request.uow,
-        member,
-        Notification("reminder", headline, [news], shows="news", question=question),
-    )
-    enact(request, news, but=member)
+    nudged = request.event("nudged", member)
+    deadlines.remind(request.game, member, question, history.words(request.game, nudged))
+    return [nudged]
 
 
 @command(
@@ -98,22 +95,15 @@ def nudge(request: Request, typed: Command) -> None:
     when=("running",),
     help=say("{it} has the advisor answer for whoever is awaited.", it=Command("process")),
 )
-def process(request: Request, typed: Command) -> None:
+def process(request: Request, typed: Command) -> Effects:
     game = request.game
     member, question = _awaited(request)
-    enact(
-        request,
-        say(
-            "{name} has the advisor answer. The seat is that of {awaited}.",
-            name=request.actor,
-            awaited=member.name,
-        ),
-    )
     if question.kind == "round":
         game.close(question)
         member.advised_round = game.round
     else:
         autoplay.play_advice(game, game.view(member))
+    return [request.event("processed", member)]
 
 
 @command(
@@ -122,7 +112,7 @@ def process(request: Request, typed: Command) -> None:
     when=(*LOBBY, *UNDER_WAY),
     help=say("{it} sends a player their mail again.", it=Command("resend", _KIM)),
 )
-def resend(request: Request, typed: Command) -> None:
+def resend(request: Request, typed: Command) -> Effects:
     game = request.game
     people = [m for m in game.members if m.person_id and m.state in ("invited", "joined")]
     member = member_named(typed["who"], people)
@@ -133,12 +123,11 @@ def resend(request: Request, typed: Command) -> None:
             " to {address}.",
             name=member.name, games=Command("games"), address=request.uow.settings.address,
         ))  # fmt: skip
-    news = say(
-        "{name} has a mail sent again. It goes to {player}.", name=request.actor, player=member.name
-    )
+    resent = request.event("resent", member)
+    news = history.words(game, resent)
     status = Notification("report", say("Where the game stands"), [news], shows="round")
     notify(request.uow, member, open_request(game, member) or status)
-    enact(request, news, but=member)
+    return [resent]
 
 
 @command(
@@ -147,13 +136,12 @@ def resend(request: Request, typed: Command) -> None:
     when=(*LOBBY, *UNDER_WAY),
     help=say("{it} hands the moderator's job over.", it=Command("moderator", _KIM)),
 )
-def hand_over(request: Request, typed: Command) -> None:
+def hand_over(request: Request, typed: Command) -> Effects:
     game = request.game
     heir = member_named(typed["who"], game.participants)
     if heir.moderates or not contact.can_be_mailed(request.uow, heir):
         raise Refused(say("Name another player, one who gets the game's mail."))
-    contact.hand_over(game, heir)
-    done(request, say("{name} is now the game's moderator.", name=heir.name))
+    return [contact.hand_over(game, heir)]
 
 
 @command(
@@ -162,7 +150,6 @@ def hand_over(request: Request, typed: Command) -> None:
     when=("proposed", *LOBBY, *UNDER_WAY),
     help=say("{it} closes the game for good, with no winner.", it=Command("end game")),
 )
-def end_game(request: Request, typed: Command) -> None:
-    news = say("{name} ends the game.", name=request.actor)
-    attendance.end(request.game, news)
-    done(request, news)
+def end_game(request: Request, typed: Command) -> Effects:
+    attendance.close(request.game)
+    return [request.event("ended")]

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from pbem.commands.effects import Effects, GameChanged, Played, Refused, SeparateMail
 from pbem.commands.players import member_named
 from pbem.commands.registry import command
-from pbem.commands.request import Refused, Request
-from pbem.gameplay import attendance, autoplay, contact
+from pbem.commands.request import Request, resume_mail
+from pbem.gameplay import attendance, autoplay
 from pbem.gameplay.notifications import Notification
 from pbem.language.answers import MOVE_VERBS, is_yes_or_no, line_for, plain_move
 from pbem.language.command import Command, command_for
@@ -21,7 +22,7 @@ from pbem_engine.view import View
 
 
 @command(*MOVE_VERBS, who="player", when=UNDER_WAY)
-def order(request: Request, typed: Command) -> None:
+def order(request: Request, typed: Command) -> Effects:
     view, asked = request.game.view(request.member), request.replied_to
     if not view.table.question:
         raise Refused(say("The game is over."))
@@ -31,13 +32,13 @@ def order(request: Request, typed: Command) -> None:
         )
     if asked and asked.kind == "round" and is_yes_or_no(typed):
         _answer_round(request, asked, typed)
-        return
+        return []
     is_asked = _is_asked_now(request, view)
-    if is_yes_or_no(typed) and request.answer.played:
+    if is_yes_or_no(typed) and request.played:
         raise Refused(say("Only a mail's first move can be that short. Write it in full."))
     line = line_for(typed, view if is_asked else None)
     if request.consent and request.consent.open and not (line and line.always):
-        raise _asks_only_for_consent(request)
+        return _asks_only_for_consent(request)
     if line is None:
         raise Refused(_not_plain(request, view, typed, is_asked))
     line = replace(line, conditions=tuple(_with_seat(request, c) for c in line.conditions))
@@ -46,35 +47,36 @@ def order(request: Request, typed: Command) -> None:
     elif line.topic in request.plan_edit.decided:
         pass  # a fallback that was not needed
     elif is_asked and line.topic == topic_of(view.table.question):
-        _play(request, view, line)
+        return _play(request, view, line)
     else:
         _keep_for_later(request, view, line)
+    return []
 
 
-def _asks_only_for_consent(request: Request) -> Refused:
-    """The error repeats the request for consent, so the question needs a mail of its own."""
-    if question := request.game.question_for(request.member):
-        copy = Notification("question", shows="round", question=question)
-        request.answer.others.append((request.member, copy))
-    return Refused(say(
+def _asks_only_for_consent(request: Request) -> Effects:
+    """Refuse a move, and send the question apart, since the error asks for consent again."""
+    refused = Refused(say(
         "The mail that you replied to asks only for {answers:or}. To play, reply to the mail that"
         " has your question or the board.",
         answers=[Command("confirm"), Command("cancel")],
     ))  # fmt: skip
+    question = request.game.question_for(request.member)
+    copy = Notification("question", shows="round", question=question)
+    return [SeparateMail(request.member, copy), refused] if question else [refused]
 
 
 def _is_asked_now(request: Request, view: View) -> bool:
-    """The token's question is open, or this mail's moves have led straight to the next."""
+    """Return whether the token's question is open, or this mail's moves have led to the next."""
     asked = request.replied_to
     if not asked or asked.kind != "question" or not view.question:
         return False
-    if not request.answer.played:
+    if not request.played:
         return asked.open
     # A line for a ransom that the writer has not seen is meant for each of the round's ships.
     return not request.game.round_ended and view.question.decision not in NEGOTIATIONS
 
 
-def _play(request: Request, view: View, line: PlanLine) -> None:
+def _play(request: Request, view: View, line: PlanLine) -> Effects:
     game = request.game
     if game.stored.paused_for == "moderator":
         raise Refused(say("The game is paused. You will be asked again when it goes on."))
@@ -87,22 +89,16 @@ def _play(request: Request, view: View, line: PlanLine) -> None:
         request.plan_edit.decided.append(line.topic)
     else:
         request.plan_edit.unmet.append(line)
-        return
+        return []
     request.plan_edit.unmet.clear()
-    request.answer.played.append(command_for(game.engine.moves[-1][1]))
-    has_moved(request)
-
-
-def has_moved(request: Request) -> None:
-    request.answer.changed = True
     attendance.come_back(request.member)
-    contact.resume_mail(request.uow, request.person)
+    return [Played(command_for(game.engine.moves[-1][1])), GameChanged(game), *resume_mail(request)]
 
 
 def _keep_for_later(request: Request, view: View, line: PlanLine) -> None:
     asked = request.replied_to
     if asked and asked.topic == line.topic:
-        if request.answer.played:
+        if request.played:
             raise Refused(say("An earlier line of your mail has answered that question."))
         raise Refused(_LATE)
     _check_round(request)
@@ -158,7 +154,7 @@ def _not_plain(request: Request, view: View, typed: Command, is_asked: bool) -> 
     if asked and asked.kind == "round":
         example = Command("raid", {"lane": "G2"})
         return say("In a plan, a line must say what it is for, as in {example}.", example=example)
-    if asked and not request.answer.played:
+    if asked and not request.played:
         return _LATE
     if not asked and request.game.question_for(request.member):
         return say("You replied to a mail that asked you nothing. Reply to this one.")

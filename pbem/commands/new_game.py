@@ -1,15 +1,29 @@
 """`new game`, with the lines under it."""
 
-from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, game_of
+from dataclasses import replace
+
+from pbem.commands.consent import (
+    CONSENT_KINDS,
+    ConsentKind,
+    ask_consent,
+    game_of,
+)
 from pbem.commands.deadlines import deadline_in, zone_in
+from pbem.commands.effects import (
+    Effects,
+    GameChanged,
+    Refused,
+    Reply,
+    report,
+)
 from pbem.commands.invitations import (
     guests,
     send_invitations,
 )
 from pbem.commands.registry import command
-from pbem.commands.request import Refused, Request
-from pbem.gameplay import contact, lobby, names
-from pbem.gameplay.context import UnitOfWork
+from pbem.commands.request import Request, resume_mail
+from pbem.gameplay import lobby, names
+from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.lobby import Proposal
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
@@ -28,20 +42,20 @@ from pbem_engine.ruleset import RuleSet
     who="creator",
     help=say("{it} sends you a form to start a game.", it=Command("new game")),
 )
-def new_game(request: Request, typed: Command) -> None:
+def new_game(request: Request, typed: Command) -> Effects:
     options = options_of(request.reading)
     proposal = Proposal(request.sender, request.reading.language or request.language)
     proposal.timezone = request.person.timezone or proposal.timezone
     for option in options:
         _apply(request, proposal, option)
     if not proposal.invited and not proposal.bots:
-        _send_form(request, proposal, options)
-        return
+        return _form(request, proposal, options)
     _check_size(proposal)
     game = lobby.propose(request.uow, proposal)
-    ask_consent(request, game.moderator, "new game")
-    # Where anyone may create, a forged From could otherwise flood any address.
-    request.answer.changed = request.person.agreed or "anyone" not in request.uow.settings.creators
+    asked = ask_consent(request, game.moderator, "new game")
+    if request.person.agreed or "anyone" not in request.uow.settings.creators:
+        return [asked, GameChanged(game)]
+    return [asked]  # the limit on answers holds, or a forged From could flood any address
 
 
 def _apply(request: Request, proposal: Proposal, option: Command) -> None:
@@ -100,24 +114,24 @@ def _check_size(proposal: Proposal) -> None:
     raise Refused(reason, say("Send it again with more addresses, or with {bots}.", bots=bots))
 
 
-def _send_form(request: Request, proposal: Proposal, options: list[Command]) -> None:
+def _form(request: Request, proposal: Proposal, options: list[Command]) -> Effects:
     ours = (request.uow.settings.address, request.sender.address)
     friends = [each.address for each in request.recipients if each.address not in ours]
     bots = max(0, PLAYERS[0] - proposal.creator_plays - len(friends)) if friends else 0
     form = {
         "new game": Command("new game"),
-        "title": Command("title", {"text": "Atalanta"}),
+        "title": Command("title", {"text": lobby.DEFAULT_TITLE}),
         "invite": Command("invite", {"addresses": ", ".join(friends) or "…@…, …@…, …@…"}),
         "bots": Command("bots", {"number": str(bots)}),
         "length": Command("length", {"length": "standard"}),
         "deadline": Command("deadline", {"duration": "24h"}),
         "timezone": Command("timezone", {"name": proposal.timezone}),
     } | {option.verb: option for option in options if option.verb not in ("invite", "bots")}
-    request.answer.tell("report", say("Your new game"), pages={"form": list(form.values())})
+    return [report(say("Your new game"), form=list(form.values()))]
 
 
 def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
-    game, _ = game_of(uow, consent)
+    game = game_of(uow, consent)
     lines = list(lobby.terms(game))
     meaning = say("The game begins.")
     if invited := [member.invited_as or "" for member in lobby.unanswered(game)]:
@@ -127,13 +141,21 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
     return Notification("confirm", say("Please confirm your new game"), [note], pages)
 
 
-def _open(request: Request, consent: Consent) -> None:
+def _open(request: Request, consent: Consent) -> Effects:
     game = request.game
     if game.stored.state != "proposed":
         raise Refused(say("The game is over."))
+    return _invite(request, game)
+
+
+def _invite(request: Request, game: GameContext) -> Effects:
     lobby.open_lobby(game)
-    contact.resume_mail(request.uow, request.person)
-    send_invitations(request, game, lobby.unanswered(game))
+    resumed = resume_mail(request)
+    return [
+        *resumed,
+        *send_invitations(game, lobby.unanswered(game)),
+        GameChanged(game, may_begin=True),
+    ]
 
 
 @command(
@@ -142,7 +164,7 @@ def _open(request: Request, consent: Consent) -> None:
     when=FINISHED,
     help=say("{it} invites the same players to another game.", it=Command("rematch")),
 )
-def rematch(request: Request, typed: Command) -> None:
+def rematch(request: Request, typed: Command) -> Effects:
     old = request.game
     if not old.has_begun:
         raise Refused(say("That game never began. Write {it} instead.", it=Command("new game")))
@@ -151,11 +173,10 @@ def rematch(request: Request, typed: Command) -> None:
             say("There is a rematch already. For its mail, write {it}.", it=Command("games"))
         )
     game = lobby.propose_again(old, request.member)
-    lobby.open_lobby(game)
-    contact.resume_mail(request.uow, request.person)
-    send_invitations(request, game, lobby.unanswered(game))
-    request.answer.changed = True
-    request.answer.about = game.moderator
+    return [
+        replace(e, about=game.moderator) if isinstance(e, Reply) else e
+        for e in _invite(request, game)
+    ]
 
 
 CONSENT_KINDS["new game"] = ConsentKind(_ask_to_open, _open)

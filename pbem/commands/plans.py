@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from pbem.commands.moves import has_moved
+from pbem.commands.effects import Effect, Effects, GameChanged, Refused, Reply, receipt, report
 from pbem.commands.registry import command
-from pbem.commands.request import PlanEdit, Refused, Request
-from pbem.gameplay import planning
+from pbem.commands.request import PlanEdit, Request, resume_mail
+from pbem.gameplay import attendance, planning
 from pbem.language.command import Command, command_for, command_of
-from pbem.language.phrase import Blank, say
+from pbem.language.phrase import Blank, Phrase, say
 from pbem.render import plans
 from pbem.render.advice import explain
 from pbem.store.models import UNDER_WAY
@@ -18,49 +18,54 @@ from pbem_engine.plans.plan import Plan
 _MOST_LINES = 60
 
 
-def put_into_plan(request: Request) -> None:
-    """After a mail's last line, so that no old line plays between two new ones."""
-    orders = request.plan_edit
-    if orders == PlanEdit():
-        return
+def put_into_plan(request: Request) -> Effects:
+    """Apply a mail's plan lines, after its last, so that no old line plays between two new ones."""
+    edit = request.plan_edit
+    if edit == PlanEdit() or request.member.seat is None:  # a later line has given the seat up
+        return []
     game, member = request.game, request.member
-    if orders.unmet:
-        unmet = [command_of(line, game.names) for line in orders.unmet]
+    effects: list[Effect] = []
+    if edit.unmet:
+        unmet = [command_of(line, game.names) for line in edit.unmet]
         note = say("No move follows from {lines}, so the question is still open.", lines=unmet)
-        request.answer.tell("error", say("That did not work"), note)
+        effects.append(_error(note))
     if game.engine.over:
-        return
-    is_plan = orders.base is not None or any(not line.always for line in orders.lines)
-    if orders.lines or is_plan:
-        _change(request, whole=is_plan and orders.answers_round)
-    elif orders.useless:
-        note = say("None of your lines can apply, so your plan is unchanged.")
-        request.answer.tell("error", say("That did not work"), note)
-    if orders.lines or orders.useless or orders.read_back:
-        request.answer.tell("receipt", say("Your plan"), pages={"plan": _read_back(request)})
+        return effects
+    is_plan = edit.base is not None or any(not line.always for line in edit.lines)
+    if edit.lines or is_plan:
+        effects += _change(request, whole=is_plan and edit.answers_round)
+    elif edit.useless:
+        effects.append(_error(say("None of your lines can apply, so your plan is unchanged.")))
+    if edit.lines or edit.useless or edit.read_back:
+        effects.append(receipt(say("Your plan"), plan=_read_back(request)))
     if is_plan and not game.round_ended:
         member.asked_round = game.round
+    return effects
 
 
-def _change(request: Request, whole: bool) -> None:
-    game, member, orders = request.game, request.member, request.plan_edit
+def _error(note: Phrase) -> Reply:
+    return Reply("error", say("That did not work"), [note])
+
+
+def _change(request: Request, whole: bool) -> Effects:
+    game, member, edit = request.game, request.member, request.plan_edit
     before = plan = planning.plan_of(game, member)
-    if orders.base is not None:
-        plan = plan.next_round().changed(orders.base)
-    plan = replace(plan.changed(orders.lines), whole=plan.whole or whole)
+    if edit.base is not None:
+        plan = plan.next_round().changed(edit.base)
+    plan = replace(plan.changed(edit.lines), whole=plan.whole or whole)
     if len(plan.lines) > _MOST_LINES:
         note = say("A plan can hold {most} lines at most, so it is unchanged.", most=_MOST_LINES)
-        request.answer.tell("error", say("That did not work"), note)
-        return
+        return [_error(note)]
     planning.keep(game, member, plan)
-    if member is game.awaited:  # this plan was made after any rollback, and so may answer
-        game.stored.ask_move = None
     question = game.question_for(member)
+    is_news = plan != before or member.autopilot
+    if member is game.awaited and game.stored.ask_move:  # a plan made after the rollback may answer
+        game.stored.ask_move, is_news = None, True
     if whole and question and question.kind == "round":
         game.close(question)
-    changed = request.answer.changed or plan != before or member.autopilot
-    has_moved(request)
-    request.answer.changed = changed
+        is_news = True
+    attendance.come_back(member)
+    return [*([GameChanged(game)] if is_news else []), *resume_mail(request)]
 
 
 def _read_back(request: Request) -> Blank:
@@ -81,8 +86,9 @@ def _read_back(request: Request) -> Blank:
 @command(
     "plan", who="player", when=UNDER_WAY, help=say("{it} shows your plan.", it=Command("plan"))
 )
-def show_plan(request: Request, typed: Command) -> None:
+def show_plan(request: Request, typed: Command) -> Effects:
     request.plan_edit.read_back = True
+    return []
 
 
 @command(
@@ -91,9 +97,10 @@ def show_plan(request: Request, typed: Command) -> None:
     when=UNDER_WAY,
     help=say("{it} drops your plan, so that you are asked.", it=Command("clear")),
 )
-def clear(request: Request, typed: Command) -> None:
+def clear(request: Request, typed: Command) -> Effects:
     planning.keep(request.game, request.member, Plan())
-    request.plan_edit = PlanEdit(read_back=True)
+    request.plan_edit.clear()
+    return show_plan(request, typed)
 
 
 @command(
@@ -102,7 +109,7 @@ def clear(request: Request, typed: Command) -> None:
     when=UNDER_WAY,
     help=say("{it} asks the advisor what to do.", it=Command("hint")),
 )
-def hint(request: Request, typed: Command) -> None:
+def hint(request: Request, typed: Command) -> Effects:
     game = request.game
     view, question = game.view(request.member), game.question_for(request.member)
     notes = []
@@ -110,10 +117,10 @@ def hint(request: Request, typed: Command) -> None:
         advice = normal.advise(view, game.chance("hint"))
         notes += [
             say("The advisor would play {move}.", move=command_for(advice.move)),
-            explain(advice, view),
+            explain(advice),
         ]
     if question and question.kind == "round":
         notes.append(say("The advisor's plan for this round is the ready plan below."))
     if not notes:
         raise Refused(say("There is nothing for you to decide just now."))
-    request.answer.tell("report", say("A hint"), *notes)
+    return [report(say("A hint"), *notes)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.commands.request import Refused
+from pbem.commands.effects import Refused
 from pbem.language.naming import fitting
 from pbem.language.phrase import say
 from pbem.language.plain import plain

@@ -4,16 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pbem.commands.request import Refused, Request
+from pbem.commands.effects import (
+    Effects,
+    GameChanged,
+    Refused,
+    Reply,
+    only,
+    receipt,
+)
+from pbem.commands.request import Request
+from pbem.gameplay import history
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
+from pbem.render.history import SENTENCES, HistoryEvent
 from pbem.store.models import FINISHED, UNDER_WAY, GameState
 
 # A guest has a token of the game; a member has also joined; the table is its players and moderator.
-Who = Literal[
-    "anyone", "known", "creator", "admin", "guest", "member", "table", "player", "moderator"
-]
-Handler = Callable[[Request, Command], None]
+Who = Literal["anyone", "creator", "admin", "guest", "member", "table", "player", "moderator"]
+Handler = Callable[[Request, Command], Effects]
 
 LOBBY: tuple[GameState, ...] = ("lobby",)
 ANY_STATE: tuple[GameState, ...] = ("proposed", *LOBBY, *UNDER_WAY, *FINISHED)
@@ -37,7 +45,8 @@ _NO_TOKEN = say(
     " To get those mails again, write {games}.",
     games=Command("games"),
 )
-_NOT_FOR_ADMINS = say("That is a command for players, not for an admin.")
+_WORK_WHEN_BROKEN = ("end game", "resume", "rematch", "say", "tell", "announce")
+NOT_FOR_ADMINS = say("That is a command for players, not for an admin.")
 _NAME_THE_GAME = say(
     "Name the game first, as in {example}.",
     example=Command("game", {"id": "k7m2", "command": "status"}),
@@ -57,10 +66,10 @@ class Declaration:
         if request.is_unconfirmed_address and self.verb not in ("confirm", "cancel"):
             return say("This address is not confirmed yet.")
         if request.game_id:
-            return self._objection_to_state(request) if self.for_admins else _NOT_FOR_ADMINS
+            return self._objection_to_state(request) if self.for_admins else NOT_FOR_ADMINS
         if request.from_shell and self.who != "admin" and self.verb != "help":
-            return _NOT_FOR_ADMINS if not self.for_admins else _NAME_THE_GAME
-        if self.who in ("anyone", "known", "creator", "admin"):
+            return NOT_FOR_ADMINS if not self.for_admins else _NAME_THE_GAME
+        if self.who in ("anyone", "creator", "admin"):
             return self._objection_to_sender(request)
         if request.membership is None:
             return _NAME_THE_GAME if request.is_admin and self.for_admins else _NO_TOKEN
@@ -82,6 +91,12 @@ class Declaration:
 
     def _objection_to_state(self, request: Request) -> Phrase | None:
         state = request.game.stored.state
+        if (
+            request.game.stored.broken
+            and self.when != ANY_STATE
+            and self.verb not in _WORK_WHEN_BROKEN
+        ):
+            return _WRONG_STATE["over"] if state in FINISHED else SENTENCES["broken"]
         if state == "running" and request.game.engine.over:  # by an earlier line of this mail
             return None if self.when == ANY_STATE else _WRONG_STATE["over"]
         if state == "running" and self.when == ("paused",):
@@ -102,8 +117,6 @@ class Declaration:
             )
         if self.who == "admin" and not request.is_admin:
             return say("Only an admin of this service can do that.")
-        if self.who == "known" and request.is_stranger:
-            return say("Your address is in no game here.")
         return None
 
 
@@ -127,15 +140,36 @@ def command(
     return declare
 
 
-def run(request: Request, typed: Command) -> None:
-    declaration = COMMANDS[typed.verb]
+def run(request: Request, typed: Command) -> Effects:
+    """Check a command against its declaration, and carry it out. A refusal is returned."""
+    if not (declaration := COMMANDS.get(typed.verb)):
+        return [Refused(say("That line belongs under {it}.", it=Command("new game")))]
     if objection := declaration.objection(request):
-        raise Refused(objection)
-    declaration.handler(request, typed)
+        return [Refused(objection)]
+    return attempt(request, lambda: declaration.handler(request, typed))
+
+
+def attempt(request: Request, action: Callable[[], Effects]) -> Effects:
+    """Run an action and publish its events. If it raises Refused, undo it and return that."""
+    try:
+        with request.uow.savepoint():
+            effects = action()
+    except Refused as refused:
+        return [refused]
+    if not (events := only(HistoryEvent, effects)):
+        return effects
+    game, insider = request.game, request.insider
+    history.publish(game, *events)
+    effects = [*(each for each in effects if each not in events), GameChanged(game)]
+    # Whoever is at the table has the announcement for a receipt.
+    is_outside = not insider or (insider.watches and not insider.moderates)
+    if is_outside and not only(Reply, effects):
+        return [*effects, receipt(say("Done"), *(history.words(game, each) for each in events))]
+    return effects
 
 
 def usable(request: Request) -> Iterator[Declaration]:
-    """What `help` lists for this writer."""
+    """Yield the commands that `help` lists for this writer."""
     for each in COMMANDS.values():
         if each.help and (not each.objection(request) or (each.for_admins and request.is_admin)):
             yield each

@@ -2,15 +2,27 @@
 
 from typing import Any
 
-from pbem.commands.acts import done
-from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_another, game_of
+from pbem.commands.consent import (
+    CONSENT_KINDS,
+    NO_LONGER_STANDS,
+    ConsentKind,
+    ask_another,
+    confirmation,
+    game_of,
+)
+from pbem.commands.effects import (
+    Effects,
+    Refused,
+    Reply,
+    receipt,
+)
 from pbem.commands.invitations import invite_guest, member_at, one_address
 from pbem.commands.players import member_named
 from pbem.commands.registry import command
-from pbem.commands.request import Refused, Request
+from pbem.commands.request import Request
 from pbem.gameplay import attendance, contact, lobby, seats
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.gameplay.notifications import Notification, keep_act, notify
+from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.mail.incoming import Correspondent
@@ -27,7 +39,7 @@ from pbem.store.models import UNDER_WAY, Consent, Member
         bot=Command("replace", {"who": "Kim"}),
     ),
 )
-def replace_player(request: Request, typed: Command) -> None:
+def replace_player(request: Request, typed: Command) -> Effects:
     game = request.game
     old = member_named(typed["who"], game.seated)
     wish: dict[str, Any] = {"member": old.id, "bot": typed.get("strength") or lobby.DEFAULT_BOT}
@@ -35,39 +47,31 @@ def replace_player(request: Request, typed: Command) -> None:
         heir = one_address(request, typed)
         _check_has_no_other_seat(game, heir.address, old)
         wish = {"member": old.id, "heir": heir.address, "name": heir.name}
-    seats.withdraw_wishes(game, old)
-    keep_act(
-        game,
-        say("{name} wants another player in the seat of {old}.", name=request.actor, old=old.name),
-    )
-    request.answer.changed = True
-    if old is request.insider:
-        _carry_out(request, wish)
-    elif not _has_lapsed(game, old):
-        _ask(request, [old], "give up seat", wish)
-    elif "heir" not in wish:
-        _carry_out(request, wish)
-    else:
-        _without_consent(request, old, wish | {"lapsed": True})
+    seats.close_replace_requests(game, old)
+    asked = request.event("replace asked", old)
+    if old is not request.insider and not _has_lapsed(game, old):
+        return [asked, _ask(request, [old], "give up seat", wish)]
+    if old is not request.insider and "heir" in wish:
+        return [asked, *_without_consent(request, old, wish | {"lapsed": True})]
+    return [asked, *_carry_out(request, wish)]
 
 
-def _without_consent(request: Request, old: Member, wish: dict[str, Any]) -> None:
-    """Somebody else must agree, or the moderator could take the seat under a second address."""
+def _without_consent(request: Request, old: Member, wish: dict[str, Any]) -> Effects:
+    """Ask another player to vouch, or the moderator could take the seat under a second address."""
     uow = request.uow
     asker = None if request.from_shell else request.person.id
     others = [m for m in request.game.present if m.seat is not None and not m.moderates]
     others = [member for member in others if member.person_id != asker]
     reachable = [m for m in others if contact.can_be_mailed(uow, m)]
     if witnesses := [member for member in reachable if member is not old]:
-        _ask(request, witnesses, "vouch", wish)
-    elif reachable:
-        _ask(request, [old], "give up seat", wish | {"lapsed": False})
-    elif others:
+        return [_ask(request, witnesses, "vouch", wish)]
+    if reachable:
+        return [_ask(request, [old], "give up seat", wish | {"lapsed": False})]
+    if others:
         raise Refused(
             say("No other player can be asked to agree, so the seat can go only to a bot.")
         )
-    else:
-        _carry_out(request, wish)  # there are only bots to cheat
+    return _carry_out(request, wish)  # there are only bots to cheat
 
 
 def _check_has_no_other_seat(game: GameContext, address: str, old: Member) -> None:
@@ -83,37 +87,29 @@ def _has_lapsed(game: GameContext, member: Member) -> bool:
 
 
 def _still_to_be_replaced(game: GameContext, wish: dict[str, Any]) -> Member:
-    """A player who has come back keeps the seat, unless they have agreed to leave it."""
+    """Return the seat's player. One who has come back keeps it, unless they agreed to leave."""
     old = game.member(wish["member"])
     if old.seat is None or (wish.get("lapsed") and not _has_lapsed(game, old)):
-        raise Refused(say("That request no longer stands."))
+        raise Refused(NO_LONGER_STANDS)
     return old
 
 
-def _ask(request: Request, givers: list[Member], matter: str, wish: dict[str, Any]) -> None:
+def _ask(request: Request, givers: list[Member], matter: str, wish: dict[str, Any]) -> Reply:
     for giver in givers:
         ask_another(request.uow, giver, matter, **wish)
     note = say("The seat changes hands once {names:or} has agreed.", names=[m.name for m in givers])
-    request.answer.tell("receipt", say("Consent is asked"), note)
+    return receipt(say("Consent is asked"), note)
 
 
-def _carry_out(request: Request, wish: dict[str, Any]) -> None:
+def _carry_out(request: Request, wish: dict[str, Any]) -> Effects:
     game = request.game
     old = _still_to_be_replaced(game, wish)
-    seats.withdraw_wishes(game, old)
+    seats.close_replace_requests(game, old)
     if "bot" in wish:
-        seats.give_to_bot(game, old, wish["bot"])
-        if not request.consent:
-            done(request, say("A bot takes the seat of {old}.", old=old.name))
-        return
+        return seats.give_to_bot(game, old, wish["bot"])
     _check_has_no_other_seat(game, wish["heir"], old)
-    invite_guest(
-        request,
-        Correspondent(wish["heir"], wish["name"]),
-        "take seat",
-        member=old.id,
-        lapsed=wish.get("lapsed"),
-    )
+    heir = Correspondent(wish["heir"], wish["name"])
+    return invite_guest(request, heir, "take seat", member=old.id, lapsed=wish.get("lapsed"))
 
 
 def _heir(consent: Consent) -> str | Phrase:
@@ -126,57 +122,49 @@ def _ask_to_give_up(uow: UnitOfWork, consent: Consent) -> Notification:
         heir=_heir(consent),
     )
     meaning = say("Your seat changes hands, with all the secrets that you have seen.")
-    return Notification(
-        "confirm", say("Will you give up your seat?"), [note], {"confirm": [meaning]}
-    )
+    return confirmation(say("Will you give up your seat?"), meaning, note)
 
 
 def _ask_to_vouch(uow: UnitOfWork, consent: Consent) -> Notification:
-    game, _ = game_of(uow, consent)
+    game = game_of(uow, consent)
     old = game.member(consent.detail["member"]).name
     note = say(
         "The moderator wants to give the seat of {old} to {heir}.", old=old, heir=_heir(consent)
     )
     meaning = say("You trust that this is somebody who has no other seat in the game.")
-    return Notification("confirm", say("May this person join?"), [note], {"confirm": [meaning]})
+    return confirmation(say("May this person join?"), meaning, note)
 
 
-def _agreed(request: Request, consent: Consent) -> None:
-    _carry_out(request, consent.detail)
+def _agreed(request: Request, consent: Consent) -> Effects:
+    return _carry_out(request, consent.detail)
 
 
-def _not_agreed(request: Request, consent: Consent) -> None:
+def _not_agreed(request: Request, consent: Consent) -> Effects:
     game = request.game
     old = game.member(consent.detail["member"])
-    seats.withdraw_wishes(game, old)
+    seats.close_replace_requests(game, old)
     seats.drop_guest(request.member)
-    news = say(
-        "{name} says no, so the seat of {old} stays as it is.",
-        name=request.member.name,
-        old=old.name,
-    )
-    keep_act(game, news)
-    notify(request.uow, game.moderator, Notification("notice", news, [news]))
+    return [request.event("replace refused", old)]
 
 
 def _offer_seat(uow: UnitOfWork, consent: Consent) -> Notification:
-    game, _ = game_of(uow, consent)
+    game = game_of(uow, consent)
     note = say(
         "{name} invites you to take over a seat in a game of Operacja Atalanta, played by mail."
         " The game is in round {round}.",
-        name=lobby.host(game),
+        name=lobby.name_and_address(game.moderator),
         round=game.round,
     )
     headline = say("{name} invites you to play", name=game.moderator.name)
     return Notification("invitation", headline, [note], {"invitation": list(lobby.terms(game))})
 
 
-def _take_seat(request: Request, consent: Consent) -> None:
+def _take_seat(request: Request, consent: Consent) -> Effects:
     game, member = request.game, request.member
     old = _still_to_be_replaced(game, consent.detail)
     if member.seat is not None or member.former_seat not in (None, old.seat):
-        raise Refused(say("That request no longer stands."))
-    seats.give(game, old, member)
+        raise Refused(NO_LONGER_STANDS)
+    return seats.give(game, old, member)
 
 
 CONSENT_KINDS["give up seat"] = ConsentKind(_ask_to_give_up, _agreed, _not_agreed)

@@ -1,14 +1,27 @@
 """`rollback N`, and the consent that it needs."""
 
-from pbem.commands.acts import done
-from pbem.commands.consent import CONSENT_KINDS, VALID_FOR, ConsentKind, ask_another, game_of
+from pbem.commands.consent import (
+    CONSENT_KINDS,
+    NO_LONGER_STANDS,
+    VALID_FOR,
+    ConsentKind,
+    ask_another,
+    confirmation,
+    game_of,
+)
+from pbem.commands.effects import (
+    Effects,
+    Refused,
+    receipt,
+)
 from pbem.commands.registry import command
-from pbem.commands.request import Refused, Request
-from pbem.gameplay import deadlines, rollback
+from pbem.commands.request import Request
+from pbem.gameplay import deadlines, history, rollback
 from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import Notification, keep_act
+from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import say
+from pbem.render.history import HistoryEvent
 from pbem.store.models import Consent
 
 
@@ -19,7 +32,7 @@ from pbem.store.models import Consent
     for_admins=True,
     help=say("{it} undoes that move and all after it.", it=Command("rollback", {"number": "12"})),
 )
-def ask_for_rollback(request: Request, typed: Command) -> None:
+def ask_for_rollback(request: Request, typed: Command) -> Effects:
     game, uow, number = request.game, request.uow, int(typed["number"])
     stored, made = game.stored, len(game.engine.moves)
     if not 1 <= number <= made:
@@ -28,37 +41,28 @@ def ask_for_rollback(request: Request, typed: Command) -> None:
         )
     if stored.rollback:
         raise Refused(say("Another rollback is still waiting for everybody's answer."))
-    news = say(
-        "{name} asks to undo move {number} and all after it.", name=request.actor, number=number
-    )
-    keep_act(game, news)
+    asked = request.event("rollback asked", value=number)
     if not (others := rollback.who_must_agree(game, number, request.insider)):
-        rollback.undo(game, number)
-        done(request, news)
-        return
-    stored.wake_at = uow.now + (stored.deadline or VALID_FOR)
+        return [asked, rollback.undo(game, number)]
+    stored.vote_ends_at = uow.now + (stored.deadline or VALID_FOR)
     stored.rollback = {"number": number, "made": made}
     for question in game.questions:
-        deadlines.wait_for_vote(game, question, stored.wake_at)
+        deadlines.wait_for_vote(game, question, stored.vote_ends_at)
     for member in others:
-        ask_another(
-            uow, member, "rollback", number=number, asker=request.insider and request.insider.id
-        )
+        ask_another(uow, member, "rollback", number=number, asker=asked.by)
     note = say(
         "Those moves have shown a secret or are not all yours, so {names} must agree by {date}.",
         names=[member.name for member in others],
-        date=stored.wake_at,
+        date=stored.vote_ends_at,
     )
-    request.answer.changed = True
-    request.answer.tell("receipt", say("The others are asked"), note)
+    return [asked, receipt(say("The others are asked"), note)]
 
 
 def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
-    game, _ = game_of(uow, consent)
+    game = game_of(uow, consent)
     number, asker = consent.detail["number"], consent.detail["asker"]
-    name = game.member(asker).name if asker else say("The admin")
     notes = [
-        say("{name} asks to undo move {number} and all after it.", name=name, number=number),
+        history.words(game, HistoryEvent("rollback asked", asker, value=number)),
         say(
             "The last move was number {last}. Whoever has seen a secret since move {number} will"
             " still know it. To refuse, reply with {no}.",
@@ -66,28 +70,21 @@ def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
         ),
     ]  # fmt: skip
     meaning = say("If everybody agrees in time, the game goes back.")
-    return Notification(
-        "confirm", say("Shall some moves be undone?"), notes, {"confirm": [meaning]}
-    )
+    return confirmation(say("Shall some moves be undone?"), meaning, *notes)
 
 
-def _agree(request: Request, consent: Consent) -> None:
+def _agree(request: Request, consent: Consent) -> Effects:
     game = request.game
-    rollback.review(game)
+    called_off = rollback.review(game)
     if not game.stored.rollback:
-        raise Refused(say("That request no longer stands."))
+        return [*called_off, Refused(NO_LONGER_STANDS)]
     if waiting := [game.member(c.member_id).name for c in rollback.pending(game) if c.member_id]:
-        request.answer.tell(
-            "receipt", say("You have agreed"), say("Yet to answer: {names}.", names=waiting)
-        )
-    else:
-        rollback.undo(game, game.stored.rollback["number"])
+        return [receipt(say("You have agreed"), say("Yet to answer: {names}.", names=waiting))]
+    return [rollback.undo(game, game.stored.rollback["number"])]
 
 
-def _refuse(request: Request, consent: Consent) -> None:
-    if request.game.stored.rollback:
-        news = say("{name} does not agree, so no move is undone.", name=request.member.name)
-        rollback.call_off(request.game, news)
+def _refuse(request: Request, consent: Consent) -> Effects:
+    return rollback.call_off(request.game, "rollback refused", request.member.id)
 
 
 CONSENT_KINDS["rollback"] = ConsentKind(_ask, _agree, _refuse)

@@ -4,14 +4,22 @@ from dataclasses import replace
 
 from pbem.commands import registry
 from pbem.commands.consent import asking
+from pbem.commands.effects import (
+    Effects,
+    Refused,
+    Reply,
+    SeparateMail,
+    only,
+    report,
+)
 from pbem.commands.registry import command
-from pbem.commands.request import Refused, Request
-from pbem.gameplay import attendance, lobby
+from pbem.commands.request import Request
+from pbem.gameplay import attendance, contact, history, lobby
 from pbem.gameplay.context import GameContext, seat_of
 from pbem.gameplay.notifications import Notification
 from pbem.gameplay.overview import moderator_status, overview
 from pbem.language.command import Command
-from pbem.language.phrase import Blank, Phrase, from_json, say
+from pbem.language.phrase import Blank, Phrase, say
 from pbem.render import story
 from pbem.render.letter import Seats
 from pbem.render.plans import PLAN_HELP
@@ -24,27 +32,23 @@ _FINISHED_GAMES_LISTED = 5
 
 @command(
     "status",
-    who="known",
+    who="anyone",
     for_admins=True,
     help=say("{it} shows where the game stands.", it=Command("status")),
 )
-def status(request: Request, typed: Command) -> None:
+def status(request: Request, typed: Command) -> Effects:
     if not request.game_id and (not request.membership or request.member.state == "gone"):
-        list_games(request, typed)
-        return
+        return list_games(request, typed)
     game, headline = request.game, say("Where the game stands")
     if request.game_id:
-        request.answer.tell("report", headline, pages={"list": list(overview(game))})
-        return
-    if game.has_begun and request.member.moderates and not game.is_finished:
-        request.answer.pages["moderator"] = list(moderator_status(game))
-    if game.has_begun and request.member.state == "joined":
-        request.answer.tell("report", headline)
-        request.answer.shows = "round"
-        return
+        return [report(headline, list=list(overview(game)))]
+    if game.has_begun and request.member.state == "joined" and not game.stored.broken:
+        is_moderator = request.member.moderates and not game.is_finished
+        pages = {"moderator": list(moderator_status(game))} if is_moderator else {}
+        return [Reply("report", headline, pages=pages, shows="round")]
     steps = lobby.next_steps(game) if request.member.moderates else ()
     notes = [_state(game, request.member), *(steps if game.stored.state == "lobby" else ())]
-    request.answer.tell("report", headline, *notes, pages={"list": list(lobby.roll_call(game))})
+    return [report(headline, *notes, list=list(lobby.roll_call(game)))]
 
 
 @command(
@@ -54,14 +58,13 @@ def status(request: Request, typed: Command) -> None:
     for_admins=True,
     help=say("{it} lists every move so far, as you saw it.", it=Command("history")),
 )
-def history(request: Request, typed: Command) -> None:
+def show_history(request: Request, typed: Command) -> Effects:
     game = request.game
     if not game.has_begun:
         raise Refused(say("The game has not begun yet."))
     seat = seat_of(request.insider) if request.insider else ONLOOKER
     seats, now = Seats(game.names, seat), len(game.engine.moves)
-    stored = games.acts(request.uow.session, game.stored.id)
-    acts = [(min(act.after_moves, now), from_json(act.news)) for act in stored]
+    acts = [(min(made, now), history.words(game, event)) for made, event in history.events(game)]
     pages: dict[str, Blank] = {"history": story.history(game.engine.history(seat), seats, acts)}
     # A rollback cannot take back what a player has seen.
     if undone := [
@@ -70,20 +73,19 @@ def history(request: Request, typed: Command) -> None:
         for chapter in story.history(game.replay(line).history(seat), seats, after=kept)
     ]:
         pages["undone"] = undone
-    request.answer.tell("report", say("The game so far"), pages=pages)
+    return [report(say("The game so far"), **pages)]
 
 
 @command(
     "games",
-    who="known",
+    who="anyone",
     help=say("{it} lists your games, and sends your open questions again.", it=Command("games")),
 )
-def list_games(request: Request, typed: Command) -> None:
-    uow, answer = request.uow, request.answer
-    if "games" in answer.pages or any(
-        "games" in notification.pages for _, notification in answer.others
-    ):
-        return
+def list_games(request: Request, typed: Command) -> Effects:
+    uow, so_far = request.uow, request.effects
+    pages = [each.notification.pages for each in only(SeparateMail, so_far)]
+    if any("games" in each for each in pages + [reply.pages for reply in only(Reply, so_far)]):
+        return []
     mine = games.memberships(uow.session, request.person.id)
     over = [member for member, stored in mine if stored.state in FINISHED]
     lines, copies = [], []
@@ -92,24 +94,22 @@ def list_games(request: Request, typed: Command) -> None:
         title = say("{title} ({id}):", title=game.stored.title, id=game.stored.id)
         lines.append([title, _state(game, member)])
         if copy := open_request(game, member):
-            copies.append((member, copy))
+            copies.append(SeparateMail(member, copy))
     if copies:
-        member, first = copies[0]
-        copies[0] = member, replace(first, pages={**first.pages, "games": lines})
-        answer.others += copies
-    elif lines:
-        answer.tell(
-            "report", say("Your games"), say("No game is waiting for you."), pages={"games": lines}
-        )
-    else:
-        answer.tell("report", say("Your games"), say("You are in no game at the moment."))
+        first = copies[0].notification
+        listed = replace(first, pages={**first.pages, "games": lines})
+        return [SeparateMail(copies[0].to, listed), *copies[1:]]
+    if lines:
+        return [report(say("Your games"), say("No game is waiting for you."), games=lines)]
+    return [report(say("Your games"), say("You are in no game at the moment."))]
 
 
-def copies_of_questions(request: Request) -> list[tuple[Member, Notification]]:
-    mine = games.memberships(request.uow.session, request.person.id)
-    running = (member for member, stored in mine if stored.state in UNDER_WAY)
-    asked = ((m, request.uow.lock_game(m.game_id).question_for(m)) for m in running)
-    return [(m, Notification("question", shows="round", question=q)) for m, q in asked if q]
+def copies_of_questions(request: Request) -> list[SeparateMail]:
+    return [
+        SeparateMail(member, Notification("question", shows="round", question=question))
+        for game, member in contact.games_under_way(request.uow, request.person)
+        if (question := game.question_for(member))
+    ]
 
 
 def open_request(game: GameContext, member: Member) -> Notification | None:
@@ -142,12 +142,12 @@ def _state(game: GameContext, member: Member) -> Phrase:
 
 
 @command("rules", who="anyone", help=say("{it} explains the game.", it=Command("rules")))
-def rules(request: Request, typed: Command) -> None:
-    request.answer.tell("report", say("The rules"), pages={"rules": []})
+def rules(request: Request, typed: Command) -> Effects:
+    return [report(say("The rules"), rules=[])]
 
 
 @command("help", who="anyone", help=say("{it} sends this list.", it=Command("help")))
-def show_help(request: Request, typed: Command) -> None:
+def show_help(request: Request, typed: Command) -> Effects:
     usable = list(registry.usable(request))
     groups = [
         (
@@ -166,4 +166,4 @@ def show_help(request: Request, typed: Command) -> None:
     lines: list[Blank] = [
         (title, [line for line in group if line]) for title, group in groups if group
     ]
-    request.answer.tell("report", say("What you can write"), notes, pages={"help": lines})
+    return [report(say("What you can write"), notes, help=lines)]

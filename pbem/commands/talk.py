@@ -2,12 +2,11 @@
 
 from datetime import timedelta
 
-from pbem.commands.acts import done
+from pbem.commands.effects import Effects, GameChanged, Refused, receipt
 from pbem.commands.players import member_named
 from pbem.commands.registry import LOBBY, command
-from pbem.commands.request import Refused, Request
+from pbem.commands.request import Request
 from pbem.gameplay import talk
-from pbem.gameplay.notifications import announce, keep_act
 from pbem.language.command import Command
 from pbem.language.naming import split_off_name
 from pbem.language.phrase import Phrase, say
@@ -27,12 +26,12 @@ _OPEN = (*LOBBY, *UNDER_WAY, *FINISHED)
     when=_OPEN,
     help=say("{it} is heard by everybody.", it=Command("say", {"text": "…"})),
 )
-def say_to_all(request: Request, typed: Command) -> None:
+def say_to_all(request: Request, typed: Command) -> Effects:
     listeners, text = _others(request), _checked(typed["text"])
     if not listeners:
         raise Refused(say("There is nobody else at the table to hear it. Bots do not listen."))
     names = [member.name for member in listeners]
-    _speak(
+    return _speak(
         request,
         listeners,
         text,
@@ -47,14 +46,14 @@ def say_to_all(request: Request, typed: Command) -> None:
     when=_OPEN,
     help=say("{it} is for that player alone.", it=Command("tell", {"text": "Kim …"})),
 )
-def tell_one(request: Request, typed: Command) -> None:
+def tell_one(request: Request, typed: Command) -> Effects:
     everybody = [*_others(request), *(m for m in request.game.seated if m.bot)]
     name, rest = split_off_name(typed["text"], [member.name for member in everybody])
     listener, text = member_named(name, everybody), _checked(rest)
     if listener.bot:
         raise Refused(say("Bots do not listen."))
-    receipt = say("This goes to {names}: “{text}”", names=[listener.name], text=text)
-    _speak(request, [listener], text, True, receipt)
+    said = say("This goes to {names}: “{text}”", names=[listener.name], text=text)
+    return _speak(request, [listener], text, True, said)
 
 
 @command(
@@ -63,9 +62,9 @@ def tell_one(request: Request, typed: Command) -> None:
     when=UNDER_WAY,
     help=say("{it} is kept among your secrets.", it=Command("note", {"text": "…"})),
 )
-def note(request: Request, typed: Command) -> None:
+def note(request: Request, typed: Command) -> Effects:
     text = _checked(typed["text"])
-    _speak(
+    return _speak(
         request,
         [request.member],
         text,
@@ -80,11 +79,8 @@ def note(request: Request, typed: Command) -> None:
     when=(*LOBBY, *UNDER_WAY),
     help=say("{it} goes to everybody at once.", it=Command("announce", {"text": "…"})),
 )
-def announce_to_all(request: Request, typed: Command) -> None:
-    news = say("{name} announces: “{text}”", name=request.actor, text=_checked(typed["text"]))
-    keep_act(request.game, news, speaker=request.insider)
-    announce(request.game, say("An announcement"), news)
-    done(request, news)
+def announce_to_all(request: Request, typed: Command) -> Effects:
+    return [request.event("announced", value=_checked(typed["text"]))]
 
 
 def _others(request: Request) -> list[Member]:
@@ -101,11 +97,10 @@ def _checked(text: str) -> str:
 
 
 def _speak(
-    request: Request, listeners: list[Member], text: str, private: bool, receipt: Phrase
-) -> None:
+    request: Request, listeners: list[Member], text: str, private: bool, said: Phrase
+) -> Effects:
     uow = request.uow
     if count_spoken(uow.session, request.member.id, uow.now - timedelta(days=1)) >= MOST_A_DAY:
         raise Refused(say("You have said a lot today: the most is {most} times.", most=MOST_A_DAY))
     talk.speak(request.game, request.member, listeners, text, private)
-    request.answer.changed = True
-    request.answer.tell("receipt", say("Your words"), receipt)
+    return [GameChanged(request.game), receipt(say("Your words"), said)]

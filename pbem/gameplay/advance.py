@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pbem.gameplay import attendance, autoplay, lobby, rollback
-from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay import attendance, autoplay, history, lobby, rollback
+from pbem.gameplay.context import GameContext
 from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem.language.phrase import say
 from pbem.mail.marks import new_code
@@ -16,21 +16,19 @@ from pbem_engine.plans.ready import ready_plan
 _QUESTION_ID_LENGTH = 12
 
 
-def advance_all(uow: UnitOfWork) -> None:
-    """The last thing in each transaction that may have changed a game."""
-    for game in list(uow.locked_games.values()):
-        advance(game)
-
-
 def advance(game: GameContext) -> None:
-    """Safe to call at any time: a game that already waits for its answer stays as it is."""
-    stored = game.stored
-    if stored.state == "lobby" and game.may_begin and lobby.is_complete(game):
-        lobby.begin(game)
-    elif not game.has_begun:
-        lobby.expire(game)
-    if not game.has_begun or game.is_finished:
+    """Play on until somebody must be waited for, and ask them. A game that waits is unchanged."""
+    if game.stored.broken or game.is_finished:
         return
+    with game.faults_as_broken():
+        if game.has_begun:
+            _play_on(game)
+        else:
+            lobby.expire(game)
+
+
+def _play_on(game: GameContext) -> None:
+    stored = game.stored
     if not game.engine.over:
         attendance.review(game)
     while stored.state == "running" and not game.engine.over and _step(game):
@@ -38,7 +36,7 @@ def advance(game: GameContext) -> None:
     if game.engine.over:
         _finish(game)
         return
-    rollback.review(game)
+    history.publish(game, *rollback.review(game))
     if stored.state == "running":
         _tell(game)
 
@@ -116,6 +114,6 @@ def _report(game: GameContext) -> None:
 
 
 def _finish(game: GameContext) -> None:
-    game.stored.state, game.stored.wake_at = "over", None
+    attendance.set_state(game, "over")
     for member in game.present:
         notify(game.uow, member, Notification("final", shows="news"))

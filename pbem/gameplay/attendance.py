@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
-from pbem.gameplay import deadlines
+from pbem.gameplay import deadlines, history
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.gameplay.notifications import Notification, announce, keep_act, notify
+from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
+from pbem.render.history import HistoryEvent
 from pbem.store import games
-from pbem.store.models import UNDER_WAY, Member, PausedFor, Person, Question
+from pbem.store.models import UNDER_WAY, GameState, Member, PausedFor, Person, Question
 
 MISSES_TO_AUTOPILOT = 2
 CLOSES_AFTER = timedelta(days=14)
@@ -26,12 +27,12 @@ def has_left(uow: UnitOfWork, member: Member) -> bool:
 
 
 def is_attentive(game: GameContext, member: Member) -> bool:
-    """Whether the game waits for this person."""
+    """Return whether the game waits for this person."""
     return not has_left(game.uow, member) and not is_away(game.uow, member)
 
 
 def is_missed(uow: UnitOfWork, person: Person) -> bool:
-    """Whether `back` would change anything."""
+    """Return whether `back` would change anything for this person."""
     mine = [
         m for m, stored in games.memberships(uow.session, person.id) if stored.state in UNDER_WAY
     ]
@@ -56,9 +57,6 @@ def miss(game: GameContext, member: Member, question: Question) -> None:
             " advisor plays your seat. To play again, reply with {back} or with any move.",
             back=_BACK,
         )
-        other = say(
-            "{name} has missed two deadlines in a row, and is on autopilot.", name=member.name
-        )
     else:
         headline = say("You have missed a deadline")
         own = say(
@@ -66,16 +64,14 @@ def miss(game: GameContext, member: Member, question: Question) -> None:
             " advisor.",
             round=game.round,
         )
-        other = say("{name} has missed a deadline, and the advisor has stood in.", name=member.name)
-    keep_act(game, other)
     notify(game.uow, member, Notification("notice", headline, [own]))
-    if not member.moderates:
-        notify(game.uow, game.moderator, Notification("notice", other, [other]))
+    kind = "autopilot" if member.autopilot else "missed"
+    history.publish(game, HistoryEvent(kind, about=(member.id,)))
     review(game)
 
 
 def review(game: GameContext) -> None:
-    """With nobody to wait for, the advisor would play the game out in a moment. So it pauses."""
+    """Pause, resume or close the game by who is at the table. Or the advisor would play it out."""
     stored, uow = game.stored, game.uow
     players = [member for member in game.present if member.seat is not None]
     for member in players:
@@ -85,61 +81,67 @@ def review(game: GameContext) -> None:
             if question.kind == "round":  # should they be back before it ends
                 member.asked_round = 0
     if stored.paused_for == "moderator":
-        if stored.wake_at and stored.wake_at <= uow.now:
-            resume(game, say("The pause has run out, and the game goes on."))
+        if stored.resumes_at and stored.resumes_at <= uow.now:
+            set_state(game, "running")
+            history.publish(game, HistoryEvent("pause expired"))
             review(game)
     elif any(is_attentive(game, member) for member in players):
         if stored.state == "paused":
-            resume(game, say("The game goes on."))
+            set_state(game, "running")
+            history.publish(game, HistoryEvent("player returned"))
     elif returns := [uow.person(m).away_until for m in players if not has_left(uow, m)]:
         if stored.paused_for != "away":
             pause(game, "away")
             note = say("Nobody is at the table, so the game waits until somebody is back.")
-            announce(game, say("The game is paused"), note)
-        stored.wake_at = min(filter(None, returns))
+            _announce_pause(game, note)
+        stored.resumes_at = min(filter(None, returns))
     elif stored.paused_for != "absence":
         pause(game, "absence")
-        stored.wake_at = uow.now + CLOSES_AFTER
+        stored.closes_at = uow.now + CLOSES_AFTER
         note = say(
             "Every player has left, so the game is paused. It is closed on {date}, unless a player"
             " replies with {back} before then.",
-            date=stored.wake_at,
+            date=stored.closes_at,
             back=_BACK,
         )
-        announce(game, say("The game is paused"), note)
-    elif stored.wake_at and stored.wake_at <= uow.now:
-        end(game, say("Nobody has come back, so the game is closed."))
+        _announce_pause(game, note)
+    elif stored.closes_at and stored.closes_at <= uow.now:
+        close(game)
+        history.publish(game, HistoryEvent("deserted"))
+
+
+def _announce_pause(game: GameContext, note: Phrase) -> None:
+    for member in game.participants:
+        notify(game.uow, member, Notification("notice", say("The game is paused"), [note]))
+
+
+def set_state(game: GameContext, state: GameState) -> None:
+    """Put the game into a state, and clear the timers of the one that it leaves."""
+    stored = game.stored
+    stored.state, stored.paused_for = state, None
+    stored.closes_at = stored.resumes_at = stored.vote_ends_at = None
 
 
 def pause(game: GameContext, reason: PausedFor) -> None:
-    game.stored.state, game.stored.paused_for = "paused", reason
-    game.stored.wake_at = None
+    """Stop the clocks. The notice that the game goes on repeats each question, and starts them."""
+    set_state(game, "paused")
+    game.stored.paused_for = reason
     for question in game.questions:
         deadlines.stop(question)
 
 
-def resume(game: GameContext, note: Phrase) -> None:
-    """The notice repeats each open question, and so starts its clock afresh."""
-    stored = game.stored
-    stored.state, stored.paused_for, stored.wake_at = "running", None, None
-    keep_act(game, note)
-    announce(game, say("The game goes on"), note)
-
-
-def end(game: GameContext, note: Phrase) -> None:
-    """Without a winner. Those who are still invited hear of it when they answer."""
-    stored = game.stored
-    stored.state, stored.paused_for, stored.wake_at = "closed", None, None
+def close(game: GameContext) -> None:
+    """End the game without a winner. Those who are still invited hear of it when they answer."""
+    set_state(game, "closed")
     game.close_all()
-    keep_act(game, note)
-    pages: dict[str, list[str]] = {"closed": []} if game.has_begun else {}
-    for member in game.present:
-        notify(game.uow, member, Notification("notice", say("The game is closed"), [note], pages))
 
 
 def standing(game: GameContext, member: Member) -> Phrase | None:
+    """Say why the game does not wait for this member, or for anybody."""
     if game.stored.state == "closed":
         return say("The game was closed before its end.")
+    if game.stored.broken and not game.is_finished:
+        return history.words(game, HistoryEvent("broken"))
     if game.stored.state == "paused":
         return say("The game is paused.")
     if game.is_finished or member.seat is None or is_attentive(game, member):

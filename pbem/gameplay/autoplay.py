@@ -2,7 +2,6 @@
 
 from pbem.gameplay import attendance, planning
 from pbem.gameplay.context import GameContext
-from pbem.render.advice import explain
 from pbem.store.models import Member
 from pbem_engine.bots import BOTS, normal
 from pbem_engine.plans.plan import Plan, follow
@@ -36,12 +35,11 @@ def _is_waited_for(game: GameContext, member: Member) -> bool:
 def play_plan(game: GameContext, view: View, plan: Plan) -> bool:
     played = follow(plan, view, game.chance())
     if played:
-        advice = explain(played.advice, view) if played.advice else None
-        why = planning.why(game.awaited, played.line, played.skipped, advice)
+        why = planning.why(game.awaited, played.line, played.skipped, played.advice)
         game.play(view.seat, played.move, why)
     return played is not None
 
 
 def play_advice(game: GameContext, view: View) -> None:
     advice = normal.advise(view, game.chance())
-    game.play(view.seat, advice.move, planning.why(game.awaited, None, 0, explain(advice, view)))
+    game.play(view.seat, advice.move, planning.why(game.awaited, None, 0, advice))

@@ -7,30 +7,27 @@ from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
-from pbem.store import games, people, tokens
-from pbem.store.models import Consent, Member, Outgoing
+from pbem.store import games, outbox, people, tokens
+from pbem.store.models import Consent, LoggedMail, Member
 
 
-def bounced(uow: UnitOfWork, outgoing: Outgoing) -> None:
-    """Tell the moderator, once, and nothing of what the mail said."""
-    if (
-        outgoing.consent_id
-        and (consent := tokens.consent(uow.session, outgoing.consent_id)).address
-    ):
-        _new_address_bounced(uow, consent)
+def bounced(uow: UnitOfWork, mail: LoggedMail) -> None:
+    """Mark the address as dead, and tell the moderator once, but nothing of what the mail said."""
+    outgoing = outbox.notification(uow.session, mail.id)
+    if outgoing.consent_id:
+        _new_address_bounced(uow, tokens.consent(uow.session, outgoing.consent_id))
     if outgoing.member_id is None:
         return
     member = games.member(uow.session, outgoing.member_id)
     game = uow.lock_game(member.game_id)
-    if member.bounces or outgoing.recipient != uow.person(member).address:
+    if member.bounces or mail.recipient != uow.person(member).address:
         return
     member.bounces = True
     if game.is_finished:
         return
     if member.moderates and not contact.find_heir(game):
         return
-    who = f"{member.name} ({member.invited_as})" if member.invited_as else member.name
-    news = say("Mail to {name} cannot be delivered.", name=who)
+    news = say("Mail to {name} cannot be delivered.", name=lobby.name_and_address(member))
     if game.has_begun:
         notify(uow, game.moderator, Notification("notice", news, [news, *_remedies(game, member)]))
         return
@@ -58,8 +55,7 @@ def _remedies(game: GameContext, member: Member) -> Iterator[Phrase]:
 
 
 def _new_address_bounced(uow: UnitOfWork, consent: Consent) -> None:
-    assert consent.address
-    if consent.open:
+    if consent.address and consent.open:
         consent.open = False
         people.find_or_add(uow.session, consent.address).approached = False
         news = say("Mail to {address} cannot be delivered.", address=consent.address)

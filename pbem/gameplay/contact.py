@@ -1,15 +1,14 @@
 """Whether a person wants our mail."""
 
-from pbem.gameplay import attendance, lobby
+from pbem.gameplay import attendance, history, lobby
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.gameplay.notifications import record_and_announce
-from pbem.language.phrase import say
+from pbem.render.history import HistoryEvent
 from pbem.store import games
 from pbem.store.models import UNDER_WAY, Member, Person
 
 
 def heard_from(uow: UnitOfWork, person: Person, address: str) -> None:
-    """They have answered with a token, so they get our mail and know of us."""
+    """Note that a person has answered with a token, so our mail reaches them and is wanted."""
     if address == person.address:
         for member in games.bouncing(uow.session, person.id):
             member.bounces = False
@@ -19,20 +18,18 @@ def heard_from(uow: UnitOfWork, person: Person, address: str) -> None:
 
 
 def resume_mail(uow: UnitOfWork, person: Person) -> None:
-    if person.stopped:
-        person.stopped = False
-        open_games(uow, person)
-        lobby.send_held_invitations(uow, person)
+    person.stopped = False
+    lobby.send_held_invitations(uow, person)
 
 
-def open_games(uow: UnitOfWork, person: Person) -> list[GameContext]:
-    """An opened game is advanced when the mail is done, and so learns who has come or gone."""
+def games_under_way(uow: UnitOfWork, person: Person) -> list[tuple[GameContext, Member]]:
+    """Lock and return the person's running and paused games, each with their place in it."""
     mine = games.memberships(uow.session, person.id)
-    return [uow.lock_game(stored.id) for _, stored in mine if stored.state in UNDER_WAY]
+    return [(uow.lock_game(s.id), member) for member, s in mine if s.state in UNDER_WAY]
 
 
 def withdraw(uow: UnitOfWork, person: Person) -> None:
-    """They get no more mail, so nobody must be left waiting for them."""
+    """Hand over a person's games and decline their invitations, as they get no more mail."""
     for member, stored in games.memberships(uow.session, person.id):
         game = uow.lock_game(stored.id)
         if member.moderates and not game.is_finished:
@@ -44,7 +41,8 @@ def withdraw(uow: UnitOfWork, person: Person) -> None:
 
 def _abdicate(game: GameContext) -> None:
     if not find_heir(game) and not game.has_begun:
-        attendance.end(game, say("Its moderator has called the game off."))
+        attendance.close(game)
+        history.publish(game, HistoryEvent("called off"))
 
 
 def can_be_mailed(uow: UnitOfWork, member: Member) -> bool:
@@ -52,15 +50,16 @@ def can_be_mailed(uow: UnitOfWork, member: Member) -> bool:
 
 
 def find_heir(game: GameContext) -> bool:
-    """For a moderator whom no mail reaches. Says whether anybody has taken the job."""
+    """Hand the moderator's job to a player whom mail reaches. Return whether there is one."""
     heirs = [member for member in game.participants if can_be_mailed(game.uow, member)]
     if heirs:
-        hand_over(game, max(heirs, key=lambda member: attendance.is_attentive(game, member)))
+        heir = max(heirs, key=lambda member: attendance.is_attentive(game, member))
+        history.publish(game, hand_over(game, heir))
     return bool(heirs)
 
 
-def hand_over(game: GameContext, heir: Member) -> None:
+def hand_over(game: GameContext, heir: Member) -> HistoryEvent:
     game.moderator.moderates, heir.moderates = False, True
     for member in game.members:
         member.invited_as = None  # only whoever typed an address may see it
-    record_and_announce(game, say("{name} is now the game's moderator.", name=heir.name))
+    return HistoryEvent("new moderator", about=(heir.id,))

@@ -1,6 +1,7 @@
 """What one transaction works with: the database, the time, and the games that it has opened."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -12,14 +13,21 @@ from pbem.gameplay.journal import Journal, Step
 from pbem.render.letter import Seats
 from pbem.settings import Settings
 from pbem.store import games, people
-from pbem.store.database import Session, add
+from pbem.store.database import DATABASE_ERRORS, Session, add
 from pbem.store.models import FINISHED, JournalEntry, Member, Person, Question, StoredGame
 from pbem_engine.events import RoundEnded
 from pbem_engine.game import Game
-from pbem_engine.moves import Move
+from pbem_engine.moves import Move, parse_move
 from pbem_engine.pieces import Cargo
 from pbem_engine.ruleset import RuleSet
 from pbem_engine.view import ONLOOKER, View
+
+
+class BrokenGame(Exception):
+    """A game cannot be replayed or advanced, and is not yet marked as broken."""
+
+    def __init__(self, game_id: str) -> None:
+        self.game_id = game_id
 
 
 @dataclass
@@ -33,8 +41,23 @@ class UnitOfWork:
 
     def lock_game(self, game_id: str) -> "GameContext":
         if game_id not in self.locked_games:
-            self.locked_games[game_id] = GameContext(self, *games.locked(self.session, game_id))
+            self.locked_games[game_id] = GameContext(self, games.locked(self.session, game_id))
         return self.locked_games[game_id]
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Undo the block's changes if it raises, in the database and in the locked games."""
+        before = [(game_id, game, game.round_ended) for game_id, game in self.locked_games.items()]
+        try:
+            with self.session.begin_nested():
+                yield
+        except Exception:
+            self.session.expire_all()
+            # PostgreSQL has released the locks that the block took.
+            self.locked_games = {game_id: game for game_id, game, _ in before}
+            for _, game, round_ended in before:
+                game.reload(round_ended)
+            raise
 
     def person(self, member: Member) -> Person:
         assert member.person_id is not None
@@ -42,13 +65,33 @@ class UnitOfWork:
 
 
 class GameContext:
-    """One game, opened: its members, and its position replayed from the journal."""
+    """One game in one transaction. Its members and position are loaded when first needed."""
 
-    def __init__(self, uow: UnitOfWork, stored: StoredGame, members: list[Member]) -> None:
-        self.uow, self.stored, self.members = uow, stored, members
-        # What has happened in this transaction.
-        self.round_ended = False
-        self.may_begin = False
+    def __init__(self, uow: UnitOfWork, stored: StoredGame) -> None:
+        self.uow, self.stored = uow, stored
+        self.round_ended = False  # in this transaction
+        self._id, self._was_broken = stored.id, stored.broken
+
+    def reload(self, round_ended: bool) -> None:
+        self.round_ended = round_ended
+        for loaded in ("members", "journal", "engine", "questions"):
+            vars(self).pop(loaded, None)
+
+    @contextmanager
+    def faults_as_broken(self) -> Iterator[None]:
+        """Raise BrokenGame for a fault in the block, so that the game is marked and left alone."""
+        try:
+            yield
+        except (BrokenGame, *DATABASE_ERRORS):
+            raise
+        except Exception as fault:
+            if self._was_broken:  # marking it again would not help
+                raise
+            raise BrokenGame(self._id) from fault
+
+    @cached_property
+    def members(self) -> list[Member]:
+        return games.members(self.uow.session, self.stored.id)
 
     @cached_property
     def journal(self) -> Journal:
@@ -56,18 +99,29 @@ class GameContext:
 
     @cached_property
     def engine(self) -> Game:
-        return self.replay(self.journal.line)
+        with self.faults_as_broken():
+            return self.replay(self.journal.line)
+
+    def can_be_replayed(self) -> bool:
+        try:
+            return bool(self.engine)
+        except DATABASE_ERRORS:
+            raise
+        except Exception:
+            return False
 
     def replay(self, line: Sequence[Step]) -> Game:
         rules = RuleSet.from_json(self.stored.rules)
         game = Game.start(len(self.seated), cast(list[Cargo], self.stored.port), rules)
-        for step in line:
-            game.play(step.seat, step.move)
+        for _, seat, text in line:
+            move = parse_move(text)
+            assert move and seat is not None
+            game.play(seat, move)
         return game
 
     @cached_property
     def questions(self) -> list[Question]:
-        """The open ones."""
+        """The game's open questions."""
         return games.open_questions(self.uow.session, self.stored.id)
 
     @property
@@ -86,7 +140,7 @@ class GameContext:
 
     @property
     def participants(self) -> list[Member]:
-        """Those of them who do more than watch."""
+        """The players and the moderator among those present, without the watchers."""
         return [m for m in self.present if m.moderates or not m.watches]
 
     @property
@@ -110,7 +164,7 @@ class GameContext:
         return self.stored.state in FINISHED
 
     def member(self, member_id: int) -> Member:
-        return next(member for member in self.members if member.id == member_id)
+        return games.member(self.uow.session, member_id)
 
     def zone(self, member: Member) -> ZoneInfo:
         return ZoneInfo(self.uow.person(member).timezone or self.stored.timezone)
@@ -125,16 +179,16 @@ class GameContext:
         return next((q for q in self.questions if q.member_id == member.id), None)
 
     def chance(self, purpose: str = "move") -> Random:
-        """For the next move. The same after a crash, and not to be worked out by any player."""
+        """Return the next move's random numbers: the same after a crash, and secret from all."""
         return Random(f"{self.stored.secret}/{purpose}/{self.journal.length}")
 
     def play(self, seat: int, move: Move, why: dict[str, Any] | None = None) -> None:
-        """Raises IllegalMove, and then nothing has changed."""
+        """Play a move and journal it. Raises IllegalMove, and then nothing has changed."""
         events = self.engine.play(seat, move)
         round_ended = any(isinstance(event, RoundEnded) for event in events)
         self.round_ended |= round_ended
         self._write(seat=seat, move=str(move), why=why)
-        self.journal.line.append(Step(self.journal.length, seat, move))
+        self.journal.line.append(Step(self.journal.length, seat, str(move)))
         for question in self.questions.copy():
             if round_ended or question.kind != "round":
                 self.close(question)

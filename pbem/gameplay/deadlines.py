@@ -37,7 +37,7 @@ def terms_of_time(stored: StoredGame) -> Phrase:
 
 
 def expected_due(game: GameContext, member: Member, question: Question) -> datetime | None:
-    """For a mail that is being written. The true time will be no earlier."""
+    """Return the deadline to print in a mail that is being written. The true one is no earlier."""
     if question.sent_at or game.stored.state != "running" or game.stored.deadline is None:
         return question.due_at
     due = game.uow.now + game.stored.deadline
@@ -75,7 +75,7 @@ def put_off(game: GameContext, question: Question, span: timedelta) -> None:
 
 
 def move_out_of_quiet(game: GameContext, question: Question) -> None:
-    """After a change of zone or hours. Within a day, or it could be put off for ever."""
+    """Apply new quiet hours to a deadline. Within a day only, or it could be put off for ever."""
     if question.sent_at and question.due_at and game.stored.deadline:
         at_first = question.sent_at + game.stored.deadline
         if question.due_at < at_first + timedelta(days=1):
@@ -83,24 +83,26 @@ def move_out_of_quiet(game: GameContext, question: Question) -> None:
 
 
 def wait_for_vote(game: GameContext, question: Question, until: datetime) -> None:
-    """Nobody should move, or miss, while a rollback is decided. Once, or it could be for ever."""
+    """Put a deadline off until a rollback is decided. Once only, or it could be for ever."""
     if question.sent_at and question.due_at and game.stored.deadline:
         due = min(until, question.sent_at + 2 * game.stored.deadline)
         put_off(game, question, max(due - question.due_at, timedelta()))
 
 
 def make_up_for(uow: UnitOfWork, down_from: datetime, down_until: datetime) -> None:
+    """Move every deadline, vote and invitation on by the time that the service was down."""
     for question in games.running_clocks(uow.session):
         assert question.sent_at
         if (lost := down_until - max(down_from, question.sent_at)) > timedelta():
             put_off(uow.lock_game(question.game_id), question, lost)
     for game_id in games.awaiting_answers(uow.session):
         stored = uow.lock_game(game_id).stored
-        stored.wake_at = stored.wake_at and stored.wake_at + (down_until - down_from)
+        stored.closes_at = stored.closes_at and stored.closes_at + (down_until - down_from)
+        stored.vote_ends_at = stored.vote_ends_at and stored.vote_ends_at + (down_until - down_from)
 
 
 def look(game: GameContext, question: Question, fetched_at: datetime) -> None:
-    """Its time for a reminder or its deadline has come, and all mail until then is handled."""
+    """Send a question's reminder, or mark it overdue. All mail until `fetched_at` is handled."""
     assert question.due_at
     member = game.member(question.member_id)
     question.remind_at = None
@@ -116,9 +118,11 @@ def look(game: GameContext, question: Question, fetched_at: datetime) -> None:
         remind(game, member, question)
 
 
-def remind(game: GameContext, member: Member, question: Question) -> None:
+def remind(game: GameContext, member: Member, question: Question, *notes: Phrase) -> None:
     headline = say("Reminder: your answer is awaited")
-    notify(game.uow, member, Notification("reminder", headline, shows="news", question=question))
+    notify(
+        game.uow, member, Notification("reminder", headline, notes, shows="news", question=question)
+    )
 
 
 def _out_of_quiet(

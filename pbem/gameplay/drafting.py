@@ -1,4 +1,4 @@
-"""A notification to its letter. This happens when it is first tried, so that it is fresh."""
+"""Turns a notification into a letter. This happens at its first try, so that it is fresh."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -6,13 +6,13 @@ from typing import cast
 
 from pbem.gameplay import attendance, deadlines, planning, talk
 from pbem.gameplay.context import GameContext, UnitOfWork, seat_of
-from pbem.gameplay.merging import gather
+from pbem.gameplay.merging import merge_into
 from pbem.gameplay.reply_tokens import with_token, without_late_mending
 from pbem.language.phrase import from_json
 from pbem.mail.marks import UNSUBSCRIBE, mailto, tag
 from pbem.render.letter import Kind, Letter
 from pbem.store import games, people, tokens
-from pbem.store.models import Member, Outgoing, Question
+from pbem.store.models import LoggedMail, Member, Question, StoredNotification
 from pbem_engine.events import Event
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.record import Record
@@ -30,14 +30,14 @@ class Draft:
     talk_told: int | None = None
 
 
-def draft(uow: UnitOfWork, outgoing: Outgoing) -> Draft | None:
-    """None if there is no longer anything to say, or nobody who wants to hear it."""
+def draft(uow: UnitOfWork, outgoing: StoredNotification) -> Draft | None:
+    """Return the letter, or None if there is nothing left to say or nobody who wants it."""
     person = people.by_id(uow.session, outgoing.person_id) if outgoing.person_id else None
     if person and person.gets_no_mail and not outgoing.is_answer:
         return None
     member = games.member(uow.session, outgoing.member_id) if outgoing.member_id else None
     if member:
-        gather(uow, outgoing, member)
+        merge_into(uow, outgoing, member)
     letter = Letter(
         cast(Kind, outgoing.kind),
         language=(person and person.language) or outgoing.language or "en",
@@ -63,27 +63,23 @@ def _headers(letter: Letter) -> dict[str, str]:
     return {"X-PBEM-Kind": letter.kind, "List-Unsubscribe": f"<{leave}>"}
 
 
-def is_stale(uow: UnitOfWork, outgoing: Outgoing) -> bool:
-    """Whether bytes that wait for a retry must be made again."""
+def is_stale(uow: UnitOfWork, outgoing: StoredNotification, written: LoggedMail) -> bool:
+    """Return whether the bytes that wait for a retry must be made again."""
     if outgoing.person_id is None:
         return False
     person = people.by_id(uow.session, outgoing.person_id)
-    if outgoing.recipient != (outgoing.address or person.address):
+    if written.recipient != (outgoing.address or person.address):
         return True
     if person.gets_no_mail and not outgoing.is_answer:
         return True
-    if (
-        outgoing.shown_question_id
-        and outgoing.written_at
-        and uow.now - outgoing.written_at > _DATE_HOLDS
-    ):
+    if written.shown_question_id and uow.now - written.written_at > _DATE_HOLDS:
         return True
     asked = outgoing.question_id
     return asked is not None and not games.question(uow.session, asked).open
 
 
 def _in_game(
-    game: GameContext, member: Member, outgoing: Outgoing, letter: Letter, recipient: str
+    game: GameContext, member: Member, outgoing: StoredNotification, letter: Letter, recipient: str
 ) -> Draft | None:
     stored, uow = game.stored, game.uow
     if outgoing.consent_id and not outgoing.is_answer:
@@ -102,13 +98,18 @@ def _in_game(
     question = moves_told = talk_told = None
     is_inside = member.state == "joined" and not outgoing.consent_id
     if is_inside:
-        heard, talk_told = talk.untold(game, member)
-        letter = replace(letter, talk=heard)
-    if is_inside and game.has_begun:
+        unsent = talk.unsent_talk(game, member)
+        letter = replace(letter, talk=[talk.words(game, each) for each in unsent])
+        talk_told = unsent[-1].id if unsent else None
+    if is_inside and game.has_begun and not stored.broken:
         question = game.question_for(member) if stored.state == "running" else None
         letter = _at_the_table(game, member, outgoing, letter, question)
         letter = without_late_mending(game, outgoing, letter, question)
         moves_told = len(game.engine.moves) if letter.shows_table else None
+    else:
+        letter = _without(letter, "closed")  # it speaks of the attached record
+    if not letter.view or member.seat is None:  # the seat may be lost since the plan was made
+        letter = _without(letter, "plan")
     if _says_nothing(outgoing, letter):
         return None
     letter = with_token(uow, outgoing, letter, member, question)
@@ -122,19 +123,27 @@ def _in_game(
     )
 
 
-def _says_nothing(outgoing: Outgoing, letter: Letter) -> bool:
-    """A question that was answered before it could be sent, or a report with no news left."""
+def _without(letter: Letter, page: str) -> Letter:
+    return replace(letter, pages={name: x for name, x in letter.pages.items() if name != page})
+
+
+def _says_nothing(outgoing: StoredNotification, letter: Letter) -> bool:
+    """Return whether its question was answered before it could go, or its news is all told."""
     if letter.record or letter.notes or letter.pages:
         return False
     if letter.asks and letter.kind in ("question", "round", "reminder"):
         return False
     if outgoing.kind in ("question", "reminder", "talk"):
         return not letter.talk
-    return not (outgoing.is_answer or letter.news or letter.talk)
+    return not ((outgoing.is_answer and letter.view) or letter.news or letter.talk)
 
 
 def _at_the_table(
-    game: GameContext, member: Member, outgoing: Outgoing, letter: Letter, question: Question | None
+    game: GameContext,
+    member: Member,
+    outgoing: StoredNotification,
+    letter: Letter,
+    question: Question | None,
 ) -> Letter:
     shows_table = bool(outgoing.shows or (question and letter.failed))
     has_record = outgoing.kind == "final" or "closed" in outgoing.pages
@@ -161,8 +170,8 @@ def _record(game: GameContext) -> str:
     return Record.of(game.engine, game.names, game.stored.salt).dumps()
 
 
-def _kind(outgoing: Outgoing, question: Question | None) -> Kind:
-    """A mail that asks for something new takes that kind."""
+def _kind(outgoing: StoredNotification, question: Question | None) -> Kind:
+    """Return the mail's kind, which is its question's if it asks that for the first time."""
     if question and question.id == outgoing.question_id:
         return "reminder" if outgoing.kind == "reminder" else cast(Kind, question.kind)
     return "report" if outgoing.kind in ("question", "reminder") else cast(Kind, outgoing.kind)

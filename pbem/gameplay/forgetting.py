@@ -1,87 +1,86 @@
-"""`forget me`: a person's address, name and words go, and the games stay whole."""
+"""`forget me`: removes a person's address, name and words, and leaves the games whole."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.store import erasing, games
-from pbem.store.models import Member, Person, Talk
+from pbem.gameplay.lobby import DEFAULT_TITLE
+from pbem.gameplay.notifications import write_again
+from pbem.store import erasing, games, outbox, people
+from pbem.store.models import Member, Person
 
 
 def forget(uow: UnitOfWork, person: Person) -> None:
-    """They must have left their games first."""
-    addresses = erasing.addresses(uow.session, person.id)
-    for member in erasing.all_memberships(uow.session, person.id):
-        _scrub(uow.lock_game(member.game_id), member, addresses)
-    erasing.erase(uow.session, person)
+    """Erase a person, who must have left their games first."""
+    session = uow.session
+    addresses = erasing.addresses(session, person.id)
+    any_address = "|".join(map(re.escape, addresses))
+    address = re.compile(rf"(?<![\w.+-])(?:{any_address})(?![.-]?\w)", re.IGNORECASE)
+    admins = [people.by_address(session, each) for each in uow.settings.admins]
+    readers = {admin.id for admin in admins if admin}
+    aliases: dict[str, dict[str, str]] = {}  # by game: their names, and what stands for them
+    for member in erasing.all_memberships(session, person.id):
+        game = uow.lock_game(member.game_id)
+        aliases.setdefault(member.game_id, {}).update(_anonymise(game, member))
+        readers |= {each.person_id for each in game.members if each.person_id}
+    anywhere = {name: alias for names in aliases.values() for name, alias in names.items()}
+    for mail, logged in erasing.mail_about(session, list(readers), addresses):
+        # An answer, such as to `games`, can speak of any of its reader's games.
+        names = anywhere if mail.person_id in readers else {}
+        if mail.member_id and not mail.is_answer:
+            names = aliases.get(games.member(session, mail.member_id).game_id, {})
+        mail.headline = _replaced(mail.headline, names, address)
+        mail.notes = _replaced(mail.notes, names, address)
+        mail.pages = {page: _replaced(x, names, address) for page, x in mail.pages.items()}
+        if logged and logged.text:
+            name = _any_of(names)
+            lines = logged.text.splitlines()
+            logged.text = "\n".join(x for x in lines if not (name.search(x) or address.search(x)))
+        if queued := outbox.queued(session, mail.id):
+            write_again(uow, queued)
+    consents = erasing.consents_holding(session, addresses)
+    theirs = [c.id for c in consents if address.search(f"{c.address} {c.detail}")]
+    erasing.erase(session, person, theirs)
 
 
-def _scrub(game: GameContext, member: Member, addresses: list[str]) -> None:
-    session = game.uow.session
-    spoken = erasing.spoken_by(session, member.id)
-    words = [x.text if isinstance(x, Talk) else x.news["blanks"]["text"] for x in spoken]
-    for row in {id(x): x for x in (*spoken, *erasing.heard_by(session, [member.id]))}.values():
-        session.delete(row)
+def _anonymise(game: GameContext, member: Member) -> dict[str, str]:
+    """Rename a member and delete their announcements. Return their old names, with the new."""
     alias = f"Player {game.members.index(member) + 1}"
-    # A name that they gave up may be another's by now.
-    taken = {each.name for each in game.members}
+    taken = {each.name for each in game.members}  # a name that they gave up may be another's now
     names = [member.name, *(name for name in member.former_names if name not in taken)]
-    clean = _cleaner(dict.fromkeys(names, alias), taken, words, addresses)
-    game.stored.title = clean(game.stored.title)
-    member.name, member.invited_as, member.plan, member.state = alias, None, None, "gone"
-    member.former_names = []
-    # The others' mails are kept to know their quotes by, and hold the same name and words.
-    others = [each.id for each in game.members if each is not member]
-    for mail in erasing.mail_of(session, others):
-        mail.text, mail.raw = mail.text and clean(mail.text), None
-        mail.notes, mail.pages = _walk(mail.notes, clean), _walk(mail.pages, clean)
-        mail.headline = _walk(mail.headline, clean)
-    for act in games.acts(session, game.stored.id):
-        act.news = _walk(act.news, clean)
-    for talk in erasing.heard_by(session, others):
-        talk.text = clean(talk.text)
-    for consent in erasing.consents_of(session, others):
-        if consent.detail.get("heir") in addresses:
-            consent.detail, consent.open = {}, False
+    if member is game.members[0] and _any_of(names).search(game.stored.title):
+        game.stored.title = DEFAULT_TITLE  # they wrote it
+    member.name, member.former_names, member.state = alias, [], "gone"
+    member.invited_as = member.plan = None
+    for entry in games.history(game.uow.session, member.game_id):
+        if entry.by_id == member.id and entry.kind in ("announced", "legacy"):
+            game.uow.session.delete(entry)
+    return dict.fromkeys(names, alias)
 
 
-def _cleaner(
-    aliases: dict[str, str], names: set[str], words: list[str], addresses: list[str]
-) -> Callable[[str], str]:
-    """Their words go only where they are quoted as theirs: another player may say "no" too."""
-    theirs = [rf"(?<=[“„]){re.escape(text)}(?=”)" for text in words]
-    theirs += [rf"(?<![\w.]){re.escape(address)}" for address in addresses]
-    # The longest first: "Dan 2" is not Dan.
-    any_name = "|".join(map(re.escape, sorted(names | set(aliases), key=len, reverse=True)))
-    gone, named = re.compile("|".join(theirs)), re.compile(rf"(?<!\w)(?:{any_name})(?!\w)")
-    return lambda text: named.sub(lambda name: aliases.get(name[0], name[0]), gone.sub("…", text))
+def _any_of(names: Iterable[str]) -> re.Pattern[str]:
+    """Return a pattern that finds any of the names, as whole words."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)")
 
 
-def _walk(data: Any, clean: Callable[[str], str]) -> Any:
-    """Through stored phrases: their blanks hold people's text, and the rest is ours."""
+def _replaced(data: Any, aliases: Mapping[str, str], address: re.Pattern[str]) -> Any:
+    """Replace each blank of stored phrases that is a forgotten name, or holds their address."""
     match data:
+        case str() if address.search(data):
+            return address.sub("…", aliases.get(data.rpartition(" (")[0], data))
+        case str() if data.startswith("@"):  # a name in a plan's condition
+            return "@" + aliases.get(data[1:], data[1:])
         case str():
-            return clean(data)
+            return aliases.get(data, data)
         case list():
-            return [_walk(item, clean) for item in data]
-        case {"blanks": dict(blanks)}:
-            return data | {"blanks": {name: _walk(each, clean) for name, each in blanks.items()}}
-        case {"noun": _} | {"time": _}:
-            return data
-        case {"verb": _, "slots": dict(slots)}:
-            free = {
-                slot: clean(slots[slot])
-                for slot in ("text", "who", "name", "addresses")
-                if slot in slots
+            return [_replaced(item, aliases, address) for item in data]
+        case {"blanks": {"text": text} as blanks}:  # talk, which stays unless it is their own
+            kept = "…" if str(blanks.get("name")) in aliases else _replaced(text, {}, address)
+            return data | {
+                "blanks": _replaced({**blanks, "text": ""}, aliases, address) | {"text": kept}
             }
-            return data | {"slots": slots | free, "lines": _names_in(data["lines"], clean)}
         case dict():
-            return {page: _walk(lines, clean) for page, lines in data.items()}
+            ours = ("noun", "time", "verb", "text", "plural")
+            return {k: x if k in ours else _replaced(x, aliases, address) for k, x in data.items()}
     return data
-
-
-def _names_in(data: Any, clean: Callable[[str], str]) -> Any:
-    if isinstance(data, list):
-        return [_names_in(item, clean) for item in data]
-    return clean(data) if isinstance(data, str) and data.startswith("@") else data

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from pbem.gameplay.context import UnitOfWork
+from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.store import games, inbox, outbox
 
@@ -31,6 +32,8 @@ def check(uow: UnitOfWork) -> Health:
         problems.append(say("The mailbox has never been read. Is the service running?"))
     if set_aside:
         problems.append(say("Mails set aside in the last day: {n}. The log says why.", n=set_aside))
+    if broken := games.broken(session):
+        problems.append(broken_games(broken))
     return Health(
         state.fetched_at if state else None,
         inbox.backlog(session, "new", _EVER)[0],
@@ -38,6 +41,16 @@ def check(uow: UnitOfWork) -> Health:
         set_aside,
         games.count_by_state(session),
         problems,
+    )
+
+
+def broken_games(ids: list[str]) -> Phrase:
+    return say(
+        "Broken games: {ids}. The log says why. Once one is mended, {resume} lets it go on."
+        " {end} closes it.",
+        ids=ids,
+        resume=Command("game", {"id": ids[0], "command": "resume"}),
+        end=Command("game", {"id": ids[0], "command": "end game"}),
     )
 
 

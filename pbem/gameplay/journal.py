@@ -1,15 +1,13 @@
-"""A game's journal, read: the moves that stand, and the lines that rollbacks have cut off."""
+"""Sorts a game's journal into the moves that stand, and those that rollbacks have cut off."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pbem_engine.moves import Move, parse_move
-
 
 class Step(NamedTuple):
     entry: int  # its number in the journal
-    seat: int
-    move: Move
+    seat: int | None
+    move: str
 
 
 class Journal:
@@ -22,9 +20,7 @@ class Journal:
             if rollback_to is not None:
                 self.roll_back(rollback_to)
             else:
-                move = parse_move(text or "")
-                assert move and seat is not None
-                self.line.append(Step(number, seat, move))
+                self.line.append(Step(number, seat, text or ""))
 
     def roll_back(self, to: int) -> None:
         self.undone.append((to, self.line))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from pbem.gameplay import attendance, names
+from pbem.gameplay import attendance, history, names
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.deadlines import seconds, terms_of_time
 from pbem.gameplay.notifications import Notification, new_token, notify
@@ -12,6 +12,7 @@ from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.mail.incoming import Correspondent
 from pbem.mail.marks import new_code
+from pbem.render.history import HistoryEvent
 from pbem.render.values import house_rules
 from pbem.store import games, people
 from pbem.store.database import add
@@ -24,6 +25,7 @@ from pbem_engine.ruleset import STANDARD, RuleSet
 UNANSWERED = ("listed", "invited")
 EXPIRES_AFTER = timedelta(days=14)
 DEFAULT_BOT = "normal"
+DEFAULT_TITLE = "Atalanta"
 _GAME_ID_LENGTH = 4
 
 
@@ -51,7 +53,7 @@ class Proposal:
 def propose(uow: UnitOfWork, proposal: Proposal) -> GameContext:
     stored = StoredGame(
         id=_new_game_id(uow),
-        title=proposal.title or "Atalanta",
+        title=proposal.title or DEFAULT_TITLE,
         state="proposed",
         created_at=uow.now,
         language=proposal.language,
@@ -62,7 +64,7 @@ def propose(uow: UnitOfWork, proposal: Proposal) -> GameContext:
         pace=proposal.pace,
         rules=proposal.rules.to_json(),
         salt=new_code(32),
-        wake_at=uow.now + EXPIRES_AFTER,
+        closes_at=uow.now + EXPIRES_AFTER,
         secret=new_code(32),
     )
     game = uow.lock_game(add(uow.session, stored).id)
@@ -94,7 +96,7 @@ def propose_again(old: GameContext, asker: Member) -> GameContext:
         length=stored.port_size,
         pace=stored.pace,
         creator_plays=plays,
-        rules=RuleSet.from_json(stored.rules),
+        rules=uow.settings.rematch_rules(RuleSet.from_json(stored.rules)),
     )
     game = propose(uow, proposal)
     for member in game.members:
@@ -148,12 +150,12 @@ def unanswered(game: GameContext) -> list[Member]:
 
 
 def unreached(game: GameContext) -> list[Member]:
-    """Their invitation has bounced. They have given up the seat, but have not said no."""
+    """Return those whose invitation has bounced. They hold no seat, but have not said no."""
     return [member for member in game.members if member.state == "declined" and member.bounces]
 
 
 def expected(game: GameContext) -> int:
-    """How many will play if all who are invited join."""
+    """Return how many will play if all who are invited join."""
     return len(joined(game)) + len(unanswered(game))
 
 
@@ -163,7 +165,7 @@ def awaits_invitation(game: GameContext, member: Member) -> bool:
 
 
 def may_approach(person: Person) -> bool:
-    """If so, this counts as the one mail that needs no consent."""
+    """Return whether we may write unasked, and count it as the one mail that needs no consent."""
     if person.gets_no_mail or (person.approached and not person.agreed):
         return False
     person.approached = True
@@ -183,7 +185,8 @@ def invitation(game: GameContext, member: Member) -> Notification:
     member.invitation_token = member.invitation_token or new_token(game.uow, member)
     moderator = game.moderator
     note = say(
-        "{name} invites you to a game of Operacja Atalanta, played by mail.", name=host(game)
+        "{name} invites you to a game of Operacja Atalanta, played by mail.",
+        name=name_and_address(moderator),
     )
     own_name = say(
         "You are listed as {name}. To change that, add a line such as {example}.",
@@ -195,10 +198,9 @@ def invitation(game: GameContext, member: Member) -> Notification:
     return Notification("invitation", headline, [note], {"invitation": lines})
 
 
-def host(game: GameContext) -> str:
-    """The address tells a friend from somebody who only took a friend's name."""
-    moderator = game.moderator
-    return f"{moderator.name} ({moderator.invited_as})" if moderator.invited_as else moderator.name
+def name_and_address(member: Member) -> str:
+    """Return "Kim (kim@example.org)", since anybody can take a friend's name."""
+    return f"{member.name} ({member.invited_as})" if member.invited_as else member.name
 
 
 def send_held_invitations(uow: UnitOfWork, person: Person) -> None:
@@ -231,7 +233,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
 
 
 def roll_call(game: GameContext) -> Iterator[Phrase]:
-    """Who has answered."""
+    """List the players by their answers to the invitation."""
     if players := joined(game):
         yield say("Ready to play: {names}.", names=[member.name for member in players])
     if waiting := unanswered(game):
@@ -243,7 +245,7 @@ def roll_call(game: GameContext) -> Iterator[Phrase]:
 
 
 def next_steps(game: GameContext) -> Iterator[Phrase]:
-    """What the moderator can do to get the game going."""
+    """Say what the moderator can do to get the game going."""
     if (short := PLAYERS[0] - expected(game)) > 0:
         yield say_n(
             "The game needs {n} more player. Reply with {invite} and an address, or with {bots}.",
@@ -275,22 +277,20 @@ def decline(game: GameContext, member: Member) -> None:
 
 
 def open_lobby(game: GameContext) -> None:
-    game.stored.state, game.stored.wake_at = "lobby", game.uow.now + EXPIRES_AFTER
-    game.may_begin = True
+    game.stored.state, game.stored.closes_at = "lobby", game.uow.now + EXPIRES_AFTER
 
 
 def expire(game: GameContext) -> None:
     stored = game.stored
-    if not stored.wake_at or stored.wake_at > game.uow.now:
-        return
-    if stored.state == "proposed":  # perhaps by a forger, so its creator is not mailed again
-        stored.state, stored.wake_at = "closed", None
-    else:
-        attendance.end(game, say("The game has not begun in two weeks, so it is called off."))
+    if stored.closes_at and stored.closes_at <= game.uow.now:
+        is_confirmed = stored.state == "lobby"  # or else a forger may have proposed it
+        attendance.close(game)
+        if is_confirmed:
+            history.publish(game, HistoryEvent("lobby expired"))
 
 
 def is_complete(game: GameContext) -> bool:
-    """A typing error must not start the game without a friend: the moderator decides."""
+    """Return whether the game can begin by itself. After a bounce, the moderator decides."""
     return not unanswered(game) and not unreached(game) and len(joined(game)) >= PLAYERS[0]
 
 
@@ -308,7 +308,7 @@ def begin(game: GameContext) -> None:
         member.seat = seat
     leave_out(*unanswered(game), *unreached(game))
     stored.port = list(shuffle_port(stored.port_size, uow.rng))
-    stored.state, stored.wake_at = "running", None
+    attendance.set_state(game, "running")
     sealed = commitment(stored.salt, stored.port)
     for member in game.participants:
         order = [game.seats(member).marked(seat) for seat in range(len(players))]

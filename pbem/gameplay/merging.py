@@ -2,16 +2,16 @@
 
 from pbem.gameplay.context import UnitOfWork
 from pbem.store import outbox
-from pbem.store.models import Member, Outgoing
+from pbem.store.models import Member, StoredNotification
 
 # The mail takes the last of their kinds here. Any other kind goes alone.
 _RANK = ("talk", "reminder", "question", "receipt", "report", "notice", "error", "final")
 _SHOWS = (None, "news", "round")
 
 
-def gather(uow: UnitOfWork, head: Outgoing, member: Member) -> None:
-    for later in outbox.waiting_for(uow.session, member.id):
-        if later is head or later.claimed_by:
+def merge_into(uow: UnitOfWork, head: StoredNotification, member: Member) -> None:
+    for queued in outbox.waiting_for(uow.session, member.id):
+        if (later := queued.notification) is head or queued.claimed_by:
             continue
         apart = any(o.consent_id or o.kind not in _RANK or o.address for o in (head, later))
         if apart or (head.is_answer and later.is_answer):
@@ -25,4 +25,5 @@ def gather(uow: UnitOfWork, head: Outgoing, member: Member) -> None:
         head.is_answer |= later.is_answer
         head.answered_token = head.answered_token or later.answered_token
         head.in_reply_to = head.in_reply_to or later.in_reply_to
+        uow.session.delete(queued)
         uow.session.delete(later)

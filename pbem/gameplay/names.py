@@ -16,7 +16,7 @@ _RESERVED = re.compile(r"(?:me|you|bot|ja|ty|mnie|atalanta)|.*\((?:you|ty|bot)\)
 
 
 def is_fit(name: str) -> bool:
-    """Whether it could be taken for nothing but a person's name."""
+    """Return whether the name could be taken for nothing but a person's."""
     return (
         any(map(str.isalnum, name)) and not _RESERVED.fullmatch(fold(name)) and not is_command(name)
     )
@@ -27,7 +27,7 @@ def is_taken(name: str, taken: Iterable[str]) -> bool:
 
 
 def person_name(given: str, address: str, taken: Iterable[str]) -> str:
-    """From a mail header's name or, failing that, the address, which no other player sees."""
+    """Make a free name from the one given or else the address, which no other player sees."""
     local = address.partition("@")[0].partition("+")[0]
     wishes = (given if "@" not in given else "", local[:1].upper() + local[1:], "Player")
     name = next(filter(is_fit, (plain(wish, LONGEST_NAME).strip("\"' ") for wish in wishes)))

@@ -1,16 +1,25 @@
-"""Writes notifications into the outbox, and gives out tokens."""
+"""Queues notifications, and gives out tokens."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
 
-from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.context import UnitOfWork
 from pbem.language.phrase import Blank, Phrase, say, to_json
 from pbem.mail.marks import new_code
 from pbem.render.letter import Kind
-from pbem.store import outbox, people
+from pbem.store import mail_log, outbox, people
 from pbem.store.database import add
-from pbem.store.models import Act, Consent, Member, Outgoing, Person, Question, Token
+from pbem.store.models import (
+    Consent,
+    Member,
+    Person,
+    Question,
+    QueuedMail,
+    StoredNotification,
+    Token,
+)
 
 Shows = Literal["news", "round"]
 
@@ -26,11 +35,15 @@ class Notification:
     consent: Consent | None = None
 
 
-def notify(uow: UnitOfWork, to: Member | Person | str, notification: Notification) -> Outgoing:
-    """To a member it is one of that game's mails; to a bare address it carries no token."""
-    outgoing = Outgoing(
+def notify(
+    uow: UnitOfWork,
+    to: Member | Person | str,
+    notification: Notification,
+    not_before: datetime | None = None,
+) -> StoredNotification:
+    """Queue a mail. To a member it is one of that game's; to a bare address it has no token."""
+    stored = StoredNotification(
         created_at=uow.now,
-        next_try=uow.now,
         cause=uow.cause,
         kind=notification.kind,
         headline=to_json(notification.headline) if notification.headline else None,
@@ -41,51 +54,29 @@ def notify(uow: UnitOfWork, to: Member | Person | str, notification: Notificatio
         consent_id=notification.consent.id if notification.consent else None,
         address=notification.consent.address if notification.consent else None,
     )
-    if isinstance(to, Member):
-        outgoing.member_id, outgoing.person_id = to.id, to.person_id
-    elif isinstance(to, Person):
-        outgoing.person_id = to.id
+    if isinstance(to, str):
+        stored.address = to
     else:
-        outgoing.address = to
-    return add(uow.session, outgoing)
+        stored.person_id, stored.member_id = _ids(to)
+    outbox.enqueue(uow.session, stored, not_before or uow.now)
+    return stored
 
 
-def announce(
-    game: GameContext,
-    headline: Phrase,
-    *notes: Phrase,
-    shows: Shows | None = None,
-    but: Member | None = None,
-) -> None:
-    for member in game.participants:
-        if member is not but:
-            notify(game.uow, member, Notification("notice", headline, notes, shows=shows))
+def write_again(uow: UnitOfWork, *mails: QueuedMail) -> None:
+    """Discard these mails' bytes, and any that a worker is rendering, as they are out of date."""
+    for mail in mails:
+        mail.raw = mail.claimed_by = None
+        if logged := mail_log.by_id(uow.session, mail.id):
+            logged.moves_told = None
 
 
-def keep_act(game: GameContext, news: Phrase, speaker: Member | None = None) -> None:
-    """Keep an act in the game's history."""
-    act = Act(
-        game_id=game.stored.id,
-        at=game.uow.now,
-        after_moves=len(game.journal.line),
-        speaker_id=speaker.id if speaker else None,
-        news=to_json(news),
-    )
-    game.uow.session.add(act)
-
-
-def record_and_announce(
-    game: GameContext, news: Phrase, *notes: Phrase, but: Member | None = None
-) -> None:
-    """Announce an act, and keep it."""
-    keep_act(game, news)
-    announce(game, news, news, *notes, but=but)
-
-
-def discard_bytes(uow: UnitOfWork, member: Member) -> None:
-    """What waits for a retry was written for a game that has changed since."""
-    for outgoing in outbox.waiting_for(uow.session, member.id):
-        outgoing.raw = outgoing.moves_told = outgoing.claimed_by = None
+def dequeue(uow: UnitOfWork, mail: QueuedMail) -> None:
+    """Take a mail out of the queue. The address of a stranger or a forgotten person goes too."""
+    uow.session.delete(mail)
+    if mail.notification.person_id is None:
+        mail.notification.address = mail.notification.in_reply_to = None
+        if logged := mail_log.by_id(uow.session, mail.id):
+            logged.recipient = None
 
 
 def tell_admins(uow: UnitOfWork, *notes: Phrase) -> None:

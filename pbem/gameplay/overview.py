@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pbem.gameplay import attendance, lobby
+from pbem.gameplay import attendance, health, lobby
 from pbem.gameplay.context import GameContext
 from pbem.language.phrase import Phrase, say
 
@@ -10,6 +10,8 @@ from pbem.language.phrase import Phrase, say
 def summary(game: GameContext) -> Phrase:
     if game.is_finished:
         return say("The game is over.")
+    if game.stored.broken:
+        return health.broken_games([game.stored.id])
     if not game.has_begun:
         return say("The game has not begun yet.")
     if game.stored.state == "paused":
@@ -42,8 +44,8 @@ def moderator_status(game: GameContext) -> Iterator[Phrase]:
     uow = game.uow
     if game.stored.state == "running":
         yield _awaited(game)
-    elif game.stored.state == "paused" and game.stored.wake_at:
-        yield say("The pause lasts until {date} at most.", date=game.stored.wake_at)
+    elif game.has_begun and (end := game.stored.resumes_at or game.stored.closes_at):
+        yield say("The pause lasts until {date} at most.", date=end)
     for member in game.present:
         until = uow.person(member).away_until
         if until and attendance.is_away(uow, member):

@@ -3,17 +3,18 @@
 from typing import Any
 
 from pbem.gameplay.context import GameContext
-from pbem.language.phrase import Phrase, from_json, to_json
+from pbem.render.advice import explain
 from pbem.render.letter import PlayedFor
 from pbem.store import games
 from pbem.store.models import Member
+from pbem_engine.bots.reasons import Advice, Reason
 from pbem_engine.moves import parse_move
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.plans.plan import Plan
 
 
 def plan_of(game: GameContext, member: Member) -> Plan:
-    """Its plain lines have lapsed if they were for an earlier round."""
+    """Return a member's plan. Of one for an earlier round, only the `always` lines are left."""
     if not member.plan:
         return Plan()
     plan = Plan(tuple(map(PlanLine.from_json, member.plan["lines"])), member.plan["whole"])
@@ -28,14 +29,14 @@ def keep(game: GameContext, member: Member, plan: Plan) -> None:
 
 
 def why(
-    member: Member, line: PlanLine | None, skipped: int, advice: Phrase | None
+    member: Member, line: PlanLine | None, skipped: int, advice: Advice | None
 ) -> dict[str, Any]:
-    """For the journal."""
+    """Return the journal's note of the line or advice by which a move was made."""
     return {
         "member": member.id,
         "line": line.to_json() if line else None,
         "skipped": skipped,
-        "advice": to_json(advice) if advice else None,
+        "advice": advice.reason.name if advice else None,
     }
 
 
@@ -54,5 +55,6 @@ def untold_reasons(game: GameContext, member: Member) -> list[PlayedFor]:
         if entry.why["member"] != member.id:  # the seat's former player
             continue
         line = PlanLine.from_json(entry.why["line"]) if entry.why["line"] else None
-        reasons.append(PlayedFor(move, line, entry.why["skipped"], from_json(entry.why["advice"])))
+        advice = explain(Advice(move, Reason[name])) if (name := entry.why["advice"]) else None
+        reasons.append(PlayedFor(move, line, entry.why["skipped"], advice))
     return reasons

@@ -8,14 +8,14 @@ from pbem.language.answers import MOVE_VERBS
 from pbem.language.phrase import say
 from pbem.language.reading import read
 from pbem.render.letter import Letter
-from pbem.store import outbox, people, tokens
-from pbem.store.models import Member, Outgoing, Question
+from pbem.store import mail_log, people, tokens
+from pbem.store.models import Member, Question, StoredNotification
 
 
 def without_late_mending(
-    game: GameContext, outgoing: Outgoing, letter: Letter, question: Question | None
+    game: GameContext, outgoing: StoredNotification, letter: Letter, question: Question | None
 ) -> Letter:
-    """A mended move must not answer another question than the one that it was typed for."""
+    """Drop a "Did you mean" whose move would answer another question than it was typed for."""
     mended = read(letter.pages.get("mended", ())).commands
     if not any(command.verb in MOVE_VERBS for command in mended):
         return letter
@@ -30,23 +30,23 @@ def without_late_mending(
 
 def with_token(
     uow: UnitOfWork,
-    outgoing: Outgoing,
+    outgoing: StoredNotification,
     letter: Letter,
     member: Member | None,
     question: Question | None,
 ) -> Letter:
     token = _token(uow, outgoing, letter, member, question)
-    return replace(letter, token=token, copy=1 + outbox.count_sent(uow.session, token))
+    return replace(letter, token=token, copy=1 + mail_log.count_sent(uow.session, token))
 
 
 def _token(
     uow: UnitOfWork,
-    outgoing: Outgoing,
+    outgoing: StoredNotification,
     letter: Letter,
     member: Member | None,
     question: Question | None,
 ) -> str | None:
-    """A mail that asks again keeps the token, unless `yes` now means "as you have mended it"."""
+    """Return the token of what is asked again, or else a new one, as a "Did you mean" needs."""
     if outgoing.person_id is None:
         return None
     meant = letter.pages.get("mended", [])

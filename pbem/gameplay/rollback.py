@@ -2,9 +2,9 @@
 
 from pbem.gameplay import attendance, planning
 from pbem.gameplay.context import GameContext
-from pbem.gameplay.notifications import discard_bytes, record_and_announce
-from pbem.language.phrase import Phrase, say
-from pbem.store import games, tokens
+from pbem.gameplay.notifications import write_again
+from pbem.render.history import HistoryEvent
+from pbem.store import games, outbox, tokens
 from pbem.store.models import Consent, Member
 from pbem_engine import events as ev
 
@@ -18,7 +18,7 @@ _HARMLESS = (
 
 
 def has_shown(game: GameContext, since: int) -> bool:
-    """Whether the moves after that many have shown anybody anything."""
+    """Return whether the moves after that many have shown anybody a secret."""
     seats = range(len(game.seated))
     return not all(isinstance(e, _HARMLESS) for s in seats for e in game.engine.news(s, since))
 
@@ -36,48 +36,44 @@ def pending(game: GameContext) -> list[Consent]:
     return [consent for consent in consents if consent.matter == "rollback"]
 
 
-def review(game: GameContext) -> None:
-    """A request lapses with its time, or when a new secret is out that nobody has agreed to."""
-    request = game.stored.rollback
-    if not request:
-        return
-    if game.stored.state == "paused":
-        call_off(game, say("The game is paused, so no move is undone."))
-    elif game.stored.wake_at and game.stored.wake_at <= game.uow.now:
-        call_off(game, say("Not everybody has agreed in time, so no move is undone."))
-    elif has_shown(game, request["made"]):
-        call_off(game, say("The game has moved on, so no move is undone."))
+def review(game: GameContext) -> list[HistoryEvent]:
+    """Call a vote off if its time is up, the game is paused, or a further secret is out."""
+    stored = game.stored
+    if not stored.rollback:
+        return []
+    if stored.state == "paused":
+        return call_off(game, "rollback paused")
+    if not stored.vote_ends_at or stored.vote_ends_at <= game.uow.now:
+        return call_off(game, "rollback expired")
+    return call_off(game, "rollback overtaken") if has_shown(game, stored.rollback["made"]) else []
 
 
-def call_off(game: GameContext, news: Phrase) -> None:
+def call_off(game: GameContext, kind: str, by: int | None = None) -> list[HistoryEvent]:
+    """End the vote, if there is one, with no move undone."""
+    if not game.stored.rollback:
+        return []
     close_request(game)
-    record_and_announce(game, news)
+    return [HistoryEvent(kind, by)]
 
 
 def close_request(game: GameContext) -> None:
-    game.stored.rollback = None
-    if game.stored.state == "running":  # or else it is the end of a pause
-        game.stored.wake_at = None
+    game.stored.rollback = game.stored.vote_ends_at = None
     for consent in pending(game):
         consent.open = False
 
 
-def undo(game: GameContext, number: int) -> None:
+def undo(game: GameContext, number: int) -> HistoryEvent:
     uow, kept = game.uow, number - 1
     close_request(game)
     plans = [planning.plan_of(game, member).next_round() for member in game.present]
     game.roll_back(kept)
     game.stored.ask_move, game.round_ended = number, False
     tokens.void(uow.session, [member.id for member in game.members])
-    for act in games.acts(uow.session, game.stored.id):
-        act.after_moves = min(act.after_moves, kept)
+    for entry in games.history(uow.session, game.stored.id):
+        entry.after_moves = min(entry.after_moves, kept)
     for member, plan in zip(game.present, plans, strict=True):
         planning.keep(game, member, plan)
         member.asked_round = member.advised_round = 0
         member.told = member.told and min(member.told, kept)
-        discard_bytes(uow, member)
-    record_and_announce(
-        game,
-        say("Move {number} and all after it are undone.", number=number),
-        say("Earlier mails can no longer be answered, and plans for the round are dropped."),
-    )
+        write_again(uow, *outbox.waiting_for(uow.session, member.id))
+    return HistoryEvent("rolled back", value=number)

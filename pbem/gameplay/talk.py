@@ -1,4 +1,4 @@
-"""Talk rides on the listener's next mail, and gets one of its own only if none comes."""
+"""Talk is added to the listener's next mail, and gets one of its own only if none comes."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -6,7 +6,7 @@ from datetime import timedelta
 from pbem.gameplay.context import GameContext
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.phrase import Phrase, say
-from pbem.store import outbox, talk
+from pbem.store import mail_log, outbox, talk
 from pbem.store.models import Member, Talk
 from pbem_engine.plans.lines import NEGOTIATIONS
 
@@ -30,20 +30,19 @@ def speak(
             )
         )
         if listener is not speaker:
-            _see_it_goes(game, listener)
+            _queue_talk_mail(game, listener)
 
 
-def _see_it_goes(game: GameContext, listener: Member) -> None:
+def _queue_talk_mail(game: GameContext, listener: Member) -> None:
     uow = game.uow
     goes_at = uow.now + _wait(game, listener)
     waiting = outbox.waiting_for(uow.session, listener.id)
-    unwritten = [
-        mail for mail in waiting if mail.kind == "talk" and not (mail.raw or mail.claimed_by)
-    ]
+    talk_mails = (mail for mail in waiting if mail.notification.kind == "talk")
+    unwritten = [mail for mail in talk_mails if not (mail.raw or mail.claimed_by)]
     if unwritten:
         unwritten[0].next_try = min(unwritten[0].next_try, goes_at)
     else:
-        notify(uow, listener, Notification("talk", say("Talk at the table"))).next_try = goes_at
+        notify(uow, listener, Notification("talk", say("Talk at the table")), goes_at)
 
 
 def _wait(game: GameContext, listener: Member) -> timedelta:
@@ -56,21 +55,21 @@ def _wait(game: GameContext, listener: Member) -> timedelta:
         wait = min(wait, stored.deadline / _PARTS_OF_A_DEADLINE)
     # No mail is due to one for whom the game waits, or in a game that stands still.
     none_is_due = not question or question.seat == listener.seat
-    if none_is_due and not outbox.has_kind(uow.session, listener.id, "talk", uow.now - wait):
+    if none_is_due and not mail_log.has_kind(uow.session, listener.id, "talk", uow.now - wait):
         return timedelta()
     return wait
 
 
-def untold(game: GameContext, listener: Member) -> tuple[list[Phrase], int | None]:
-    """With the id of the last."""
-    heard = talk.for_listener(game.uow.session, listener.id, listener.heard)
-    phrases = [
-        say("{name} tells you alone: “{text}”", name=game.member(x.speaker_id).name, text=x.text)
-        if x.private
-        else say("{name} says: “{text}”", name=game.member(x.speaker_id).name, text=x.text)
-        for x in heard
-    ]
-    return phrases, heard[-1].id if heard else None
+def unsent_talk(game: GameContext, listener: Member) -> list[Talk]:
+    """Return the talk that has not yet been mailed to this member, oldest first."""
+    return talk.for_listener(game.uow.session, listener.id, listener.heard)
+
+
+def words(game: GameContext, said: Talk) -> Phrase:
+    name = game.member(said.speaker_id).name
+    if said.private:
+        return say("{name} tells you alone: “{text}”", name=name, text=said.text)
+    return say("{name} says: “{text}”", name=name, text=said.text)
 
 
 def notes(game: GameContext, member: Member) -> list[Phrase]:

@@ -4,7 +4,6 @@ from pbem.language.phrase import Noun, Phrase, say
 from pbem_engine.bots.reasons import Advice, Reason
 from pbem_engine.moves import Take
 from pbem_engine.pieces import EARNS
-from pbem_engine.view import View
 
 _SENTENCES: dict[Reason, Phrase] = {
     Reason.ONLY_MOVE: say("There is no other choice."),
@@ -44,8 +43,8 @@ _SENTENCES: dict[Reason, Phrase] = {
 }
 
 
-def explain(advice: Advice, view: View) -> Phrase:
-    """It gives the reason alone, so it can stand beside a hint or a move that was played."""
+def explain(advice: Advice) -> Phrase:
+    """Word the reason alone, so that it can stand beside a hint or a move that was played."""
     move, reason = advice
     if reason in _SENTENCES:
         return _SENTENCES[reason]

@@ -37,7 +37,7 @@ class Seats:
         return self.names[seat]
 
     def marked(self, seat: int) -> str | Phrase:
-        """For a list in which readers look for themselves."""
+        """Return the name, with "(you)" if it is the reader's, so they find it in a list."""
         name = self.names[seat]
         return say("{name} (you)", name=name) if seat == self.reader else name
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Literal
 
 from pbem.gameplay.context import UnitOfWork
-from pbem.store import outbox
+from pbem.store import mail_log
 
 Allowance = Literal["any order", "questions first", "questions only", "nothing"]
 
@@ -28,4 +28,4 @@ def allowance(uow: UnitOfWork) -> Allowance:
 
 
 def _sent_within(uow: UnitOfWork, span: timedelta) -> int:
-    return outbox.count_sent_since(uow.session, uow.now - span)
+    return mail_log.count_sent_since(uow.session, uow.now - span)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from pbem.gameplay import deadlines, restoring
 from pbem.gameplay.context import UnitOfWork
+from pbem.service.broken import check_games
 from pbem.service.identify import game_named_by
 from pbem.service.service import Service
 from pbem.store import inbox
@@ -38,6 +39,9 @@ def _read_folders(service: Service) -> None:
         if (state := inbox.service_state(uow.session)) and state.is_copy:
             restoring.start_afresh(uow, state)
             log.warning("This is a backup. The players are told where their games stand.")
+        if state and state.is_migrated:
+            check_games(uow)
+            state.is_migrated = False
         cursors = {
             row.folder: Cursor(int(row.validity), int(row.uid), row.old_until)
             for row in inbox.cursors(uow.session)
@@ -56,7 +60,7 @@ def _read_folders(service: Service) -> None:
 
 
 def _keep(service: Service, *batches: Batch) -> None:
-    """The mails and the cursor commit together, so none is skipped or fetched twice."""
+    """Store mails together with their folders' cursors, so that none is skipped or doubled."""
     rows: list[Incoming] = []
     with service.transaction() as uow:
         for batch in batches:

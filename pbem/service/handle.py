@@ -4,7 +4,7 @@ import logging
 from datetime import timedelta
 
 from pbem.gameplay.bounces import bounced
-from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.context import BrokenGame, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify, tell_admins
 from pbem.language.phrase import say
 from pbem.mail import authentication
@@ -14,6 +14,7 @@ from pbem.service.identify import identify, returned_mail
 from pbem.service.outage import where_it_failed
 from pbem.service.replying import reply_to
 from pbem.service.service import Service
+from pbem.service.warnings import warn_of_failed_check
 from pbem.store import inbox, people
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Incoming, Outcome
@@ -40,7 +41,7 @@ def _handle_oldest(service: Service) -> bool:
             mail = read_mail(incoming.raw or b"")
             outcome = incoming.outcome = _outcome(uow, incoming, mail)
             incoming.handled_at, incoming.raw = uow.now, None
-    except DatabaseTrouble:
+    except (DatabaseTrouble, BrokenGame):
         raise
     except Exception as error:
         if incoming is None:
@@ -72,12 +73,14 @@ def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
         return "junk"  # with no fingerprint, so that it is read if somebody moves it to the inbox
     incoming.fingerprint, incoming.sender = mail.fingerprint, mail.sender.address
     trusted = uow.settings.trusted_authserv_id
-    forged = bool(trusted and authentication.has_failed(mail.authentication, trusted))
-    return reply_to(uow, incoming, mail, identity, forged)
+    if trusted and authentication.has_failed(mail.authentication, trusted):
+        warn_of_failed_check(uow, identity, mail.sender.address)
+        return "forged"
+    return reply_to(uow, incoming, mail, identity)
 
 
 def _set_aside(service: Service, incoming_id: int, mail: Mail | None) -> None:
-    """The mail stays in the database, whole, and holds up nobody."""
+    """Keep a mail that crashed its handler, whole, so that it holds up nobody, and say so."""
     with service.transaction() as uow:
         incoming, uow.cause = inbox.by_id(uow.session, incoming_id), incoming_id
         if incoming.outcome != "new":

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from pbem.mail.incoming import Mail, read_mail, subject_tokens
-from pbem.store import games, outbox, people, tokens
+from pbem.store import games, mail_log, people, tokens
 from pbem.store.database import Session
-from pbem.store.models import Outgoing, Token
+from pbem.store.models import LoggedMail, Token
 
 _Found = TypeVar("_Found")
 _MOST_TOKENS = 20
@@ -22,11 +22,11 @@ class Identity:
 
 
 def game_named_by(session: Session, raw: bytes) -> str:
-    """The game of the mail's token, or "". It decides nothing but the order of handling."""
+    """Return the game of the mail's token, or "". It decides only the order of handling."""
     # Most replies have it in the subject, which spares reading them twice.
     found = tokens.known(session, _or_none(subject_tokens, raw) or ())
     if not found and (mail := _or_none(read_mail, raw)):
-        found = _tokens(session, mail, outbox.by_message_ids(session, mail.parents))
+        found = _tokens(session, mail, mail_log.by_message_ids(session, mail.parents))
     member_id = found[0].member_id if found else None
     return games.member(session, member_id).game_id if member_id else ""
 
@@ -38,7 +38,7 @@ def _or_none(reader: Callable[[bytes], _Found], raw: bytes) -> _Found | None:
         return None
 
 
-def _tokens(session: Session, mail: Mail, parents: list[Outgoing]) -> list[Token]:
+def _tokens(session: Session, mail: Mail, parents: list[LoggedMail]) -> list[Token]:
     # The subject first: a provider may replace our Message-ID, and a quote may be an old one.
     codes = [
         *mail.subject_tokens,
@@ -50,14 +50,14 @@ def _tokens(session: Session, mail: Mail, parents: list[Outgoing]) -> list[Token
 
 
 def identify(session: Session, mail: Mail, sender: str) -> Identity:
-    parents = outbox.by_message_ids(session, mail.parents)
+    parents = mail_log.by_message_ids(session, mail.parents)
     nearest = [each for each in parents if each.message_id == mail.parents[0]]
     found = _tokens(session, mail, parents)
     if not found:
         return Identity(sent=_text(parents[:1]))
     token = found[0]
     answered = [each for each in nearest if each.token == token.code]
-    sent = _text(answered or outbox.with_token(session, token.code, _MOST_COPIES) + nearest)
+    sent = _text(answered or mail_log.with_token(session, token.code, _MOST_COPIES) + nearest)
     return (
         Identity(token, sent=sent)
         if _is_holder(session, token, sender)
@@ -65,14 +65,14 @@ def identify(session: Session, mail: Mail, sender: str) -> Identity:
     )
 
 
-def returned_mail(session: Session, bounce: Mail) -> Outgoing | None:
-    """Only its recipient and the servers on the way know a mail's id or token."""
-    for outgoing in outbox.by_message_ids(session, bounce.parents):
+def returned_mail(session: Session, bounce: Mail) -> LoggedMail | None:
+    """Return the mail that has bounced. Only those on its way know its id or token."""
+    for outgoing in mail_log.by_message_ids(session, bounce.parents):
         return outgoing
     for token in tokens.known(
         session, [*bounce.subject_tokens, *bounce.body_tokens[:_MOST_TOKENS]]
     ):
-        return next(iter(outbox.with_token(session, token.code, 1)), None)
+        return next(iter(mail_log.with_token(session, token.code, 1)), None)
     return None
 
 
@@ -84,5 +84,5 @@ def _is_holder(session: Session, token: Token, sender: str) -> bool:
     return person is not None and person.id == token.person_id
 
 
-def _text(mails: list[Outgoing]) -> str:
+def _text(mails: list[LoggedMail]) -> str:
     return "\n".join(each.text or "" for each in mails)

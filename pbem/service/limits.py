@@ -27,7 +27,7 @@ LAST_ANSWER = say(
 
 
 def answers_left(uow: UnitOfWork, incoming: Incoming, outcome: Outcome) -> int:
-    """Mails without a token are counted apart: a forger cannot use up a player's answers."""
+    """Return how many more such mails are answered. Those without a token are counted apart."""
     if outcome not in LIMITS:
         return _PLENTY
     state = inbox.service_state(uow.session)

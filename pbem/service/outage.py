@@ -44,7 +44,7 @@ class Outage:
         self.reason, self._failures, self._retry_at = None, 0, None
 
 
-def where_it_failed(error: Exception) -> str:
-    """For the log. The error's own message may hold a token or a secret move, so it is left out."""
+def where_it_failed(error: BaseException) -> str:
+    """Return an error's type and traceback, but not its message, which may hold a secret."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     return f"{type(error).__name__} at\n{frames}".rstrip()

@@ -1,7 +1,10 @@
 """Runs the steps. The scheduler, `--once`, the demo and the tests all come through here."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
+from pbem.gameplay.context import BrokenGame
+from pbem.service.broken import mark_broken
 from pbem.service.fetch import fetch
 from pbem.service.handle import handle
 from pbem.service.send import send
@@ -16,10 +19,11 @@ _STEPS: dict[str, Callable[[Service], None]] = {
     step.__name__: step for step in (fetch, handle, sweep, send, think, tidy)
 }
 _MOST_COLLISIONS = 10
+_Result = TypeVar("_Result")
 
 
 def run_pass(service: Service) -> bool:
-    """Whether no step is in trouble. One that is does not keep the others from their work."""
+    """Run each step once, and return whether all went well. Trouble in one stops no other."""
     for name in ("fetch", "handle", "sweep", "send"):
         run_step(service, name)
     while has_thinking_to_do(service) and run_step(service, "think"):
@@ -29,13 +33,13 @@ def run_pass(service: Service) -> bool:
 
 
 def run_step(service: Service, name: str) -> bool:
-    """Whether it has run: not if it is in trouble, or another process is at it."""
+    """Run a step, unless it is in trouble or another process is at it. Return whether it ran."""
     outage, ran = service.outages[name], False
     if not outage.is_waiting:
         try:
             with service.database.alone(name) as alone:
                 if alone:
-                    _despite_collisions(service, _STEPS[name])
+                    with_retries(service, _STEPS[name])
             ran = alone
             outage.ended()
         except (ServerTrouble, DatabaseTrouble) as trouble:
@@ -45,10 +49,15 @@ def run_step(service: Service, name: str) -> bool:
     return ran
 
 
-def _despite_collisions(service: Service, step: Callable[[Service], None]) -> None:
-    for _ in range(_MOST_COLLISIONS):
+def with_retries(service: Service, step: Callable[[Service], _Result]) -> _Result:
+    """Run a step again after a collision between workers, or after marking a broken game."""
+    collisions = 0
+    while True:
         try:
             return step(service)
+        except BrokenGame as broken:
+            with service.transaction() as uow:
+                mark_broken(uow, broken)
         except Collision:
-            continue
-    return step(service)
+            if (collisions := collisions + 1) > _MOST_COLLISIONS:
+                raise

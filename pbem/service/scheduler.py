@@ -17,7 +17,7 @@ log = logging.getLogger("pbem")
 
 
 class _Jobs:
-    """Each has a thread of its own, so a hung server or a thinking bot holds up nothing else."""
+    """The jobs, each on its own thread, so that a hung server or a slow bot holds up no other."""
 
     NAMES = ("read", "send", "think")
 
@@ -25,7 +25,7 @@ class _Jobs:
         self._service, self._scheduler = service, scheduler
 
     def read(self) -> None:
-        """Listens until the next poll is due. IDLE is only a hint: the poll is the guarantee."""
+        """Fetch and handle mail, then listen for more until the next poll. IDLE is only a hint."""
         service = self._service
         until = time.monotonic() + service.settings.poll.total_seconds()
         while True:
@@ -51,7 +51,7 @@ class _Jobs:
             self._scheduler.modify_job(job, next_run_time=datetime.now(UTC))
 
     def watch_the_clock(self) -> None:
-        """APScheduler would run nothing until a clock that was set back had caught up."""
+        """Wake the jobs after the clock is set back, or APScheduler would wait for it."""
         poll = self._service.settings.poll
         while not self._service.stopping.wait(poll.total_seconds()):
             for job in self._scheduler.get_jobs():

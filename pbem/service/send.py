@@ -5,18 +5,18 @@ from datetime import timedelta
 
 from pbem.gameplay import deadlines
 from pbem.gameplay.bounces import bounced
-from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.context import BrokenGame, UnitOfWork
 from pbem.gameplay.drafting import Draft, draft, is_stale
-from pbem.gameplay.notifications import tell_admins
+from pbem.gameplay.notifications import dequeue, tell_admins
 from pbem.language.phrase import say, to_json
 from pbem.mail.outgoing import Envelope, new_message_id, to_bytes
 from pbem.render.mails import render
 from pbem.service import budget
 from pbem.service.outage import where_it_failed
 from pbem.service.service import Service
-from pbem.store import games, outbox
+from pbem.store import games, mail_log, outbox
 from pbem.store.database import DatabaseTrouble
-from pbem.store.models import Outgoing
+from pbem.store.models import LoggedMail, QueuedMail
 from pbem.transport.base import RecipientRefused
 
 log = logging.getLogger("pbem")
@@ -32,149 +32,162 @@ def send(service: Service) -> None:
 
 
 def _send_oldest(service: Service) -> bool:
-    outgoing = None
+    """Claim and draft a mail, render it, and hand it over. Return False if none is due."""
+    queued = None
     try:
         with service.transaction() as uow:
-            if (outgoing := _claim(service, uow)) is None:
+            if (queued := _claim(service, uow)) is None:
                 return False
-            outgoing_id = outgoing.id
-            game_id = _open_game(uow, outgoing)
-            drafted = _prepare(uow, outgoing)
-        if drafted and not _write(service, outgoing, drafted):
-            return True  # the game has changed meanwhile, and it will be written again
-    except DatabaseTrouble:
+            mail_id, game_id = queued.id, _lock_game(uow, queued)
+            written = mail_log.by_id(uow.session, mail_id) if queued.raw else None
+            if written and queued.raw and not is_stale(uow, queued.notification, written):
+                ready = written.recipient or "", queued.raw
+                drafted = None
+            else:
+                queued.raw, ready = None, None
+                if not (drafted := draft(uow, queued.notification)):
+                    dequeue(uow, queued)
+        if drafted:
+            ready = _write(service, queued, drafted)
+    except (DatabaseTrouble, BrokenGame):
         raise
     except Exception as error:
-        if outgoing is None:
+        if queued is None:
             raise
-        log.error("out-%d cannot be written: %s", outgoing_id, where_it_failed(error))
-        _postpone_faulty(service, outgoing_id)
+        log.error("out-%d cannot be written: %s", mail_id, where_it_failed(error))
+        _postpone_faulty(service, mail_id)
         return True
-    if outgoing.state == "waiting":
-        _hand_over(service, outgoing, game_id)
+    if ready:
+        _hand_over(service, mail_id, game_id, *ready)
     return True
 
 
-def _claim(service: Service, uow: UnitOfWork) -> Outgoing | None:
-    allowance = budget.allowance(uow)
-    outgoing = None
+def _claim(service: Service, uow: UnitOfWork) -> QueuedMail | None:
+    allowance, queued = budget.allowance(uow), None
     if allowance in ("questions first", "questions only"):
-        outgoing = outbox.claim_next(uow.session, service.database, uow.now, urgent=True)
-    if allowance in ("questions first", "any order") and not outgoing:
-        outgoing = outbox.claim_next(uow.session, service.database, uow.now, urgent=False)
-    return outgoing
+        queued = outbox.claim_next(uow.session, service.database, uow.now, urgent=True)
+    if allowance in ("questions first", "any order") and not queued:
+        queued = outbox.claim_next(uow.session, service.database, uow.now, urgent=False)
+    return queued
 
 
-def _open_game(uow: UnitOfWork, outgoing: Outgoing) -> str | None:
-    """First of all, so that no notification comes in while the member's others are gathered."""
-    if outgoing.member_id is None:
+def _lock_game(uow: UnitOfWork, queued: QueuedMail) -> str | None:
+    """Lock the mail's game, so that no notification comes in while the member's are merged."""
+    if queued.member_id is None:
         return None
-    return uow.lock_game(games.member(uow.session, outgoing.member_id).game_id).stored.id
+    return uow.lock_game(games.member(uow.session, queued.member_id).game_id).stored.id
 
 
-def _prepare(uow: UnitOfWork, outgoing: Outgoing) -> Draft | None:
-    if outgoing.raw is not None and not is_stale(uow, outgoing):
-        return None
-    outgoing.raw = None
-    drafted = draft(uow, outgoing)
-    if drafted is None:
-        outbox.finish(outgoing, "dropped")
-    return drafted
-
-
-def _write(service: Service, outgoing: Outgoing, drafted: Draft) -> bool:
-    """Rendering is the slow part, so it holds no lock."""
+def _write(service: Service, queued: QueuedMail, drafted: Draft) -> tuple[str, bytes] | None:
+    """Render and store a mail, and return its recipient and bytes. None if it is out of date."""
     address = service.settings.address
-    content = render(drafted.letter)
+    content = render(drafted.letter)  # the slow part, so no lock is held
     envelope = Envelope(
         address,
         drafted.recipient,
         service.clock(),
         new_message_id(address),
-        outgoing.in_reply_to,
+        queued.notification.in_reply_to,
         drafted.headers,
     )
-    outgoing.raw, outgoing.text = to_bytes(envelope, content), content.text
-    outgoing.recipient, outgoing.message_id = drafted.recipient, envelope.message_id
-    outgoing.token, outgoing.moves_told = drafted.letter.token, drafted.moves_told
-    outgoing.shown_question_id, outgoing.talk_told = drafted.shown_question_id, drafted.talk_told
-    outgoing.written_at = envelope.date
+    raw = to_bytes(envelope, content)
+    written = LoggedMail(
+        id=queued.id,
+        recipient=drafted.recipient,
+        message_id=envelope.message_id,
+        token=drafted.letter.token,
+        text=content.text,
+        written_at=envelope.date,
+        moves_told=drafted.moves_told,
+        talk_told=drafted.talk_told,
+        shown_question_id=drafted.shown_question_id,
+    )
     with service.transaction() as uow:
-        return outbox.keep_written(uow.session, outgoing, service.database.worker)
+        if not outbox.keep_bytes(uow.session, queued.id, raw, service.database.worker):
+            return None
+        uow.session.merge(written)
+    return drafted.recipient, raw
 
 
-def _hand_over(service: Service, written: Outgoing, game_id: str | None) -> None:
-    assert written.recipient and written.raw
+def _hand_over(
+    service: Service, mail_id: int, game_id: str | None, recipient: str, raw: bytes
+) -> None:
     refusal = None
     try:
-        service.sender.send(written.recipient, written.raw)
+        service.sender.send(recipient, raw)
     except RecipientRefused as refused:
         refusal = refused
     with service.transaction() as uow:
         if game_id:  # the game's lock comes before its mails', as in the handler
             uow.lock_game(game_id)
-        if not (outgoing := outbox.if_kept(uow.session, written.id)):
+        queued, written = outbox.queued(uow.session, mail_id), mail_log.by_id(uow.session, mail_id)
+        if not queued or not written:
             return  # its recipient has been forgotten meanwhile
         # Refused or not, so that a dead address stalls nothing.
-        if outgoing.shown_question_id:
-            deadlines.start(uow, games.question(uow.session, outgoing.shown_question_id))
+        if written.shown_question_id:
+            deadlines.start(uow, games.question(uow.session, written.shown_question_id))
         if refusal:
-            _refused(uow, outgoing, refusal)
+            _refused(uow, queued, written, refusal)
         else:
-            _sent(uow, outgoing)
+            _sent(uow, queued, written)
 
 
-def _sent(uow: UnitOfWork, outgoing: Outgoing) -> None:
-    outbox.finish(outgoing, "sent")
-    outgoing.sent_at = uow.now
-    if outgoing.member_id is not None and outgoing.moves_told is not None:
-        games.member(uow.session, outgoing.member_id).told = outgoing.moves_told
-    if outgoing.member_id is not None and outgoing.talk_told is not None:
-        games.member(uow.session, outgoing.member_id).heard = outgoing.talk_told
-    if outgoing.person_id is None:  # nothing is kept of strangers and the forgotten
-        outgoing.address = outgoing.recipient = outgoing.in_reply_to = None
-    log.info("%s: sent", _way(outgoing))
+def _sent(uow: UnitOfWork, queued: QueuedMail, written: LoggedMail) -> None:
+    written.sent_at = uow.now
+    if queued.member_id is not None and written.moves_told is not None:
+        games.member(uow.session, queued.member_id).told = written.moves_told
+    if queued.member_id is not None and written.talk_told is not None:
+        games.member(uow.session, queued.member_id).heard = written.talk_told
+    log.info("%s: sent", _label(queued))
+    dequeue(uow, queued)
 
 
-def _refused(uow: UnitOfWork, outgoing: Outgoing, refusal: RecipientRefused) -> None:
-    if refusal.for_good or (outgoing.tries and uow.now - outgoing.created_at > _GIVE_UP_AFTER):
-        log.warning("%s is given up: %s", _way(outgoing), refusal)
-        outbox.finish(outgoing, "refused")
-        bounced(uow, outgoing)
+def _refused(
+    uow: UnitOfWork, queued: QueuedMail, written: LoggedMail, refusal: RecipientRefused
+) -> None:
+    is_old = uow.now - queued.notification.created_at > _GIVE_UP_AFTER
+    if refusal.for_good or (queued.tries and is_old):
+        log.warning("%s is given up: %s", _label(queued), refusal)
+        dequeue(uow, queued)
+        bounced(uow, written)
         return
-    if not outgoing.tries:
-        log.warning("%s will be retried: %s", _way(outgoing), refusal)
-    _postpone(uow, outgoing)
+    if not queued.tries:
+        log.warning("%s will be retried: %s", _label(queued), refusal)
+    _postpone(uow, queued)
 
 
-def _way(outgoing: Outgoing) -> str:
-    """For the log, where one search for `in-12` finds a reply and all that followed from it."""
-    return f"in-{outgoing.cause} out-{outgoing.id}" if outgoing.cause else f"out-{outgoing.id}"
+def _label(queued: QueuedMail) -> str:
+    """Name a mail in the log, so that a search for `in-12` finds all that followed from a reply."""
+    cause = queued.notification.cause
+    return f"in-{cause} out-{queued.id}" if cause else f"out-{queued.id}"
 
 
-def _postpone(uow: UnitOfWork, outgoing: Outgoing) -> None:
-    wait = uow.settings.poll * 2 ** min(outgoing.tries, 20)
-    outgoing.next_try = uow.now + min(wait, _LONGEST_WAIT)
-    outgoing.tries, outgoing.claimed_by = outgoing.tries + 1, None
+def _postpone(uow: UnitOfWork, queued: QueuedMail) -> None:
+    wait = uow.settings.poll * 2 ** min(queued.tries, 20)
+    queued.next_try = uow.now + min(wait, _LONGEST_WAIT)
+    queued.tries, queued.claimed_by = queued.tries + 1, None
 
 
-def _postpone_faulty(service: Service, outgoing_id: int) -> None:
-    """It is kept, since a mended version of the service can still send it."""
+def _postpone_faulty(service: Service, mail_id: int) -> None:
+    """Keep a mail that cannot be written, since a mended version of the service can send it."""
     with service.transaction() as uow:
-        outgoing = outbox.by_id(uow.session, outgoing_id)
-        if not outgoing.tries and outgoing.member_id is not None:
-            note = say("The mail out-{id} cannot be written. The log says why.", id=outgoing_id)
+        if not (queued := outbox.queued(uow.session, mail_id)):
+            return
+        if not queued.tries and queued.member_id is not None:
+            note = say("The mail out-{id} cannot be written. The log says why.", id=mail_id)
             tell_admins(uow, note)
-        if outgoing.tries and outgoing.member_id and uow.now - outgoing.created_at > _FAULT_WAITS:
-            _keep_only_questions(uow, outgoing.member_id)
-        _postpone(uow, outgoing)
+        _postpone(uow, queued)
+        is_old = uow.now - queued.notification.created_at > _FAULT_WAITS
+        if queued.tries > 1 and queued.member_id and is_old:
+            _keep_only_questions(uow, queued.member_id)
 
 
 def _keep_only_questions(uow: UnitOfWork, member_id: int) -> None:
-    """A member's mails go in order, so one page that cannot be written would stall the game."""
+    """Empty a member's waiting mails, since one page that cannot be written holds up the rest."""
     sorry = say("A fault of ours has lost a part of this mail. The operator has been told.")
-    for each in outbox.waiting_for(uow.session, member_id):
-        if each.consent_id:  # nobody may be asked to agree without being told to what
-            outbox.finish(each, "dropped")
+    for queued in outbox.waiting_for(uow.session, member_id):
+        mail = queued.notification
+        if mail.consent_id:  # nobody may be asked to agree without being told to what
+            dequeue(uow, queued)
         else:
-            each.headline, each.notes, each.pages = None, to_json([sorry]), {}
+            mail.headline, mail.notes, mail.pages = None, to_json([sorry]), {}

@@ -39,7 +39,6 @@ class Service:
 
     @contextmanager
     def transaction(self) -> Iterator[UnitOfWork]:
-        """One transaction."""
         with self.database.transaction() as session:
             yield UnitOfWork(session, self.settings, self.clock(), self.rng)
 

@@ -30,20 +30,22 @@ def has_thinking_to_do(service: Service) -> bool:
 
 
 def think(service: Service) -> None:
-    """One move, so that the mail that follows from it can go before the next."""
+    """Make one bot's move, so that the mail that follows from it can go before the next."""
     with service.transaction() as uow:
         if (question := games.oldest_bot_question(uow.session)) is None:
             return
         game = uow.lock_game(question.game_id)
         member = game.member(question.member_id)
-        view, chance = game.view(member), game.chance()
+        with game.faults_as_broken():
+            view, chance = game.view(member), game.chance()
     assert member.bot
     move = _search(service, member.bot, view, chance)
     with service.transaction() as uow:
         game = uow.lock_game(question.game_id)
         is_open = any(each.id == question.id for each in game.questions)
         if is_open and game.stored.state == "running":
-            game.play(view.seat, move)
+            with game.faults_as_broken():
+                game.play(view.seat, move)
             advance(game)
 
 
@@ -61,12 +63,12 @@ def _search(service: Service, level: str, view: View, chance: Random) -> Move:
 
 
 def new_thinker() -> ProcessPoolExecutor:
-    """Its process starts with the first search."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_the_parent)
+    """Return the pool in which hard bots search. Its process starts with the first search."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent)
 
 
-def _serve_the_parent() -> None:
-    """The service decides when to stop, and if it is killed, this process must not stay."""
+def _end_with_parent() -> None:
+    """Make the search process ignore signals, and end when the service's process does."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
 

@@ -21,7 +21,7 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 class _BackupFile(Sqlite):
-    """Keeps no write-ahead log: a commit is in the file itself, and reading writes nothing."""
+    """A SQLite file with no write-ahead log, so that it is whole and reading writes nothing."""
 
     def __init__(self, file: Path, name: Path, mode: str) -> None:
         self.file, self.name, self.folder = file, str(name), file.parent
@@ -39,9 +39,9 @@ class _BackupFile(Sqlite):
 
 
 def back_up(database: Database, target: Path, overwrite: bool = False) -> None:
-    """The target appears whole or not at all, and carries a mark that the first start will find."""
+    """Copy the database to a file, whole or not at all, marked as a backup for its first start."""
     try:
-        _check_room(database, target, overwrite)
+        _check_target(database, target, overwrite)
         draft = target.with_name(f".{target.name}.{os.getpid()}")
         draft.unlink(missing_ok=True)  # a killed backup's: in a container, the same ids come again
         draft.touch(mode=0o600, exist_ok=False)
@@ -59,7 +59,7 @@ def back_up(database: Database, target: Path, overwrite: bool = False) -> None:
         ) from None
 
 
-def _check_room(database: Database, target: Path, overwrite: bool) -> None:
+def _check_target(database: Database, target: Path, overwrite: bool) -> None:
     if not target.exists():
         return
     if not target.is_file():
@@ -107,7 +107,7 @@ def _copy(source: Database, target: Database) -> None:
 
 
 def _clear_unused(connection: Connection, name: str) -> None:
-    """Empty tables, as `pbem doctor` makes them, may be newer than the backup's."""
+    """Drop the empty tables that `pbem doctor` makes, which may be newer than the backup's."""
     if (version := schema.version_of(connection)) is None:
         return
     if version != schema.known_versions()[0] or any(
@@ -138,7 +138,7 @@ def _last_id(database: Database, reading: Connection, table: Table) -> int:
 
 
 def _tables(connection: Connection) -> dict[str, Table]:
-    """Each before those that refer to it."""
+    """Return the tables by name, each before those that refer to it."""
     metadata = MetaData()
     metadata.reflect(connection)
     for table in metadata.tables.values():
@@ -151,7 +151,7 @@ def _tables(connection: Connection) -> dict[str, Table]:
 
 
 def _in_utc(value: Any) -> Any:
-    """SQLite keeps no zone, and PostgreSQL answers in its session's."""
+    """Put a time into UTC. SQLite keeps no zone, and PostgreSQL answers in its session's."""
     if not isinstance(value, datetime):
         return value
     return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)

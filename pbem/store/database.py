@@ -19,7 +19,16 @@ from sqlalchemy.orm import Mapped, class_mapper
 from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Session, SQLModel, select
 
-__all__ = ["Collision", "Database", "DatabaseTrouble", "Session", "add", "find", "get"]
+__all__ = [
+    "DATABASE_ERRORS",
+    "Collision",
+    "Database",
+    "DatabaseTrouble",
+    "Session",
+    "add",
+    "find",
+    "get",
+]
 
 _Row = TypeVar("_Row", bound=SQLModel)
 _COLLISIONS = ("40001", "40P01", "23505")  # serialization, deadlock, a key that another just took
@@ -33,18 +42,21 @@ class Collision(DatabaseTrouble):
     """Another worker was in the way. The transaction is undone: try again now."""
 
 
+DATABASE_ERRORS = (DatabaseTrouble, DBAPIError)  # as they are seen inside a transaction
+
+
 class _Session(Session):
     pass
 
 
 @event.listens_for(_Session, "loaded_as_persistent")
 def _keep(session: Session, row: SQLModel) -> None:
-    """A session holds its rows weakly, and would read the same person again and again."""
+    """Hold on to each loaded row. The session's own hold is weak, so it would read it again."""
     session.info.setdefault("rows", []).append(row)
 
 
 def find(session: Session, table: type[_Row], key: int | str) -> _Row | None:
-    """As `Session.get`, which builds its query anew at each call."""
+    """Return the row with that key, or None. `Session.get` would build its query each time."""
     known = session.identity_map.get(session.identity_key(table, key))
     if known is not None and not instance_state(known).expired:
         return cast(_Row, known)
@@ -91,7 +103,7 @@ class Database(ABC):
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """One moment of the database, while the service goes on writing."""
+        """Open a connection that sees one moment of the database, while the service writes on."""
         try:
             with self.engine.connect() as connection:
                 if connection.dialect.name == "postgresql":
@@ -111,28 +123,28 @@ class Database(ABC):
 
     @abstractmethod
     def alone(self, step: str) -> AbstractContextManager[bool]:
-        """Whether this process may run that step now. A lock dies with its process."""
+        """Try to lock a step, and yield whether this process may run it. A lock dies with it."""
 
     @abstractmethod
     def is_free(self, claim: Mapped[int | None]) -> ColumnElement[bool]:
-        """Whether no other living process holds that claim."""
+        """Return an SQL test that no other living process holds that claim."""
 
     @abstractmethod
     def migrating(self) -> AbstractContextManager[Connection]:
-        """A transaction in which no other process migrates."""
+        """Open a transaction during which no other process migrates."""
 
     @contextmanager
     def guarding(self, connection: Connection) -> Iterator[None]:
-        """Around a migration: keeps what the database itself would let it lose."""
+        """Wrap a migration, to keep what the database itself would let it lose."""
         yield
 
     @abstractmethod
     def last_id(self, connection: Connection, table: str) -> int:
-        """The highest that the table has given out, even if its row is gone."""
+        """Return the highest id that the table has given out, even if its row is gone."""
 
     @abstractmethod
     def set_last_id(self, connection: Connection, table: str, last: int) -> None:
-        """No id may come twice: `Member.heard`, for one, would hide the talk that got it."""
+        """Set the table's counter. An id that came twice would hide talk behind `Member.heard`."""
 
     def close(self) -> None:
         self.engine.dispose()

@@ -1,17 +1,19 @@
-"""Removing a person, and finding where their name and words have been copied to."""
+"""Deletes a person, and finds the mail into which their name or address has been copied."""
 
+import json
 from collections.abc import Sequence
 
-from sqlmodel import Session, col, delete, select, update
+from sqlalchemy import ColumnElement, String, cast
+from sqlmodel import Session, col, delete, or_, select, update
 
 from pbem.store.models import (
-    Act,
     Address,
     Consent,
     Incoming,
+    LoggedMail,
     Member,
-    Outgoing,
     Person,
+    StoredNotification,
     Talk,
     Token,
 )
@@ -25,30 +27,44 @@ def addresses(session: Session, person_id: int) -> list[str]:
     return list(session.exec(select(Address.address).where(Address.person_id == person_id)))
 
 
-def spoken_by(session: Session, member_id: int) -> list[Talk | Act]:
-    talk = session.exec(select(Talk).where(Talk.speaker_id == member_id))
-    return [*talk, *session.exec(select(Act).where(Act.speaker_id == member_id))]
+def mail_about(
+    session: Session, person_ids: Sequence[int], addresses: Sequence[str]
+) -> list[tuple[StoredNotification, LoggedMail | None]]:
+    """Return the mail to those people, and any other that holds one of the addresses."""
+    mail = StoredNotification
+    holds = _holds(addresses, mail.headline, mail.notes, mail.pages, LoggedMail.text)
+    query = select(mail, LoggedMail).outerjoin(LoggedMail)
+    return list(session.exec(query.where(col(mail.person_id).in_(person_ids) | holds)))
 
 
-def heard_by(session: Session, member_ids: Sequence[int]) -> list[Talk]:
-    return list(session.exec(select(Talk).where(col(Talk.listener_id).in_(member_ids))))
+def _holds(addresses: Sequence[str], *columns: object) -> ColumnElement[bool]:
+    spellings = {*addresses, *(json.dumps(address)[1:-1] for address in addresses)}
+    texts = [cast(col(column), String) for column in columns]
+    return or_(*(text.icontains(each, autoescape=True) for text in texts for each in spellings))
 
 
-def mail_of(session: Session, member_ids: Sequence[int]) -> list[Outgoing]:
-    return list(session.exec(select(Outgoing).where(col(Outgoing.member_id).in_(member_ids))))
+def consents_holding(session: Session, addresses: Sequence[str]) -> list[Consent]:
+    return list(
+        session.exec(select(Consent).where(_holds(addresses, Consent.address, Consent.detail)))
+    )
 
 
-def consents_of(session: Session, member_ids: Sequence[int]) -> list[Consent]:
-    return list(session.exec(select(Consent).where(col(Consent.member_id).in_(member_ids))))
-
-
-def erase(session: Session, person: Person) -> None:
+def erase(session: Session, person: Person, consent_ids: Sequence[int]) -> None:
+    """Delete the person with their talk and mail, and those requests for others' consent."""
     theirs = addresses(session, person.id)
-    session.flush()
+    members = select(Member.id).where(Member.person_id == person.id)
+    session.exec(
+        delete(Talk).where(col(Talk.speaker_id).in_(members) | col(Talk.listener_id).in_(members))
+    )
     sent_by_them = col(Incoming.sender).in_(theirs)
     session.exec(update(Incoming).where(sent_by_them).values(sender=None, raw=None))
     session.exec(update(Member).where(col(Member.person_id) == person.id).values(person_id=None))
-    for table in (Outgoing, Token, Consent, Address):
-        session.exec(delete(table).where(col(table.person_id) == person.id))
+    session.exec(update(Token).where(_holds(theirs, Token.meant)).values(meant=[]))
+    session.exec(delete(StoredNotification).where(col(StoredNotification.address).in_(theirs)))
+    for table in (StoredNotification, Token):
+        session.exec(delete(table).where(col(table.consent_id).in_(consent_ids)))
+    session.exec(delete(Consent).where(col(Consent.id).in_(consent_ids)))
+    for owned in (StoredNotification, Token, Consent, Address):
+        session.exec(delete(owned).where(col(owned.person_id) == person.id))
     session.delete(person)
     session.flush()

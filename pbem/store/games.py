@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import get_args
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, or_, select
 
 from pbem.store.database import find, get
-from pbem.store.models import Act, JournalEntry, Member, Person, Question, StoredGame
+from pbem.store.models import (
+    FINISHED,
+    GameState,
+    HistoryEntry,
+    JournalEntry,
+    Member,
+    Person,
+    Question,
+    StoredGame,
+)
 
 
 def by_id(session: Session, game_id: str) -> StoredGame | None:
@@ -18,27 +28,23 @@ def by_id(session: Session, game_id: str) -> StoredGame | None:
 _LOCK = (
     select(StoredGame.id).where(StoredGame.id == bindparam("game")).with_for_update(key_share=True)
 )
-# The people come along, since nearly every transaction goes on to ask for them.
-_WITH_MEMBERS = (
-    select(StoredGame, Member, Person)
-    .outerjoin_from(StoredGame, Member)
-    .outerjoin(Person)
-    .where(StoredGame.id == bindparam("game"))
-    .order_by(col(Member.id))
-)
 
 
-def locked(session: Session, game_id: str) -> tuple[StoredGame, list[Member]]:
-    """Nobody else changes the game until this transaction ends."""
+def locked(session: Session, game_id: str) -> StoredGame:
+    """Return the game, which nobody else can change until this transaction ends."""
     if session.get_bind().dialect.name != "sqlite":  # where it has the whole database already
         session.exec(_LOCK, params={"game": game_id}).one()
         session.expire_all()  # what was read before the lock may be stale
-    return with_members(session, game_id)
+    return get(session, StoredGame, game_id)
 
 
-def with_members(session: Session, game_id: str) -> tuple[StoredGame, list[Member]]:
-    rows = session.exec(_WITH_MEMBERS, params={"game": game_id}).all()
-    return rows[0][0], [member for _, member, _ in rows if member]
+# The people come along, since nearly every transaction goes on to ask for them.
+_MEMBERS = select(Member, Person).outerjoin(Person).where(Member.game_id == bindparam("game"))
+_MEMBERS = _MEMBERS.order_by(col(Member.id))
+
+
+def members(session: Session, game_id: str) -> list[Member]:
+    return [member for member, _ in session.exec(_MEMBERS, params={"game": game_id})]
 
 
 def member(session: Session, member_id: int) -> Member:
@@ -53,7 +59,7 @@ def bouncing(session: Session, person_id: int) -> list[Member]:
 
 
 def memberships(session: Session, person_id: int) -> list[tuple[Member, StoredGame]]:
-    """Oldest first. A game that is not confirmed yet exists for its creator alone."""
+    """Return a person's games, oldest first. One that is not confirmed is its creator's alone."""
     query = (
         select(Member, StoredGame)
         .join(StoredGame)
@@ -75,8 +81,16 @@ def journal(session: Session, game_id: str) -> list[tuple[int, int | None, str |
     return list(session.exec(_JOURNAL, params={"game": game_id}).all())
 
 
-def acts(session: Session, game_id: str) -> list[Act]:
-    return list(session.exec(select(Act).where(Act.game_id == game_id).order_by(col(Act.id))))
+def history(session: Session, game_id: str) -> list[HistoryEntry]:
+    query = select(HistoryEntry).where(HistoryEntry.game_id == game_id)
+    return list(session.exec(query.order_by(col(HistoryEntry.id))))
+
+
+def broken(session: Session) -> list[str]:
+    """Return the ids of the broken games that nobody has closed yet."""
+    unfinished = [state for state in get_args(GameState) if state not in FINISHED]
+    query = select(StoredGame.id).where(StoredGame.broken, col(StoredGame.state).in_(unfinished))
+    return list(session.exec(query))
 
 
 def newest(session: Session, states: Sequence[str], most: int | None = None) -> list[StoredGame]:
@@ -110,7 +124,7 @@ _REASONS = (
 
 
 def reasons(session: Session, game_id: str, numbers: Sequence[int]) -> list[JournalEntry]:
-    """Those of these moves that a plan or the advisor made."""
+    """Return those of these moves that a plan or the advisor made."""
     return list(session.exec(_REASONS, params={"game": game_id, "numbers": numbers}))
 
 
@@ -124,14 +138,14 @@ def running_clocks(session: Session) -> list[Question]:
 
 
 def awaiting_answers(session: Session) -> list[str]:
-    """Games that lose something at `wake_at`: a lobby, a rollback's vote, a deserted table."""
-    query = select(StoredGame.id).where(col(StoredGame.wake_at).is_not(None))
-    has_a_date = col(StoredGame.paused_for).in_(("away", "moderator"))
-    return list(session.exec(query.where(col(StoredGame.paused_for).is_(None) | ~has_a_date)))
+    """Return the games that will be closed, or lose a vote, unless people answer in time."""
+    timed = col(StoredGame.closes_at).is_not(None) | col(StoredGame.vote_ends_at).is_not(None)
+    return list(session.exec(select(StoredGame.id).where(timed)))
 
 
 def game_to_wake(session: Session, now: datetime) -> StoredGame | None:
-    query = select(StoredGame).where(col(StoredGame.wake_at) <= now)
+    times = StoredGame.closes_at, StoredGame.resumes_at, StoredGame.vote_ends_at
+    query = select(StoredGame).where(or_(*(col(time) <= now for time in times)))
     return session.exec(query.limit(1)).first()
 
 

@@ -22,7 +22,7 @@ def service_state(session: Session) -> ServiceState | None:
 
 
 def claim_next(session: Session) -> Incoming | None:
-    """The oldest new mail that no earlier one of its game is ahead of, and no other worker has."""
+    """Lock the oldest new mail that no other worker has, and that is first in its game's line."""
     return session.exec(_next_new()).first()
 
 
@@ -67,7 +67,7 @@ def has_seen(session: Session, fingerprint: str) -> bool:
 def outcomes(
     session: Session, sender: str, proven: bool, since: datetime, among: tuple[Outcome, ...]
 ) -> list[str]:
-    """What came of that address's recent mails, newest first."""
+    """Return what came of that address's recent mails, newest first."""
     query = (
         select(Incoming.outcome)
         .where(Incoming.sender == sender, col(Incoming.handled_at) > since)
@@ -85,7 +85,7 @@ def count_set_aside(session: Session, sender: str | None, since: datetime) -> in
 
 
 def backlog(session: Session, outcome: Outcome, since: datetime) -> tuple[int, datetime | None]:
-    """How many mails with that outcome have arrived since then, and when the first did."""
+    """Return how many mails with that outcome have arrived since then, and when the first did."""
     query = select(func.count(), func.min(Incoming.arrived_at)).where(
         Incoming.outcome == outcome, Incoming.arrived_at > since
     )

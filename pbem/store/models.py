@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from sqlalchemy import JSON, Index, LargeBinary
-from sqlmodel import AutoString, Field, SQLModel
+from sqlmodel import AutoString, Field, Relationship, SQLModel
 
 # SQLite can alter a constraint only if it has a name.
 SQLModel.metadata.naming_convention = {
@@ -19,12 +19,11 @@ _NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 GameState = Literal["proposed", "lobby", "running", "paused", "over", "closed"]
 UNDER_WAY: tuple[GameState, ...] = ("running", "paused")
 FINISHED: tuple[GameState, ...] = ("over", "closed")
-PausedFor = Literal["away", "absence", "moderator"]
+PausedFor = Literal["away", "absence", "moderator", "broken"]
 Seating = Literal["listed", "random"]
 Pace = Literal["rounds", "turns"]
 MemberState = Literal["listed", "invited", "joined", "declined", "gone"]  # listed: not mailed yet
 QuestionKind = Literal["question", "round", "bot"]  # bot: a hard one is thinking about it
-OutgoingState = Literal["waiting", "sent", "refused", "dropped"]
 Outcome = Literal[
     "new", "set aside",  # not handled
     "copy", "bounce", "machine", "blocked", "junk", "forged", "stopped",  # not answered
@@ -60,7 +59,7 @@ class Address(SQLModel, table=True):
 
 
 class StoredGame(SQLModel, table=True):
-    """With its journal, all that is needed to replay the game."""
+    """A game's settings and state. With its journal, it is enough to replay the game."""
 
     __tablename__ = "game"
 
@@ -83,7 +82,10 @@ class StoredGame(SQLModel, table=True):
     nudged_at: datetime | None = None
     rematch_id: str | None = None
     paused_for: PausedFor | None = Field(default=None, sa_type=AutoString)
-    wake_at: datetime | None = Field(default=None, index=True)  # when the sweep must look at it
+    closes_at: datetime | None = Field(default=None, index=True)  # a lobby, or a deserted game
+    resumes_at: datetime | None = Field(default=None, index=True)  # the end of a pause
+    vote_ends_at: datetime | None = Field(default=None, index=True)  # the vote on `rollback`
+    broken: bool = False  # it could not be replayed or advanced
 
     @property
     def deadline(self) -> timedelta | None:
@@ -120,7 +122,7 @@ class Member(SQLModel, table=True):
 
 
 class JournalEntry(SQLModel, table=True):
-    """Only ever appended. Two writers of one game would collide on the key."""
+    """A move or a rollback. Rows are only appended, so two writers would collide on the key."""
 
     __tablename__ = "journal"
 
@@ -134,21 +136,24 @@ class JournalEntry(SQLModel, table=True):
     why: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
 
 
-class Act(SQLModel, table=True):
-    """Something done at the table that is no move, as `history` tells it."""
+class HistoryEntry(SQLModel, table=True):
+    """A `HistoryEvent`, with its place among the game's moves."""
 
+    __tablename__ = "history"
     __table_args__ = _NEVER_REUSE_IDS
 
     id: int = Field(default=None, primary_key=True)
     game_id: str = Field(foreign_key="game.id", index=True)
     at: datetime
     after_moves: int
-    speaker_id: int | None = Field(default=None, foreign_key="member.id")  # if it holds their words
-    news: dict[str, Any] = Field(sa_type=JSON)
+    kind: str
+    by_id: int | None = Field(default=None, foreign_key="member.id")
+    about: list[int] = Field(sa_type=JSON)
+    value: Any = Field(sa_type=JSON)
 
 
 class Talk(SQLModel, table=True):
-    """One row for each listener. A note is talk to oneself."""
+    """What a member has said, with one row for each listener. A note is talk to oneself."""
 
     __table_args__ = _NEVER_REUSE_IDS
 
@@ -221,6 +226,7 @@ class ServiceState(SQLModel, table=True):
     id: int = Field(default=1, primary_key=True)
     fetched_at: datetime  # all mail that had arrived by then has been fetched
     is_copy: bool = False  # the mark of a backup, until the first start on it
+    is_migrated: bool = False  # set by a migration, until the games have been replayed
     restored_at: datetime | None = None
     tidied_at: datetime | None = None
     pruned_at: datetime | None = None
@@ -260,20 +266,16 @@ class Incoming(SQLModel, table=True):
     proven: bool = False  # it had a token of its sender
 
 
-class Outgoing(SQLModel, table=True):
-    """First a notification: who is to be told what. At its first try it gets its bytes."""
+class StoredNotification(SQLModel, table=True):
+    """Who is to be told what. It is made into a mail when it is first tried."""
 
-    __tablename__ = "outbox"
-    __table_args__ = (
-        Index("ix_outbox_state", "state", "next_try"),
-        Index("ix_outbox_member", "member_id", "state"),
-        _NEVER_REUSE_IDS,
-    )
+    __tablename__ = "notification"
+    __table_args__ = _NEVER_REUSE_IDS
 
     id: int = Field(default=None, primary_key=True)
     created_at: datetime
     person_id: int | None = Field(default=None, foreign_key="person.id", index=True)
-    member_id: int | None = Field(default=None, foreign_key="member.id")
+    member_id: int | None = Field(default=None, foreign_key="member.id", index=True)
     address: str | None = None  # None: wherever the person's mail goes when it is sent
     language: str | None = None  # for a mail outside any game
     kind: str
@@ -289,18 +291,38 @@ class Outgoing(SQLModel, table=True):
     in_reply_to: str | None = None
     answered_token: str | None = None  # which that mail had
 
-    state: OutgoingState = Field(default="waiting", sa_type=AutoString)
-    next_try: datetime
+
+class QueuedMail(SQLModel, table=True):
+    """A notification's place in the queue. The row goes when the mail is sent or given up."""
+
+    __tablename__ = "send_queue"
+
+    id: int = Field(
+        default=None, foreign_key="notification.id", ondelete="CASCADE", primary_key=True
+    )
+    member_id: int | None = Field(default=None, index=True)  # whose mails go in order
+    next_try: datetime = Field(index=True)
     tries: int = 0
     claimed_by: int | None = None  # the worker that is writing or sending it
-    sent_at: datetime | None = Field(default=None, index=True)
+    raw: bytes | None = Field(default=None, sa_type=LargeBinary)  # a retry sends the same bytes
 
-    raw: bytes | None = Field(default=None, sa_type=LargeBinary)
-    recipient: str | None = None
-    message_id: str | None = Field(default=None, index=True)
-    token: str | None = Field(default=None, index=True)
-    text: str | None = None  # to know it again when it comes back quoted
-    written_at: datetime | None = None
+    notification: StoredNotification = Relationship(
+        sa_relationship_kwargs={"lazy": "joined", "innerjoin": True}
+    )
+
+
+class LoggedMail(SQLModel, table=True):
+    """The mail that was written for a notification. Replies and bounces are matched with it."""
+
+    __tablename__ = "mail_log"
+
+    id: int = Field(foreign_key="notification.id", ondelete="CASCADE", primary_key=True)
+    recipient: str | None
+    message_id: str = Field(index=True)
+    token: str | None = Field(index=True)
+    text: str | None  # to know it again when it comes back quoted
+    written_at: datetime
+    sent_at: datetime | None = Field(default=None, index=True)
     moves_told: int | None = None  # Member.told, once it is sent
     talk_told: int | None = None  # and Member.heard
     shown_question_id: str | None = None  # whose clock it may start

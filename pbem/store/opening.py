@@ -19,11 +19,11 @@ _STARTED = "Has the service been started with these settings?"
 
 
 class Outdated(DatabaseTrouble):
-    """An older service may still be running on it, so only the service's start migrates it."""
+    """The tables are an older version's. It may still be running, so only `serve` migrates."""
 
 
 def connect(url: str, poll: timedelta = timedelta(seconds=30)) -> Database:
-    """Touches nothing yet."""
+    """Return the database that the URL names, without touching it yet."""
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):
@@ -40,7 +40,7 @@ def connect(url: str, poll: timedelta = timedelta(seconds=30)) -> Database:
 
 
 def require_made(database: Database) -> None:
-    """For commands that only look. SQLite would make an empty file, which others could read."""
+    """Raise if a SQLite file is missing. Connecting would make one that others could read."""
     if isinstance(database, Sqlite) and not os.access(database.file, os.F_OK):
         raise DatabaseTrouble(
             f"There is no database {database.name} that this user can see. {_STARTED}"

@@ -1,163 +1,104 @@
-"""Mail that is to go, and what has gone."""
+"""Notifications, and the queue in which they wait to be sent."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from sqlalchemy import Exists, Integer, bindparam
-from sqlalchemy.orm import aliased
+from sqlalchemy import Exists, bindparam
+from sqlalchemy.orm import aliased, contains_eager
 from sqlmodel import Session, col, func, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
-from pbem.store.database import Database, find, get
-from pbem.store.models import Outgoing, OutgoingState
-
-_WRITTEN = (
-    "raw", "recipient", "message_id", "token", "text", "written_at",
-    "moves_told", "talk_told", "shown_question_id",
-)  # fmt: skip
+from pbem.store.database import Database, add, find, get
+from pbem.store.models import QueuedMail, StoredNotification
 
 
-def by_id(session: Session, outgoing_id: int) -> Outgoing:
-    return get(session, Outgoing, outgoing_id)
+def enqueue(session: Session, notification: StoredNotification, at: datetime) -> None:
+    queued = QueuedMail(notification=notification, member_id=notification.member_id, next_try=at)
+    add(session, queued)
 
 
-def if_kept(session: Session, outgoing_id: int) -> Outgoing | None:
-    return find(session, Outgoing, outgoing_id)
+def notification(session: Session, mail_id: int) -> StoredNotification:
+    return get(session, StoredNotification, mail_id)
 
 
-_CLAIMED = update(Outgoing).where(
-    col(Outgoing.id) == bindparam("outgoing"), col(Outgoing.claimed_by) == bindparam("worker")
-)
-
-
-def keep_written(session: Session, outgoing: Outgoing, worker: int) -> bool:
-    """Store what rendering has given it. False if the worker's claim has been taken away."""
-    written = {name: getattr(outgoing, name) for name in _WRITTEN}
-    keys = {"outgoing": outgoing.id, "worker": worker}
-    return session.connection().execute(_CLAIMED, keys | written).rowcount == 1
-
-
-def finish(outgoing: Outgoing, state: OutgoingState) -> None:
-    """Its pages keep their names, by which `has_page` finds it."""
-    outgoing.state, outgoing.raw = state, None
-    outgoing.notes, outgoing.pages = [], dict.fromkeys(outgoing.pages)
+def queued(session: Session, mail_id: int) -> QueuedMail | None:
+    return find(session, QueuedMail, mail_id)
 
 
 def claim_next(
     session: Session, database: Database, now: datetime, urgent: bool
-) -> Outgoing | None:
-    """The oldest mail that may be tried. A member's mails go one at a time, in order."""
-    outgoing = session.exec(_next_due(database, urgent), params={"now": now}).first()
-    if outgoing:
-        outgoing.claimed_by = database.worker
-    return outgoing
+) -> QueuedMail | None:
+    """Claim the oldest mail that may be tried. A member's mails go one at a time, in order."""
+    mail = session.exec(_next_due(database, urgent), params={"now": now}).first()
+    if mail:
+        mail.claimed_by = database.worker
+    return mail
 
 
 @lru_cache(maxsize=8)
-def _next_due(database: Database, urgent: bool) -> SelectOfScalar[Outgoing]:
+def _next_due(database: Database, urgent: bool) -> SelectOfScalar[QueuedMail]:
     query = (
-        select(Outgoing)
-        .where(Outgoing.state == "waiting", col(Outgoing.next_try) <= bindparam("now"))
-        .where(~_is_held_up(), database.is_free(col(Outgoing.claimed_by)))
+        select(QueuedMail)
+        .join(StoredNotification)
+        .options(contains_eager(QueuedMail.notification))  # type: ignore[arg-type]
+        .where(col(QueuedMail.next_try) <= bindparam("now"))
+        .where(~_is_held_up(), database.is_free(col(QueuedMail.claimed_by)))
     )
     if urgent:
-        query = query.where(
-            _asks() | col(Outgoing.consent_id).is_not(None) | (Outgoing.kind == "invitation")
-        )
-    return query.order_by(col(Outgoing.id)).limit(1).with_for_update(skip_locked=True)
+        asks_consent = col(StoredNotification.consent_id).is_not(None)
+        query = query.where(_asks() | asks_consent | (StoredNotification.kind == "invitation"))
+    return query.order_by(col(QueuedMail.id)).limit(1).with_for_update(skip_locked=True)
+
+
+_OTHER, _ITS = aliased(QueuedMail), aliased(StoredNotification)
+_SAME_MEMBER = (
+    select(_OTHER.id)
+    .join(_ITS, col(_ITS.id) == _OTHER.id)
+    .where(_OTHER.member_id == QueuedMail.member_id)
+)
 
 
 def _asks() -> Exists:
-    """Whether it, or a mail that waits behind it, asks a question."""
-    same = aliased(Outgoing)
-    query = select(same.id).where(
-        same.member_id == Outgoing.member_id,
-        same.state == "waiting",
-        col(same.question_id).is_not(None),
-    )
-    return query.exists()
+    """Test whether the mail, or one that waits behind it, asks a question."""
+    return _SAME_MEMBER.where(col(_ITS.question_id).is_not(None)).exists()
 
 
 def _is_held_up() -> Exists:
-    earlier = aliased(Outgoing)
-    query = select(earlier.id).where(
-        earlier.member_id == Outgoing.member_id,
-        earlier.state == "waiting",
-        earlier.id < Outgoing.id,
-        # Talk waits for a mail to ride on.
-        (col(earlier.kind) != "talk")
-        | col(earlier.raw).is_not(None)
-        | col(earlier.claimed_by).is_not(None),
-    )
-    return query.exists()
+    """Test for an earlier mail to the same member. Untried talk waits to join a later one."""
+    is_tried = col(_OTHER.raw).is_not(None) | col(_OTHER.claimed_by).is_not(None)
+    return _SAME_MEMBER.where(_OTHER.id < QueuedMail.id, is_tried | (_ITS.kind != "talk")).exists()
+
+
+_CLAIMED = update(QueuedMail).where(
+    col(QueuedMail.id) == bindparam("mail"), col(QueuedMail.claimed_by) == bindparam("worker")
+)
+
+
+def keep_bytes(session: Session, mail_id: int, raw: bytes, worker: int) -> bool:
+    """Store a rendered mail. Return False if the worker's claim has been taken away."""
+    values = {"mail": mail_id, "worker": worker, "raw": raw}
+    return session.connection().execute(_CLAIMED, values).rowcount == 1
 
 
 _WAITING = (
-    select(Outgoing)
-    .where(Outgoing.member_id == bindparam("member"), Outgoing.state == "waiting")
-    .order_by(col(Outgoing.id))
+    select(QueuedMail)
+    .where(QueuedMail.member_id == bindparam("member"))
+    .order_by(col(QueuedMail.id))
 )
 
 
-def waiting_for(session: Session, member_id: int) -> list[Outgoing]:
+def waiting_for(session: Session, member_id: int) -> list[QueuedMail]:
     return list(session.exec(_WAITING, params={"member": member_id}))
 
 
-_BY_IDS = select(Outgoing).where(col(Outgoing.message_id).in_(bindparam("ids", expanding=True)))
-
-
-def by_message_ids(session: Session, message_ids: Sequence[str]) -> list[Outgoing]:
-    """Those of the mails that are ours, in the same order."""
-    if not message_ids:
-        return []
-    found = {row.message_id: row for row in session.exec(_BY_IDS, params={"ids": message_ids})}
-    return [found[message_id] for message_id in message_ids if message_id in found]
-
-
-_WITH_TOKEN = (
-    select(Outgoing)
-    .where(Outgoing.token == bindparam("token"))
-    .order_by(col(Outgoing.id).desc())
-    .limit(bindparam("most", type_=Integer))
-)
-
-
-def with_token(session: Session, code: str, most: int) -> list[Outgoing]:
-    """The newest first."""
-    return list(session.exec(_WITH_TOKEN, params={"token": code, "most": most}))
-
-
-_SENT = select(func.count()).where(
-    Outgoing.token == bindparam("token"), col(Outgoing.sent_at).is_not(None)
-)
-
-
-def count_sent(session: Session, token: str | None) -> int:
-    return session.exec(_SENT, params={"token": token}).one() if token else 0
-
-
-def count_sent_since(session: Session, since: datetime) -> int:
-    return session.exec(select(func.count()).where(col(Outgoing.sent_at) > since)).one()
-
-
 def has_page(session: Session, person_id: int, page: str, since: datetime) -> bool:
-    query = select(Outgoing.pages).where(
-        Outgoing.person_id == person_id, Outgoing.created_at > since
+    query = select(StoredNotification.pages).where(
+        StoredNotification.person_id == person_id, StoredNotification.created_at > since
     )
     return any(page in pages for pages in session.exec(query))
 
 
-def has_kind(session: Session, member_id: int, kind: str, since: datetime) -> bool:
-    query = select(Outgoing.id).where(
-        Outgoing.member_id == member_id, Outgoing.kind == kind, col(Outgoing.sent_at) > since
-    )
-    return session.exec(query.limit(1)).first() is not None
-
-
 def backlog(session: Session, now: datetime) -> tuple[int, datetime | None]:
-    """How many mails wait for the server, not for their recipient, and since when."""
-    query = select(func.count(), func.min(Outgoing.next_try)).where(
-        Outgoing.state == "waiting", Outgoing.next_try <= now, ~_is_held_up()
-    )
-    return session.exec(query).one()
+    """Return how many mails wait for the server, not for their recipient, and since when."""
+    query = select(func.count(), func.min(QueuedMail.next_try))
+    return session.exec(query.where(QueuedMail.next_try <= now, ~_is_held_up())).one()

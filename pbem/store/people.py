@@ -3,7 +3,7 @@
 from sqlmodel import Session, col, update
 
 from pbem.store.database import add, find, get
-from pbem.store.models import Address, Consent, Member, Outgoing, Person, Token
+from pbem.store.models import Address, Consent, Member, Person, StoredNotification, Token
 
 
 def by_id(session: Session, person_id: int) -> Person:
@@ -19,17 +19,13 @@ def find_or_add(session: Session, address: str) -> Person:
     if person := by_address(session, address):
         return person
     person = add(session, Person(address=address))
-    add_address(session, person, address)
+    add(session, Address(address=address, person_id=person.id))
     return person
 
 
-def add_address(session: Session, person: Person, address: str) -> None:
-    add(session, Address(address=address, person_id=person.id))
-
-
 def merge(session: Session, other: Person, into: Person) -> None:
-    """Two addresses have turned out to be one person's."""
-    for table in (Address, Member, Consent, Token, Outgoing):
+    """Give all that is `other`'s to `into`, since they have turned out to be one person."""
+    for table in (Address, Member, Consent, Token, StoredNotification):
         owner = col(table.person_id)
         session.exec(update(table).where(owner == other.id).values(person_id=into.id))
     session.delete(other)

@@ -74,12 +74,12 @@ class Postgres(Database):
             ) from None
         except ArgumentError:
             raise DatabaseTrouble("The host or port after the ? in database is wrong.") from None
-        event.listen(self.engine, "handle_error", self._blame_the_server)
-        self._presence: Connection | None = None
+        event.listen(self.engine, "handle_error", self._raise_server_trouble)
+        self._locks: Connection | None = None
         self._held: set[str] = set()
         self._guard = threading.Lock()
 
-    def _blame_the_server(self, context: ExceptionContext) -> None:
+    def _raise_server_trouble(self, context: ExceptionContext) -> None:
         error = context.sqlalchemy_exception
         state = getattr(context.original_exception, "sqlstate", "")
         if isinstance(error, DBAPIError) and (advice := _SERVERS_OWN.get(state)):
@@ -90,7 +90,7 @@ class Postgres(Database):
         return DatabaseTrouble(f"{super().trouble(error)} {advice}")
 
     def check_sound(self) -> None:
-        """Its files are the server's, which reports damage when it meets it."""
+        """Do nothing: the server reports damage to its files when it meets it."""
 
     @contextmanager
     def alone(self, step: str) -> Iterator[bool]:
@@ -108,44 +108,44 @@ class Postgres(Database):
     def _acquire(self, step: str) -> bool:
         with self._guard:
             try:
-                presence = self._present()
+                connection = self._lock_connection()
                 if step in _ONE_AT_A_TIME and step not in self._held:
-                    if not presence.scalar(
+                    if not connection.scalar(
                         select(func.pg_try_advisory_lock(_STEPS, _ONE_AT_A_TIME[step]))
                     ):
                         return False
                     self._held.add(step)
                 else:
-                    presence.scalar(select(1))  # or we would trust locks that have gone
+                    connection.scalar(select(1))  # or we would trust locks that have gone
             except DBAPIError as error:
-                self._leave()
+                self._drop_locks()
                 raise self.trouble(error) from None
             return True
 
     def _release(self, step: str) -> None:
         with self._guard:
-            if self._presence and step in self._held:
+            if self._locks and step in self._held:
                 self._held.remove(step)
                 try:
-                    self._presence.scalar(
+                    self._locks.scalar(
                         select(func.pg_advisory_unlock(_STEPS, _ONE_AT_A_TIME[step]))
                     )
                 except DBAPIError:
-                    self._leave()
+                    self._drop_locks()
 
-    def _present(self) -> Connection:
-        if self._presence is None:
-            self._presence = self.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
-            self._presence.scalar(select(func.pg_try_advisory_lock(_WORKERS, self.worker)))
-        return self._presence
+    def _lock_connection(self) -> Connection:
+        if self._locks is None:
+            self._locks = self.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+            self._locks.scalar(select(func.pg_try_advisory_lock(_WORKERS, self.worker)))
+        return self._locks
 
-    def _leave(self) -> None:
-        presence, self._presence = self._presence, None
+    def _drop_locks(self) -> None:
+        connection, self._locks = self._locks, None
         self._held.clear()
-        if presence:
+        if connection:
             with suppress(DBAPIError):
-                presence.invalidate()  # back in the pool, it would keep its locks
-                presence.close()
+                connection.invalidate()  # back in the pool, it would keep its locks
+                connection.close()
 
     def is_free(self, claim: Mapped[int | None]) -> ColumnElement[bool]:
         locks = table("pg_locks", column("locktype"), column("classid"), column("objid"))
@@ -180,5 +180,5 @@ class Postgres(Database):
 
     def close(self) -> None:
         with self._guard:
-            self._leave()
+            self._drop_locks()
         super().close()

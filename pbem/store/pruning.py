@@ -1,4 +1,4 @@
-"""What is no longer needed goes. Games, their journals and their people stay."""
+"""Deletes what is no longer needed. Games, their journals and their people stay."""
 
 from datetime import datetime, timedelta
 
@@ -9,10 +9,12 @@ from pbem.store.models import (
     FINISHED,
     Consent,
     Incoming,
+    LoggedMail,
     Member,
-    Outgoing,
     Question,
+    QueuedMail,
     StoredGame,
+    StoredNotification,
     Talk,
     Token,
 )
@@ -24,24 +26,26 @@ ROWS_KEPT = timedelta(days=60)  # longer than the mailbox's copies, so that each
 
 def prune(session: Session, now: datetime) -> None:
     old = now - ROWS_KEPT
-    is_done = col(Outgoing.state) != "waiting"
-    is_open = (
-        select(Question.id).where(Question.id == Outgoing.shown_question_id, Question.open).exists()
-    )
-    has_text = col(Outgoing.text).is_not(None) & (col(Outgoing.created_at) < now - TEXT_KEPT)
-    session.exec(update(Outgoing).where(is_done, has_text, ~is_open).values(text=None))
-    session.exec(delete(Outgoing).where(is_done, col(Outgoing.created_at) < old, ~is_open))
+    asking = select(LoggedMail.id).join(Question, col(Question.id) == LoggedMail.shown_question_id)
+    is_needed = col(StoredNotification.id).in_(asking.where(Question.open))
+    is_done = ~is_needed & ~_is_in(StoredNotification.id, QueuedMail.id)
+    made = col(StoredNotification.created_at)
+    session.exec(delete(StoredNotification).where(is_done, made < old))
+    wordless = is_done & (made < now - TEXT_KEPT)
+    session.exec(update(StoredNotification).where(wordless).values(notes=[], pages={}))
+    is_theirs = col(LoggedMail.id).in_(select(StoredNotification.id).where(wordless))
+    session.exec(update(LoggedMail).where(is_theirs).values(text=None))
     session.exec(delete(Incoming).where(col(Incoming.handled_at) < old))
 
     finished = select(Member.id).join(StoredGame).where(col(StoredGame.state).in_(FINISHED))
     is_spent = col(Token.member_id).is_(None) | col(Token.member_id).in_(finished)
     session.exec(delete(Token).where(col(Token.created_at) < old, is_spent))
     session.exec(delete(Talk).where(col(Talk.at) < old, col(Talk.listener_id).in_(finished)))
-    is_named = _is_in(Question.id, Token.question_id, Outgoing.question_id)
+    is_named = _is_in(Question.id, Token.question_id, StoredNotification.question_id)
     session.exec(
         delete(Question).where(col(Question.asked_at) < old, ~col(Question.open), ~is_named)
     )
-    is_named = _is_in(Consent.id, Token.consent_id, Outgoing.consent_id)
+    is_named = _is_in(Consent.id, Token.consent_id, StoredNotification.consent_id)
     session.exec(delete(Consent).where(col(Consent.asked_at) < old, ~is_named))
 
 

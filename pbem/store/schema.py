@@ -21,12 +21,12 @@ def _config() -> Config:
 
 @cache
 def known_versions() -> list[str]:
-    """The newest first."""
+    """Return the schema's revisions, newest first."""
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
 
 
 def version_of(connection: Connection) -> str | None:
-    """None for a database without our tables."""
+    """Return the database's revision, or None if it does not have our tables."""
     return MigrationContext.configure(connection).get_current_revision()
 
 

@@ -31,20 +31,20 @@ _ADVICE = {
 
 
 class Sqlite(Database):
-    def __init__(self, file: Path, lock_patience: float = 10) -> None:
+    def __init__(self, file: Path, lock_timeout: float = 10) -> None:
         self.file, self.name, self.folder = file, str(file), file.parent
         # A failed statement's values are tokens and secret moves: they stay out of the log.
         self.engine = create_engine(
             URL.create("sqlite", database=str(file)),
             hide_parameters=True,
-            connect_args={"timeout": lock_patience},
+            connect_args={"timeout": lock_timeout},
         )
         event.listen(self.engine, "connect", _set_up)
         event.listen(self.engine, "begin", _begin_immediate)
-        event.listen(self.engine, "handle_error", self._blame_the_file)
+        event.listen(self.engine, "handle_error", self._raise_file_trouble)
 
-    def _blame_the_file(self, context: ExceptionContext) -> None:
-        """A damaged file is trouble to wait out, and no fault of the mail in hand."""
+    def _raise_file_trouble(self, context: ExceptionContext) -> None:
+        """Raise DatabaseTrouble for a damaged or full file, so that no mail is set aside."""
         error = context.original_exception
         if advice := _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
             raise DatabaseTrouble(f"Cannot use the database {self.name}: {error}. {advice}")
@@ -98,18 +98,18 @@ class Sqlite(Database):
 
     @contextmanager
     def guarding(self, connection: Connection) -> Iterator[None]:
-        """A rebuilt table counts on from its highest row, and by default loses AUTOINCREMENT."""
+        """Keep the id counters, which a rebuilt table would lose, and check the foreign keys."""
         ask = connection.exec_driver_sql
         counters = {
             name: self.last_id(connection, name)
-            for name, counts in _which_count(connection).items()
+            for name, counts in _has_autoincrement(connection).items()
             if counts
         }
         dangling = len(ask("PRAGMA foreign_key_check").all())  # an edit by hand may leave some
         yield
         if len(ask("PRAGMA foreign_key_check").all()) > dangling:
             raise DatabaseTrouble("Some rows would refer to nothing.")
-        for name, counts in _which_count(connection).items():
+        for name, counts in _has_autoincrement(connection).items():
             if name in counters:
                 if not counts:
                     raise DatabaseTrouble(f"The table {name} would lose sqlite_autoincrement.")
@@ -125,7 +125,7 @@ class Sqlite(Database):
         connection.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
 
 
-def _which_count(connection: Connection) -> dict[str, bool]:
+def _has_autoincrement(connection: Connection) -> dict[str, bool]:
     query = "SELECT name, sql FROM sqlite_master WHERE type = 'table'"
     return {name: "AUTOINCREMENT" in sql for name, sql in connection.exec_driver_sql(query)}
 

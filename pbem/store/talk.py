@@ -23,7 +23,7 @@ def notes(session: Session, member_id: int) -> list[Talk]:
 
 
 def count_spoken(session: Session, member_id: int, since: datetime) -> int:
-    """For the listener who has had to hear the most."""
+    """Count a member's messages since then, to the listener who has had the most."""
     query = (
         select(func.count())
         .where(Talk.speaker_id == member_id, Talk.at > since)

@@ -12,7 +12,7 @@ _KNOWN = select(Token).where(col(Token.code).in_(bindparam("codes", expanding=Tr
 
 
 def known(session: Session, codes: Sequence[str]) -> list[Token]:
-    """Those of the codes that we gave out, in the same order."""
+    """Return the tokens for those of the codes that we gave out, in the same order."""
     if not codes:
         return []
     found = {row.code: row for row in session.exec(_KNOWN, params={"codes": codes})}
@@ -29,7 +29,7 @@ def open_consents(session: Session, person_id: int) -> list[Consent]:
 
 
 def consents_in(session: Session, game_id: str) -> list[Consent]:
-    """The open ones."""
+    """Return the open requests for consent in a game."""
     query = select(Consent).join(Member).where(Member.game_id == game_id, Consent.open)
     return list(session.exec(query))
 

@@ -8,8 +8,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pbem.store import schema
-from pbem.store.models import Outgoing
+from pbem.store import outbox, schema
+from pbem.store.database import add
+from pbem.store.models import LoggedMail, StoredNotification
 from pbem.store.opening import open_database
 from tests.cli.test_commands import pbem
 from tests.servers.loopback import HOST, bound_socket
@@ -71,7 +72,7 @@ def test_a_monitor_gets_json_whatever_is_wrong(folder, text):
 
 def test_every_command_says_what_to_do_about_a_damaged_file(file, caplog):
     with closing(sqlite3.connect(file)) as connection:
-        query = "SELECT rootpage FROM sqlite_master WHERE tbl_name IN ('game', 'outbox')"
+        query = "SELECT rootpage FROM sqlite_master WHERE tbl_name IN ('game', 'send_queue')"
         pages = connection.execute(query).fetchall()
         (size,) = connection.execute("PRAGMA page_size").fetchone()
     with file.open("r+b") as raw:
@@ -86,8 +87,9 @@ def test_every_command_says_what_to_do_about_a_damaged_file(file, caplog):
 def test_health_says_when_mail_waits_for_the_budget(file, monkeypatch):
     then = datetime.now(UTC) - timedelta(hours=1)
     with closing(open_database(f"sqlite:///{file}")) as database, database.transaction() as session:
-        for state in ({"state": "sent", "sent_at": then}, {}):
-            session.add(Outgoing(created_at=then, next_try=then, kind="notice", **state))
+        gone = add(session, StoredNotification(created_at=then, kind="notice"))
+        session.add(LoggedMail(id=gone.id, message_id="<a@b>", written_at=then, sent_at=then))
+        outbox.enqueue(session, StoredNotification(created_at=then, kind="notice"), then)
     assert "budget" not in pbem("health").output
     monkeypatch.setenv("PBEM_LIMITS__MAILS_PER_DAY", "1")
     assert "budget is used up" in pbem("health").output

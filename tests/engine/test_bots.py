@@ -140,7 +140,7 @@ def test_advice_is_the_normal_move_and_every_reason_is_given_somewhere():
         advice = normal.advise(view, Random(number))
         assert advice.move == normal.choose(view, Random(number))
         assert advice.move in view.legal
-        assert explain(advice, view).text
+        assert explain(advice).text
         given.add(advice.reason)
     assert set(Reason) - given <= {Reason.COSTLY_RELEASE}  # rare, and tested above
 
@@ -148,7 +148,7 @@ def test_advice_is_the_normal_move_and_every_reason_is_given_somewhere():
 @pytest.mark.parametrize("reason", Reason)
 def test_every_reason_has_one_sentence_of_its_own(reason):
     def sentence(reason):
-        return Translator()(explain(Advice(Take("pirate"), reason), after()))
+        return Translator()(explain(Advice(Take("pirate"), reason)))
 
     text = sentence(reason)
     assert text[0].isupper() and text.index(".") == len(text) - 1

@@ -206,9 +206,10 @@ def test_a_mail_that_crashes_the_handler_is_set_aside(table, monkeypatch, caplog
     run = registry.run
 
     def crash(request, typed):
-        run(request, typed)
+        effects = run(request, typed)
         if typed.verb == "load":
             raise KeyError(typed.get("cargo"))
+        return effects
 
     monkeypatch.setattr(registry, "run", crash)
     table.faults_expected = True

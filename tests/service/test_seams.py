@@ -151,7 +151,7 @@ def test_forgetting_takes_a_former_name_and_spares_a_namesake(club):
         player.reply("join")
     club.fay.reply("forget me")
     club.fay.reply("confirm")
-    assert "Welcome, Player 5 and Daniel 2" in club.bob.reply("history")[0].text
+    assert "Welcome, Daniel and Daniel 2" in club.bob.reply("history")[0].text
 
 
 def test_a_request_for_consent_does_not_also_ask_the_open_question(table):

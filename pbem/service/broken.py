@@ -1,0 +1,38 @@
+"""Marks a game that cannot be replayed or advanced, so that it harms no other."""
+
+import logging
+
+from pbem.gameplay import attendance, health, history, rollback
+from pbem.gameplay.context import BrokenGame, GameContext, UnitOfWork
+from pbem.gameplay.notifications import tell_admins
+from pbem.render.history import HistoryEvent
+from pbem.service.outage import where_it_failed
+from pbem.store import games
+from pbem.store.models import UNDER_WAY
+
+log = logging.getLogger("pbem")
+
+
+def mark_broken(uow: UnitOfWork, broken: BrokenGame) -> None:
+    """Stop the game's clocks, and tell its players and the admins."""
+    game = uow.lock_game(broken.game_id)
+    if game.stored.broken:  # another worker has been quicker
+        return
+    log.error("Game %s is broken: %s", broken.game_id, where_it_failed(broken.__cause__ or broken))
+    game.stored.broken, game.stored.closes_at = True, None
+    if game.stored.state in UNDER_WAY:
+        attendance.pause(game, "broken")
+        rollback.close_request(game)
+    if not game.is_finished:
+        history.publish(game, HistoryEvent("broken"))
+        tell_admins(uow, health.broken_games([broken.game_id]))
+
+
+def check_games(uow: UnitOfWork) -> None:
+    """Replay every game under way, and mark those that fail."""
+    for stored in games.newest(uow.session, UNDER_WAY):
+        try:
+            if not stored.broken:
+                _ = GameContext(uow, stored).engine
+        except BrokenGame as broken:
+            mark_broken(uow, broken)
