@@ -12,10 +12,13 @@ from pbem.settings import clean_address
 
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
 _SAFE_MESSAGE_ID = re.compile(r"<[\w.!#$%&'*+/=^`{|}~-]++@[\w.!#$%&'*+/=^`{|}~:\[\]-]++>", re.ASCII)
-# The name in `Nowak, Ann <ann@example.org>`. Quoted strings are matched to be left alone.
+# The name in `Nowak, Ann (HR) <ann@example.org>`, or in `ann@example.com <ann@example.org>`.
+# A comma after an @ ends an address. Quoted strings are matched to be left alone.
 _UNQUOTED_NAME = re.compile(
     r""" "(?:\\.|[^"\\])*+"?
-       | (?<![^,]) (?P<name>(?: =\?[^?\s"]*+\?.\?[^?"]*+\?= | [^"\\<>@;:()] )++) (?P<bracket><)?""",
+       | (?<![^,])
+         (?P<name> (?: =\?[^?\s"]*+\?.\?[^?"]*+\?= | [^"\\<>@;:()] )++ (?: @[^"\\<>,;:()]*+ )?+ )
+         (?P<bracket> (?: \([^()\\]*+\) \s*+ )?+ < )?""",
     re.VERBOSE,
 )
 # Later releases of Python drop a whole list for one malformed address, unless told not to.

@@ -27,7 +27,8 @@ _BLOCK = re.compile(
     r"address|article|aside|blockquote|x-body|caption|center|d[dlt]|div|fieldset|figure|footer|form"
     r"|h[1-6r]|header|x-html|li|main|[ou]l|p|pre|section|table|tr"
 )
-_VOID = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|source|wbr")
+# These have no content, or end where the next begins, so they need no closing tag.
+_NEVER_NESTED = re.compile(r"area|base|br|col|embed|hr|img|input|li|link|meta|p|source|wbr")
 _UNSEEN = ("del", "x-s", "x-strike", "script", "style", "title", "xml")
 
 _HIDDEN = re.compile(r"display:\s*+none|line-through")
@@ -98,7 +99,7 @@ def _check_limits(source: str) -> None:
     depth = 0
     for tag in _TAG.finditer(source):
         name = tag[2].lower()
-        if not _VOID.fullmatch(name):
+        if not _NEVER_NESTED.fullmatch(name):
             step = -min(unclosed[name], 1) if tag[1] else 1
             unclosed[name] += step
             depth += step

@@ -299,8 +299,9 @@ def test_a_long_thread():
         lambda: "<div>" * limits.HTML_DEPTH,
         lambda: "<i></i>" * (limits.HTML_TAGS // 2),
         lambda: "<p" + ' a=">"' * limits.HTML_ATTRIBUTES + ">",
+        lambda: "<li><p>" * (limits.HTML_DEPTH + 1),
     ],
-    ids=["depth", "tags", "attributes"],
+    ids=["depth", "tags", "attributes", "unclosed paragraphs"],
 )
 def test_html_at_a_limit_is_read(make):
     assert typed(html(make() + "take captain")) == MOVE
