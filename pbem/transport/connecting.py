@@ -4,7 +4,7 @@ import base64
 import re
 import socket
 import ssl
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pbem.settings import Server
 from pbem.transport.base import ServerTrouble
@@ -16,10 +16,11 @@ _USUAL_PORTS = {
 _LONGEST_QUOTE = 300
 
 
-@dataclass(frozen=True)
+@dataclass
 class Endpoint:
     protocol: str  # also the name of its table in the settings
     server: Server
+    token: str = field(default="", repr=False)  # the latest from OAuth, which a server may echo
 
     @property
     def port(self) -> int:
@@ -48,24 +49,15 @@ class Endpoint:
         return ServerTrouble(f"The {name} {what}.{advice}")
 
     def login_refused(self, reply: object) -> ServerTrouble:
+        whose = f"of {self.server.user} ({self.quote(reply)})"
+        if not self.server.oauth:
+            check = "user and password (some providers want an app password)"
+            return self.trouble(f"refused the login {whose}", check)
         return self.trouble(
-            f"refused the login of {self.server.user} ({self.quote(reply)})",
-            check="user and password (some providers want an app password)",
-        )
-
-    def token_refused(self, reply: object, token: str) -> ServerTrouble:
-        words = self.without_token(reply, token)
-        return self.trouble(
-            f"refused the OAuth token of {self.server.user} ({self.quote(words)}). If this lasts, "
+            f"refused the OAuth token {whose}. If this lasts, "
             f"see that {self.protocol.upper()} is turned on for the mailbox, "
             "then run `pbem init --sign-in` and sign in as that user"
         )
-
-    def without_token(self, reply: object, token: str) -> str:
-        if not token:
-            return str(reply)
-        sasl = xoauth2(self.server.user, token).encode()
-        return str(reply).replace(base64.b64encode(sasl).decode(), "***").replace(token, "***")
 
     def no_starttls(self) -> ServerTrouble:
         return self.trouble("does not offer STARTTLS", check="port and security")
@@ -94,25 +86,28 @@ class Endpoint:
         return self.trouble(f"failed ({self.quote(error) or type(error).__name__})")
 
     def quote(self, words: object) -> str:
-        """Return a server's or a library's words on one line, without any echoed password."""
+        """Return a server's or a library's words on one line, without any echoed secret."""
         text = str(words)
-        for secret in self._forms_of_password():
+        for secret in sorted(self._secrets(), key=len, reverse=True):
             text = text.replace(secret, "***")
         # imaplib hands a refusal on as the repr of its bytes.
         return one_line(re.sub(r"""^b(['"])(.*)\1$""", r"\2", text))
 
-    def _forms_of_password(self) -> list[str]:
-        if not (password := self.password):
-            return []
-        quoted = password.replace("\\", "\\\\").replace('"', '\\"')
-        sasl = (f"\0{self.server.user}\0{password}", password)
-        forms = {password, quoted, *(base64.b64encode(form.encode()).decode() for form in sasl)}
-        forms |= {repr(form.encode())[2:-1] for form in forms}
-        return sorted(forms, key=len, reverse=True)
+    @property
+    def xoauth2(self) -> str:
+        return f"user={self.server.user}\1auth=Bearer {self.token}\1\1"
+
+    def _secrets(self) -> set[str]:
+        """Return the password and the token in each form in which they may come back."""
+        forms = {self.token, _base64(self.xoauth2)} if self.token else set()
+        if password := self.password:
+            forms |= {password, password.replace("\\", "\\\\").replace('"', '\\"')}
+            forms |= {_base64(password), _base64(f"\0{self.server.user}\0{password}")}
+        return forms | {repr(form.encode())[2:-1] for form in forms}
 
 
-def xoauth2(user: str, token: str) -> str:
-    return f"user={user}\1auth=Bearer {token}\1\1"
+def _base64(text: str) -> str:
+    return base64.b64encode(text.encode()).decode()
 
 
 def one_line(text: str) -> str:

@@ -4,7 +4,8 @@ import logging
 import re
 import socket
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from imaplib import IMAP4
@@ -15,10 +16,9 @@ from imapclient import IMAPClient
 from pbem.settings import Server
 from pbem.transport import imap_handled, oauth_tokens
 from pbem.transport.base import Batch, Cursor
-from pbem.transport.connecting import Endpoint, xoauth2
+from pbem.transport.connecting import Endpoint
 from pbem.transport.cursors import INBOX, first_start_batch, new_batches
-from pbem.transport.imap_alerts import Alerts
-from pbem.transport.imap_folder import ImapFolder, junk_folder
+from pbem.transport.imap_folder import ALERT, ImapFolder, junk_folder
 from pbem.transport.imap_idle import idle
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,7 @@ logging.getLogger("imapclient.imaplib").setLevel(logging.INFO)
 
 _LOGOUT_SECONDS = 1
 _PASSING_REFUSAL = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT)\]")  # RFC 5530
+_NO_TEXT = "there is an alert. Open the mailbox in a mail program to read it."
 
 
 class ImapMailbox:
@@ -37,7 +38,7 @@ class ImapMailbox:
 
     def __init__(self, server: Server, max_bytes: int) -> None:
         self._endpoint = Endpoint("imap", server)
-        self._alerts = Alerts(self._endpoint)
+        self._alerts: deque[str] = deque(maxlen=10)  # a server may repeat one at every poll
         self._max_bytes = max_bytes
         self._client: IMAPClient | None = None
         self._junk_is_failing = False
@@ -95,7 +96,7 @@ class ImapMailbox:
 
     def _read(self, client: IMAPClient, name: str, cursors: dict[str, Cursor]) -> Iterator[Batch]:
         folder = ImapFolder(client, name, self._max_bytes)
-        self._alerts.log(folder.warnings)
+        self._log_alerts(folder.warnings)
         if name == INBOX:
             self._inbox_end = folder.end
         if cursors:
@@ -108,7 +109,7 @@ class ImapMailbox:
             if name := junk_folder(client):
                 yield from self._read(client, name, cursors)
         except Exception as error:
-            if not _is_refusal(error):
+            if type(error) is not IMAP4.error:  # after a plain no, the connection is still good
                 self._disconnect()
             if not cursors and isinstance(error, IMAP4.abort | OSError):
                 # With no cursor of its own, Junk's old mail would be read at the next poll.
@@ -123,7 +124,7 @@ class ImapMailbox:
         if self._client:
             try:
                 reply, untagged = self._client.noop()
-                self._alerts.log([reply, *(line[-1] for line in untagged)])
+                self._log_alerts([reply, *(line[-1] for line in untagged)])
             except Exception:
                 self._disconnect()  # servers and routers drop idle connections: that is no trouble
         return self._client
@@ -131,7 +132,8 @@ class ImapMailbox:
     def _connect(self) -> IMAPClient:
         endpoint, security = self._endpoint, self._endpoint.server.security
         tls = None if security == "none" else endpoint.tls_context()
-        token = oauth_tokens.access_token(endpoint.server.oauth) if endpoint.server.oauth else ""
+        if endpoint.server.oauth:
+            endpoint.token = oauth_tokens.access_token(endpoint.server.oauth)
         self._client = client = IMAPClient(
             endpoint.server.host,
             endpoint.port,
@@ -146,30 +148,25 @@ class ImapMailbox:
             if not client.has_capability("STARTTLS"):
                 raise endpoint.no_starttls()
             client.starttls(tls)
-        self._alerts.token = token
-        self._alerts.log([self._log_in(client, token)])
+        self._log_alerts([self._log_in(client)])
         return client
 
-    def _log_in(self, client: IMAPClient, token: str) -> object:
+    def _log_in(self, client: IMAPClient) -> object:
         """Log in and return the server's reply. Raises ServerTrouble if it refuses."""
         endpoint = self._endpoint
-        user, password = endpoint.server.user, endpoint.password
         try:
-            if token:
+            if endpoint.token:
                 # A second challenge is the reason for a refusal, and wants an empty answer.
-                answers = iter([xoauth2(user, token)])
+                answers = iter([endpoint.xoauth2])
                 return client.sasl_login("XOAUTH2", lambda _: next(answers, ""))
-            return self._password_login(client, user, password)
+            return self._password_login(client, endpoint.server.user, endpoint.password)
         except IMAP4.error as error:
             if isinstance(error.__context__, IMAP4.abort):
                 raise  # imapclient calls a lost connection a failed login too
-            if endpoint.server.oauth:
-                oauth_tokens.distrust(endpoint.server.oauth, token)
+            oauth_tokens.distrust(endpoint)
             if _PASSING_REFUSAL.search(str(error)):
-                reply = endpoint.quote(endpoint.without_token(error, token))
+                reply = endpoint.quote(error)
                 raise endpoint.trouble(f"takes no login for now ({reply})") from None
-            if token:
-                raise endpoint.token_refused(error, token) from None
             raise endpoint.login_refused(error) from None
 
     def _password_login(self, client: IMAPClient, user: str, password: str) -> object:
@@ -184,13 +181,17 @@ class ImapMailbox:
             "takes no password on this connection", check="security and auth"
         )
 
+    def _log_alerts(self, replies: Iterable[object]) -> None:
+        """Log new alerts, such as that of a nearly full mailbox, which RFC 3501 wants shown."""
+        for reply in replies:
+            if isinstance(reply, bytes) and reply.upper().startswith(ALERT):
+                words = self._endpoint.quote(reply[len(ALERT) :].decode(errors="replace"))
+                if words not in self._alerts:
+                    self._alerts.append(words)
+                    log.warning("The IMAP server says: %s", words or _NO_TEXT)
+
     def _disconnect(self) -> None:
         client, self._client = self._client, None
         if client:
             with suppress(Exception):
                 client.shutdown()
-
-
-def _is_refusal(error: Exception) -> bool:
-    """Return whether the server only said no, so that the connection is still good."""
-    return type(error) is IMAP4.error

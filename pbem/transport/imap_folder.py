@@ -10,16 +10,20 @@ from imapclient import IMAPClient, imap_utf7
 
 from pbem.transport.base import Arrival
 from pbem.transport.cursors import INBOX, MailInfo
-from pbem.transport.imap_alerts import ALERT
 
+ALERT = b"[ALERT]"
 _JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk mail", "bulk")
 _JUNK_PARENTS = ("", "inbox", "[gmail]", "[google mail]")
 _HEADER_BYTES = 256_000
 # Servers limit the length of a command, and imaplib that of an answer's line.
-_UIDS_A_FETCH = 500
+_UIDS_A_COMMAND = 500
 _UIDS_A_SEARCH = 50_000
 
 _Items = dict[bytes, Any]
+
+
+def in_pieces(uids: Sequence[int]) -> list[Sequence[int]]:
+    return [uids[start : start + _UIDS_A_COMMAND] for start in range(0, len(uids), _UIDS_A_COMMAND)]
 
 
 def folders(client: IMAPClient) -> list[tuple[set[bytes], str, str]]:
@@ -66,11 +70,9 @@ class ImapFolder:
         self._max_bytes = max_bytes
 
     def entries(self, after: int) -> list[MailInfo]:
-        uids = sorted(self._uids(after))
         entries = []
-        for start in range(0, len(uids), _UIDS_A_FETCH):
-            found = self._fetch(uids[start : start + _UIDS_A_FETCH], "RFC822.SIZE", "INTERNALDATE")
-            for uid, items in found.items():
+        for piece in in_pieces(sorted(self._uids(after))):
+            for uid, items in self._fetch(piece, "RFC822.SIZE", "INTERNALDATE").items():
                 arrived_at = items.get(b"INTERNALDATE") or datetime.now(UTC)
                 entries.append(MailInfo(uid, arrived_at.astimezone(UTC), _content(items)))
         return entries
@@ -99,7 +101,7 @@ class ImapFolder:
     def _search(self, uids: str) -> list[int]:
         return list(self._client.search(["UID", uids]))
 
-    def _fetch(self, uids: list[int], *items: str) -> dict[int, _Items]:
+    def _fetch(self, uids: Sequence[int], *items: str) -> dict[int, _Items]:
         """Fetch the items of these mails, leaving out only those that are confirmed to be gone."""
         found = self._try_fetch(uids, items)
         if doubtful := [uid for uid in uids if not _content(found.get(uid, {}))]:
@@ -118,7 +120,7 @@ class ImapFolder:
             f"if this lasts, move that mail out of {self.name}"
         )
 
-    def _try_fetch(self, uids: list[int], items: Sequence[str]) -> dict[int, _Items]:
+    def _try_fetch(self, uids: Sequence[int], items: Sequence[str]) -> dict[int, _Items]:
         # For a mail that has just been expunged, servers answer NO, NIL, "" or nothing.
         try:
             answers = self._client.fetch(uids, items)

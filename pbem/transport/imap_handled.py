@@ -1,6 +1,6 @@
 """The folder to which handled mail is moved, so that the inbox stays small."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from imaplib import IMAP4
@@ -8,9 +8,9 @@ from imaplib import IMAP4
 from imapclient import IMAPClient
 
 from pbem.transport.cursors import INBOX
+from pbem.transport.imap_folder import in_pieces
 
 HANDLED = "Handled"
-_UIDS_A_COMMAND = 500
 
 
 def handled_name(client: IMAPClient) -> str:
@@ -40,7 +40,7 @@ def can_move(client: IMAPClient) -> bool:
 def move(client: IMAPClient, validity: int, uids: Sequence[int], folder: str) -> None:
     if client.select_folder(INBOX)[b"UIDVALIDITY"] != validity:
         return
-    for piece in _pieces(uids):
+    for piece in in_pieces(uids):
         if not (present := client.search(["UID", ",".join(map(str, piece))])):
             continue
         if client.has_capability("MOVE"):
@@ -53,7 +53,7 @@ def move(client: IMAPClient, validity: int, uids: Sequence[int], folder: str) ->
 def purge(client: IMAPClient, folder: str, before: datetime) -> None:
     if client.select_folder(folder)[b"EXISTS"]:
         # BEFORE knows only days, in a zone of the server's choice: rather a day late than early.
-        for piece in _pieces(client.search(["BEFORE", before.date() - timedelta(days=1)])):
+        for piece in in_pieces(client.search(["BEFORE", before.date() - timedelta(days=1)])):
             _delete(client, piece)
 
 
@@ -61,8 +61,3 @@ def _delete(client: IMAPClient, uids: Sequence[int]) -> None:
     client.delete_messages(uids, silent=True)
     if client.has_capability("UIDPLUS"):
         client.uid_expunge(uids)
-
-
-def _pieces(uids: Sequence[int]) -> Iterator[Sequence[int]]:
-    for start in range(0, len(uids), _UIDS_A_COMMAND):
-        yield uids[start : start + _UIDS_A_COMMAND]

@@ -4,9 +4,8 @@ import json
 import ssl
 from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
-from urllib.request import HTTPRedirectHandler, HTTPSHandler, ProxyHandler, build_opener
+from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, UnknownHandler
 
 from pbem.settings import OAuth, is_loopback
 from pbem.transport.base import ServerTrouble
@@ -39,11 +38,6 @@ class Unreachable(ServerTrouble):
         )
 
 
-class _NoRedirects(HTTPRedirectHandler):
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
-
-
 def ask(oauth: OAuth, url: str, **form: str) -> dict[str, Any]:
     form |= {"client_id": oauth.client_id, "client_secret": oauth.client_secret.get_secret_value()}
     form = {key: value for key, value in form.items() if value}
@@ -65,16 +59,15 @@ def seconds(value: object, default: float) -> float:
 
 def _post(oauth: OAuth, url: str, form: dict[str, str]) -> tuple[int, object]:
     try:
-        opener = build_opener(
+        opener = OpenerDirector()  # a bare one follows no redirect, and raises on no status
+        for handler in (
             ProxyHandler({} if is_loopback(urlsplit(url).hostname or "") else None),
             HTTPSHandler(context=ssl.create_default_context(cafile=oauth.ca_file)),
-            _NoRedirects,
-        )
-        try:
-            response = opener.open(url, urlencode(form).encode(), oauth.timeout.total_seconds())
-        except HTTPError as refusal:
-            response = refusal
-        with response:
+            HTTPHandler(),
+            UnknownHandler(),
+        ):
+            opener.add_handler(handler)
+        with opener.open(url, urlencode(form).encode(), oauth.timeout.total_seconds()) as response:
             body = response.read(_LONGEST_ANSWER)
     except (OSError, HTTPException, ValueError) as error:
         reason = one_line(str(getattr(error, "reason", error)))

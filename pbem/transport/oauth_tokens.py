@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from pbem.settings import OAuth
 from pbem.transport.base import ServerTrouble
+from pbem.transport.connecting import Endpoint
 from pbem.transport.oauth_server import SIGN_IN_AGAIN, Unreachable, ask, seconds
 from pbem.transport.private_files import write_privately
 
@@ -51,11 +52,12 @@ def access_token(oauth: OAuth) -> str:
         return tokens.access_token
 
 
-def distrust(oauth: OAuth, refused: str) -> None:
-    """Forget an access token that a mail server refused, so that the next login gets a new one."""
-    with suppress(ServerTrouble), _locked(oauth):
-        if (tokens := _load(oauth)).access_token == refused:
-            _keep(oauth, _Tokens(refresh_token=tokens.refresh_token))
+def distrust(endpoint: Endpoint) -> None:
+    """Forget any access token that this server refused, so that the next login gets a new one."""
+    if oauth := endpoint.server.oauth:
+        with suppress(ServerTrouble), _locked(oauth):
+            if (tokens := _load(oauth)).access_token == endpoint.token:
+                _keep(oauth, _Tokens(refresh_token=tokens.refresh_token))
 
 
 def keep_first(oauth: OAuth, answer: dict[str, Any]) -> None:

@@ -13,10 +13,10 @@ from aiosmtplib import (
     SMTPStatus,
 )
 
-from pbem.settings import OAuth, Server
+from pbem.settings import Server
 from pbem.transport import oauth_tokens
 from pbem.transport.base import RecipientRefused, ServerTrouble
-from pbem.transport.connecting import Endpoint, xoauth2
+from pbem.transport.connecting import Endpoint
 from pbem.transport.refusals import Stage, Verdict, judge
 
 _FAILURES = (SMTPException, OSError, ValueError)
@@ -112,23 +112,14 @@ class SmtpSender:
             await client.starttls()
             await client.ehlo()
         if server.oauth:
-            await self._oauth_login(client, server.oauth)
+            self._endpoint.token = oauth_tokens.access_token(server.oauth)
+            await _xoauth2(client, self._endpoint.xoauth2)
         elif password := self._endpoint.password:
             await client.login(server.user or self._address, password)
 
-    async def _oauth_login(self, client: SMTP, oauth: OAuth) -> None:
-        token = oauth_tokens.access_token(oauth)
-        try:
-            await _xoauth2(client, self._endpoint.server.user or self._address, token)
-        except SMTPAuthenticationError as error:
-            if error.code < 500:
-                error.message = self._endpoint.without_token(error.message, token)
-                raise
-            oauth_tokens.distrust(oauth, token)
-            raise self._endpoint.token_refused(f"{error.code} {error.message}", token) from None
-
     def _connection_trouble(self, error: BaseException) -> ServerTrouble:
         if isinstance(error, SMTPAuthenticationError) and error.code >= 500:
+            oauth_tokens.distrust(self._endpoint)
             return self._endpoint.login_refused(f"{error.code} {error.message}")
         if isinstance(error, SMTPResponseException):
             return self._refuses_us(error)
@@ -184,12 +175,12 @@ class SmtpSender:
             await asyncio.sleep(_DISCONNECT_SECONDS)
 
 
-async def _xoauth2(client: SMTP, user: str, token: str) -> None:
+async def _xoauth2(client: SMTP, login: str) -> None:
     """Log in with XOAUTH2.
 
     aiosmtplib always puts the token in the command, which RFC 4954 forbids for a long one.
     """
-    command, proof = b"AUTH XOAUTH2", base64.b64encode(xoauth2(user, token).encode())
+    command, proof = b"AUTH XOAUTH2", base64.b64encode(login.encode())
     if len(command) + 1 + len(proof) <= _LONGEST_COMMAND:
         reply = await client.execute_command(command, proof)
     elif (reply := await client.execute_command(command)).code == SMTPStatus.auth_continue:

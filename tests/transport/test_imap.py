@@ -81,7 +81,7 @@ def test_batches_are_bounded_in_count_and_bytes(servers, reader, monkeypatch):
 
 def test_a_large_folder_is_listed_in_pieces(servers, reader, monkeypatch):
     monkeypatch.setattr(imap_folder, "_UIDS_A_SEARCH", 3)
-    monkeypatch.setattr(imap_folder, "_UIDS_A_FETCH", 2)
+    monkeypatch.setattr(imap_folder, "_UIDS_A_COMMAND", 2)
     put(servers, *"abcdefg")
     assert reader.subjects() == list("abcdefg")
     assert reader.batches() == []

@@ -57,7 +57,7 @@ def test_an_alert_is_logged_once(servers, reader, caplog, pattern, replacement):
 def test_an_alert_whose_text_imapclient_drops_is_still_logged(servers, reader, caplog):
     rewrite(servers, rb"\* \d+ EXISTS\r\n", rb"* OK [ALERT] 95% full\r\n\g<0>")
     reader.batches()
-    assert [record.name for record in caplog.records] == ["pbem.transport.imap_alerts"]
+    assert [record.name for record in caplog.records] == ["pbem.transport.imap"]
 
 
 def test_a_folder_with_a_malformed_name_hides_no_other(servers, reader):
