@@ -49,16 +49,7 @@ def board(table: Table, seats: Seats) -> Iterator[list[Phrase]]:
         *_figures(table, seats, "officer"),
         *_reporter(table, "warship", seats),
     ]
-    if table.boat:
-        yield [
-            say("The pirate boat is on {lane}.", lane=table.boat),
-            *_figures(table, seats, "pirate", "negotiator"),
-        ]
-    else:
-        yield [
-            say("The pirate boat is at the start."),
-            *_figures(table, seats, "pirate", "negotiator"),
-        ]
+    yield [_boat(table), *_figures(table, seats, "pirate", "negotiator")]
     yield [_port(table)]
 
 
@@ -100,6 +91,12 @@ def _warship(table: Table) -> Phrase:
             lane=table.warship,
         )
     return say("The warship is on {lane}, and stays in the Gulf.", lane=table.warship)
+
+
+def _boat(table: Table) -> Phrase:
+    if table.boat is None:
+        return say("The pirate boat is at the start.")
+    return say("The pirate boat is on {lane}.", lane=table.boat)
 
 
 def _port(table: Table) -> Phrase:

@@ -9,6 +9,7 @@ from pbem.render.letter import PlayedFor, Seats
 from pbem.render.refusals import explain
 from pbem_engine.pieces import ROLES, Role
 from pbem_engine.plans import checks
+from pbem_engine.plans.conditions import levels_that_fit
 from pbem_engine.plans.lines import PICKS, TOPICS, Condition, Pick, PlanLine, Topic
 from pbem_engine.plans.plan import Plan
 from pbem_engine.view import View
@@ -184,9 +185,7 @@ def _condition(condition: Condition, seats: Seats) -> Phrase:
             return say("This applies only if the warship will be in the pirate zone.")
         return say("This applies only if the warship is leaving the pirate zone.")
     if subject == "level":
-        levels: list[Blank] = [
-            Command("pick", {"level": x}) for x in checks.levels_that_fit(condition)
-        ]
+        levels: list[Blank] = [Command("pick", {"level": x}) for x in levels_that_fit(condition)]
         if levels:
             return say("This applies only if the token is {levels:or}.", levels=levels)
         return say("No token is like that.")

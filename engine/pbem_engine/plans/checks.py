@@ -4,18 +4,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from pbem_engine.events import Took
-from pbem_engine.pieces import (
-    CARGOES,
-    LEVELS,
-    ROLES,
-    ROUTE,
-    SHIP_ROLES,
-    Cargo,
-    Level,
-    Role,
-    in_zone,
-)
-from pbem_engine.plans.conditions import RELATIONS, holder
+from pbem_engine.pieces import CARGOES, LEVELS, ROLES, ROUTE, SHIP_ROLES, Role
+from pbem_engine.plans.conditions import holder, holds_for
 from pbem_engine.plans.lines import TOPICS, Condition, Option, PlanLine, Topic, role_of, topic_of
 from pbem_engine.plans.plan import Plan
 from pbem_engine.refusals import EmptyRansom, OffRoute, Refusal, against_role
@@ -131,7 +121,7 @@ def _is_mine(role: Role, view: View) -> bool:
 
 def _has_ship_to_steer(view: View) -> bool:
     ship = view.table.ship_with(view.seat, "captain")
-    return bool(ship and ship.lane and not ship.held and in_zone(ship.lane, ship.field + 1))
+    return bool(ship and ship.lane and ship.exposed)
 
 
 def _against_option(topic: Topic, option: Option, view: View) -> Refusal | None:
@@ -162,23 +152,7 @@ def _never_holds(condition: Condition, line: PlanLine, view: View) -> bool:
     first_seen = TOPICS.index("insurer" if secret == "cargo" else "policy")
     if secret not in _SEEN.get(line.topic, ()) and TOPICS.index(line.topic) < first_seen:
         return True
-    return not any(_would_hold(condition, *case, view) for case in product(CARGOES, LEVELS))
-
-
-def _would_hold(condition: Condition, cargo: Cargo, level: Level, view: View) -> bool:
-    subject, relation, value = condition
-    compare = RELATIONS[relation]
-    if subject == "level":
-        return level in levels_that_fit(condition)
-    if subject == "cargo":
-        return compare(cargo, value)
-    return compare(getattr(view.table.rules.cargo[cargo], subject), int(value))
-
-
-def levels_that_fit(condition: Condition) -> list[Level]:
-    names: tuple[str, ...] = LEVELS
-    compare = RELATIONS[condition.relation]
-    return [x for x in LEVELS if compare(names.index(x), names.index(condition.value))]
+    return not any(holds_for(condition, *case, view) for case in product(CARGOES, LEVELS))
 
 
 def _will_pass(plan: Plan, role: Role, view: View) -> bool:
@@ -222,6 +196,6 @@ def _covers_all(lines: list[PlanLine], view: View) -> bool:
     ]
     levels = LEVELS[1:] if lines[0].topic == "release" else LEVELS
     return all(
-        any(all(_would_hold(c, cargo, level, view) for c in line.conditions) for line in deciding)
+        any(all(holds_for(c, cargo, level, view) for c in line.conditions) for line in deciding)
         for cargo, level in product(CARGOES, levels)
     )

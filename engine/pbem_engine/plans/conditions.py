@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from pbem_engine.pieces import LEVELS, ROLES, SHIP_ROLES, Cargo, Role
+from pbem_engine.pieces import LEVELS, ROLES, SHIP_ROLES, Cargo, Level, Role
 from pbem_engine.plans.lines import Condition
 from pbem_engine.plans.picks import level_in_question
 from pbem_engine.view import ShipView, View
@@ -28,16 +28,26 @@ def holds(condition: Condition, view: View) -> bool:
         return compare(any(ship.held for ship in table.ships), True)
     if subject == "patrolling":
         return compare(not table.warship_leaving, True)
+    level = level_in_question(view) or _known(view.secrets.policy, view)
+    return holds_for(condition, _known(view.secrets.cargo, view), level, view)
+
+
+def holds_for(condition: Condition, cargo: Cargo | None, level: Level | None, view: View) -> bool:
+    """Judge a condition about a secret, as if this were the cargo and the token."""
+    subject, relation, value = condition
     if subject == "level":
-        level = level_in_question(view) or _known(view.secrets.policy, view)
-        names: tuple[str, ...] = LEVELS
-        return level is not None and compare(names.index(level), names.index(value))
-    cargo: Cargo | None = _known(view.secrets.cargo, view)
+        return level in levels_that_fit(condition)
     if cargo is None:
         return False
     if subject == "cargo":
-        return compare(cargo, value)
-    return compare(getattr(table.rules.cargo[cargo], subject), int(value))
+        return RELATIONS[relation](cargo, value)
+    return RELATIONS[relation](getattr(view.table.rules.cargo[cargo], subject), int(value))
+
+
+def levels_that_fit(condition: Condition) -> list[Level]:
+    names: tuple[str, ...] = LEVELS
+    compare = RELATIONS[condition.relation]
+    return [x for x in LEVELS if compare(names.index(x), names.index(condition.value))]
 
 
 def holder(role: Role, view: View) -> int | None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pbem_engine import moves
+from pbem_engine.bots.deck import unexplained
 from pbem_engine.moves import Move
-from pbem_engine.pieces import LANES, LEVELS, ROUTE, Lane, Level
+from pbem_engine.pieces import LEVELS, ROUTE, Lane, Level
 from pbem_engine.plans.lines import Option, Pick
 from pbem_engine.view import ShipView, View
 
@@ -25,12 +26,6 @@ def moves_for(option: Option, view: View) -> list[Move]:
     return left
 
 
-def unexplained(view: View) -> dict[Lane, int]:
-    """Count each lane's cards that are missing from the deck, less those the seat knows."""
-    known, deck = list(view.secrets.cards.values()), view.secrets.deck
-    return {lane: view.table.rules.cards - deck[lane] - known.count(lane) for lane in LANES}
-
-
 def level_in_question(view: View) -> Level | None:
     """Return the offered ransom, the offered policy or the ship's token, as the question asks."""
     assert view.question
@@ -46,7 +41,7 @@ def _merit(pick: Pick, view: View) -> Callable[[Any], int]:
     if pick.kind == "best":
         return lambda move: int(getattr(view.table.rules.cargo[move.cargo], pick.value))
     missing, sign = unexplained(view), 1 if pick.value == "most" else -1
-    return lambda move: sign * missing[move.lane]
+    return lambda move: sign * missing.count(move.lane)
 
 
 def _ships(which: str, view: View) -> Sequence[ShipView]:

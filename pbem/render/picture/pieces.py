@@ -97,7 +97,8 @@ def _boat(pen: Pen) -> None:
     pen.line(path("14,41 55,41"), inks.RED, 2)
 
 
-def card_drawing(lane: Lane | None) -> Pen:
+@cache
+def card(lane: Lane | None, ground: Ink = PAPER) -> Sprite:
     """Draw a course card, face down if `lane` is None."""
     pen = Pen(TOKEN, TOKEN + 4)
     pen.box((4, 1, 42, 49), WHITE if lane else WINE, 5, DARK)
@@ -106,12 +107,7 @@ def card_drawing(lane: Lane | None) -> Pen:
     else:
         pen.shape(star((23, 25), 15, 4.5, 4), GOLD)
         pen.disc((23, 25), 2.5, WINE)
-    return pen
-
-
-@cache
-def card(lane: Lane | None, ground: Ink = PAPER) -> Sprite:
-    return Sprite.of(card_drawing(lane).done(), ground)
+    return Sprite.of(pen.done(), ground)
 
 
 @cache
