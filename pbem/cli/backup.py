@@ -1,5 +1,3 @@
-"""`pbem backup` and `pbem restore`"""
-
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated

@@ -1,5 +1,3 @@
-"""`pbem demo`"""
-
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path

@@ -1,5 +1,3 @@
-"""`pbem doctor`"""
-
 from typing import Annotated
 
 import typer

@@ -1,5 +1,3 @@
-"""`pbem init`"""
-
 import shlex
 import sys
 from pathlib import Path

@@ -1,5 +1,3 @@
-"""`pbem read-mail`"""
-
 import json
 from pathlib import Path
 from typing import Annotated

@@ -1,5 +1,3 @@
-"""`pbem replay`"""
-
 import json
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""`pbem serve`"""
-
 import logging
 import signal
 from contextlib import closing

@@ -1,5 +1,3 @@
-"""`pbem simulate`"""
-
 import json
 import os
 import signal

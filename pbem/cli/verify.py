@@ -1,5 +1,3 @@
-"""`pbem verify`"""
-
 from typing import Annotated
 
 import typer

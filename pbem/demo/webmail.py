@@ -2,8 +2,6 @@
 
 import base64
 from dataclasses import dataclass
-from email import policy
-from email.parser import BytesHeaderParser
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -15,6 +13,8 @@ from selectolax.lexbor import LexborHTMLParser
 from pbem.demo.client import Received
 from pbem.demo.sandbox import PLAYER, Sandbox
 from pbem.language.phrase import Phrase, say
+from pbem.mail.headers import decode_words
+from pbem.mail.mime import parse_headers
 from pbem.render.translator import Translator
 
 
@@ -102,8 +102,7 @@ class Webmail:
         return self._me.read(listing[number - 1])
 
     def _row(self, number: int, file: Path) -> Row:
-        head = file.read_bytes().partition(b"\r\n\r\n")[0]
-        subject = str(BytesHeaderParser(policy=policy.default).parsebytes(head)["Subject"])
+        subject = decode_words(parse_headers(file.read_bytes()).field("subject"))
         about, _, headline = subject.partition(" [#")[0].partition(": ")
         return Row(number, about, headline, self._me.is_new(file))
 

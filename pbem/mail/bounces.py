@@ -35,9 +35,9 @@ _DELAY_TEXT = re.compile(
 
 @dataclass(frozen=True)
 class Bounce:
-    returned_ids: tuple[str, ...]
-    tokens: tuple[str, ...]
-    failed_for_good: bool
+    returned_ids: tuple[str, ...] = ()
+    tokens: tuple[str, ...] = ()
+    failed_for_good: bool = False
 
 
 def read_bounce(root: Part, subject: str) -> Bounce:

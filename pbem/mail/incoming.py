@@ -1,11 +1,11 @@
 """The bytes of an incoming mail, read once into what the service needs."""
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pbem.mail import limits, mime
 from pbem.mail.body import Body, read_body
-from pbem.mail.bounces import read_bounce
+from pbem.mail.bounces import Bounce, read_bounce
 from pbem.mail.headers import (
     Correspondent,
     decode_words,
@@ -48,8 +48,7 @@ def read_mail(raw: bytes) -> Mail:
         root, body = mime.parse_headers(raw), Body(trouble="too complex")
     except limits.TooLongError:
         root, body = mime.parse_headers(raw), Body(trouble="too long")
-    mail = _mail(root, body, _fingerprint(root, raw))
-    return _with_returned_mail(mail, root) if mail.kind == "bounce" else mail
+    return _mail(root, body, _fingerprint(root, raw))
 
 
 def subject_tokens(raw: bytes) -> list[str]:
@@ -60,6 +59,10 @@ def subject_tokens(raw: bytes) -> list[str]:
 def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
     author, subject = sender(root), decode_words(root.field("subject"))
     kind, rule = screen(Evidence(root, author, subject, body))
+    notice = read_bounce(root, subject) if kind == "bounce" else Bounce()
+    tokens = find_tokens("\n".join(line.text for lines in body.versions for line in lines))
+    nearest, earlier = message_ids(root.field("in-reply-to")), message_ids(root.field("references"))
+    parents = dict.fromkeys([*notice.returned_ids, *nearest, *reversed(earlier)])
     return Mail(
         kind=kind,
         screened_as=rule,
@@ -67,32 +70,14 @@ def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
         recipients=recipients(root),
         subject=subject,
         message_id=safe_message_id(root.field("message-id")),
-        parents=_parents(root),
+        parents=tuple(parents)[: limits.PARENTS],
         subject_tokens=tuple(find_tokens(subject)),
-        body_tokens=tuple(
-            find_tokens("\n".join(line.text for lines in body.versions for line in lines))
-        ),
+        body_tokens=tuple(dict.fromkeys([*tokens, *notice.tokens])),
         fingerprint=fingerprint,
         authentication=tuple(root.get_all("authentication-results", [])),
-        failed_for_good=False,
+        failed_for_good=notice.failed_for_good,
         body=body,
     )
-
-
-def _with_returned_mail(bounce: Mail, root: mime.Part) -> Mail:
-    notice = read_bounce(root, bounce.subject)
-    return replace(
-        bounce,
-        parents=tuple(dict.fromkeys(notice.returned_ids + bounce.parents))[: limits.PARENTS],
-        body_tokens=tuple(dict.fromkeys(bounce.body_tokens + notice.tokens)),
-        failed_for_good=notice.failed_for_good,
-    )
-
-
-def _parents(root: mime.Part) -> tuple[str, ...]:
-    nearest = message_ids(root.field("in-reply-to"))
-    earlier = message_ids(root.field("references"))[::-1]
-    return tuple(dict.fromkeys(nearest + earlier))[: limits.PARENTS]
 
 
 def _fingerprint(root: mime.Part, raw: bytes) -> str:

@@ -112,10 +112,6 @@ def _other_report(mail: Evidence) -> bool:
     return receipt or bool(mail.root.parameter("report-type"))
 
 
-def _from_daemon(mail: Evidence) -> bool:
-    return bool(_DAEMON.fullmatch(mail.mailbox))
-
-
 def _from_postmaster(mail: Evidence) -> bool:
     """Return whether a postmaster's mail is a bounce: a postmaster may also run a game."""
     if not _POSTMASTER.fullmatch(mail.mailbox) or _AUTO_REPLY_SUBJECT.match(mail.subject):
@@ -167,7 +163,7 @@ _RULES: tuple[tuple[str, Kind, Callable[[Evidence], bool]], ...] = (
     ("delivery receipt", "automatic", _delivered),
     ("delivery report", "bounce", _delivery_report),
     ("receipt or other report", "automatic", _other_report),
-    ("from a mail daemon", "bounce", _from_daemon),
+    ("from a mail daemon", "bounce", lambda mail: bool(_DAEMON.fullmatch(mail.mailbox))),
     ("from a postmaster", "bounce", _from_postmaster),
     ("subject of a bounce", "bounce", _titled_as_bounce),
     ("our own mail", "automatic", lambda mail: mail.has_field("x-pbem-kind")),

@@ -6,15 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    SecretStr,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import BaseModel, Field, SecretStr, ValidationInfo, field_validator, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from pbem.settings.values import (
@@ -34,10 +26,8 @@ from pbem.settings.values import (
 from pbem_engine.ruleset import ORIGINAL, STANDARD, RuleSet
 
 
-class OAuth(BaseModel):
+class OAuth(BaseModel, extra="forbid"):
     """The application as which the service signs in, and where it gets and keeps its tokens."""
-
-    model_config = ConfigDict(extra="forbid")
 
     client_id: Name = Field(min_length=1)
     client_secret: Secret = SecretStr("")
@@ -50,10 +40,8 @@ class OAuth(BaseModel):
     timeout: Duration = timedelta(seconds=30)
 
 
-class Server(BaseModel):
+class Server(BaseModel, extra="forbid"):
     """How to reach an IMAP or an SMTP server."""
-
-    model_config = ConfigDict(extra="forbid")
 
     host: Host
     port: int | None = Field(default=None, ge=1, le=65535)  # None: the usual one for `security`
@@ -80,9 +68,7 @@ class Server(BaseModel):
         return self
 
 
-class Limits(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Limits(BaseModel, extra="forbid"):
     shortest_deadline: Duration = timedelta(minutes=10)
     mails_per_minute: int | None = Field(default=None, ge=1)
     mails_per_day: int | None = Field(default=None, ge=1)

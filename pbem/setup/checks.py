@@ -5,14 +5,13 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from email.message import EmailMessage
-from email.parser import BytesHeaderParser
-from email.policy import SMTP
-from email.utils import formatdate, make_msgid
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from pbem.mail import outgoing
 from pbem.mail.limits import MAIL_BYTES
+from pbem.mail.mime import parse_headers
 from pbem.settings import Server, Settings
 from pbem.setup.providers import provider_at
 from pbem.store.database import DatabaseTrouble
@@ -129,21 +128,19 @@ def _remarks(found: Survey) -> Iterator[Finding]:
 
 
 def _test_mail(address: str, mark: str) -> bytes:
-    mail = EmailMessage(SMTP)
-    mail["From"] = mail["To"] = address
-    mail["Subject"] = f"Atalanta by mail: test {mark}"
-    mail["Date"] = formatdate(usegmt=True)
-    mail["Message-ID"] = make_msgid(domain=address.rpartition("@")[2])
-    mail["Auto-Submitted"] = "auto-generated"
-    mail["X-PBEM-Kind"] = "notice"  # so that the service does not answer it
-    mail.set_content("`pbem doctor` sent this to see that mail gets through. You may delete it.")
-    return mail.as_bytes()
+    kind = {"X-PBEM-Kind": "notice"}  # so that the service does not answer it
+    now, message_id = datetime.now(UTC), outgoing.new_message_id(address)
+    text = "`pbem doctor` sent this to see that mail gets through. You may delete it.\n"
+    return outgoing.to_bytes(
+        outgoing.Envelope(address, address, now, message_id, headers=kind),
+        outgoing.Content(f"Atalanta by mail: test {mark}", text, None),
+    )
 
 
 def _is_test_mail(raw: bytes, mark: str) -> bool:
     """Whether this is the test mail itself, and not a bounce that quotes its mark."""
-    header = BytesHeaderParser().parsebytes(raw)
-    return mark in str(header["Subject"]) and "X-PBEM-Kind" in header
+    header = parse_headers(raw)
+    return mark in header.field("subject") and "X-PBEM-Kind" in header
 
 
 def _delivery(
