@@ -25,6 +25,11 @@ SMIME_TYPES = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _UNINDENTED_BOUNDARY = re.compile(rb";\r?\n(?=boundary=)")
 _BEFORE_NO_FIELD = re.compile(rb"\n(?![!-9;-~]++:|[ \t])")
+# A long base64 body that is never read. `email` would take a second and 300 MB for a 25 MB photo.
+_FILE_BODY = re.compile(
+    rb"(\n(?i:content-type: *+(?!text|multipart|message|\S{0,20}pkcs7))\w++/.*+"
+    rb"(?:\n[^\r\n-].*+){0,30}+\n\r?\n)[A-Za-z0-9+/=\r\n]{10000,}+"
+)
 _FIRST_FIELD = re.compile(rb"[!-9;-~]{1,200}+:|From ")
 
 
@@ -150,7 +155,7 @@ def _parse(raw: bytes) -> Part:
                 raise limits.TooComplexError
             super().set_raw(name, value)
 
-    return message_from_bytes(_with_folds_indented(raw), CountedPart)
+    return message_from_bytes(_with_folds_indented(_FILE_BODY.sub(rb"\1", raw)), CountedPart)
 
 
 def _with_folds_indented(raw: bytes) -> bytes:

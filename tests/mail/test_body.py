@@ -1,13 +1,14 @@
 """Charsets, MIME and the limits."""
 
 import base64
+from email.message import EmailMessage
 
 import pytest
 from asn1crypto import cms
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.mail import limits
+from pbem.mail import limits, mime
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import Typed
 from tests.mail.helpers import (
@@ -360,3 +361,13 @@ def test_a_damaged_mail_gives_tidy_text_and_never_raises(edits):
     for text in (mail.subject, *(each.name for each in mail.recipients), *typed(data).lines):
         assert text == text.encode().decode().strip()
         assert not set(text) & set("\0\r\n\x1b")
+
+
+@pytest.mark.parametrize("subtype", ["plain", "html"])
+def test_a_long_base64_text_is_read_and_a_large_file_beside_it_is_not_parsed(subtype):
+    mail = EmailMessage()
+    mail.set_content("take captain" + " " * 20_000, subtype, cte="base64")
+    mail.add_attachment(bytes(100_000), "image", "jpeg", filename="a.jpg")
+    mail.add_attachment(bytes(100), "application", "pdf", filename="a.pdf")
+    assert typed(bytes(mail)) == MOVE
+    assert [len(part.content()) for part in mime.parse(bytes(mail)).children[1:]] == [0, 100]
