@@ -16,6 +16,7 @@ from email.message import EmailMessage
 from functools import cached_property
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 from pbem.service.passes import run_pass
@@ -225,6 +226,11 @@ class Group:
         return found
 
 
+def _copy(row):
+    """Return a row's values, which stay readable after its transaction."""
+    return SimpleNamespace(**row.model_dump())
+
+
 def open_database(url):
     database = connect(url)
     if isinstance(database, Sqlite):
@@ -329,6 +335,15 @@ class Club(Group):
     @property
     def game(self):
         return self.look(lambda game: game.engine)
+
+    @property
+    def stored_game(self):
+        return self.look(lambda game: _copy(game.stored))
+
+    @property
+    def names(self):
+        """The players' names, by seat."""
+        return self.look(lambda game: game.names)
 
     @property
     def moves(self):

@@ -12,7 +12,7 @@ from pbem.store import outbox, schema
 from pbem.store.database import add
 from pbem.store.models import LoggedMail, StoredNotification
 from pbem.store.opening import open_database
-from tests.cli.test_commands import pbem
+from tests.cli.running import pbem
 from tests.servers.loopback import HOST, bound_socket
 
 

@@ -9,7 +9,7 @@ import pytest
 from pbem.gameplay import lobby
 from pbem.service.passes import run_step
 from pbem_engine.bots import BOTS
-from tests.service.test_real_servers import OnServers, serving, until
+from tests.service.running import OnServers, serving, until
 
 
 @pytest.fixture

@@ -117,7 +117,7 @@ def test_seats_are_drawn_by_lot_unless_listed(club):
 
 def test_a_moderator_who_does_not_play_has_no_seat_and_no_secret(club):
     club.start("not playing", people=5)
-    assert club.look(lambda game: game.names) == ("Bob", "Cat", "Dan", "Eve")
+    assert club.names == ("Bob", "Cat", "Dan", "Eve")
     club.play("take", "load 1")
     (status,) = club.ann.reply("status")
     assert "Bob loads the red ship, face down" in status.text and "secret" not in status.text
@@ -131,7 +131,7 @@ def test_a_name_can_be_chosen_with_the_last_join(club):
     assert "a command" in club.cat.reply("name Status")[0].text
     club.cat.reply("join")
     club.dan.reply("join\nname Żaneta")
-    assert club.look(lambda game: game.names) == ("Ann", "Bob", "Cat", "Żaneta")
+    assert club.names == ("Ann", "Bob", "Cat", "Żaneta")
 
 
 def test_after_a_decline_the_moderator_fills_the_seat(club):
@@ -144,7 +144,7 @@ def test_after_a_decline_the_moderator_fills_the_seat(club):
     assert "Only the game's moderator" in club.bob.reply("bots 1")[0].text
     club.ann.reply("invite eve@players.test")
     club.eve.reply("join")
-    assert club.look(lambda game: game.names) == ("Ann", "Bob", "Cat", "Eve")
+    assert club.names == ("Ann", "Bob", "Cat", "Eve")
     assert len(club.dan.mails) == 2
 
 
@@ -173,4 +173,4 @@ def test_the_game_begins_only_after_the_mails_last_line(club):
         player.reply(answer)
     club.ann.reply("bots 1\ninvite eve@players.test")
     club.eve.reply("join")
-    assert len(club.look(lambda game: game.names)) == 5
+    assert len(club.names) == 5

@@ -134,7 +134,7 @@ def test_an_admin_without_a_token_must_confirm(table):
 
 def test_an_admins_address_with_anothers_token_is_not_believed(table):
     table.admin.reply(f"game {table.game_id} end game", table.bob.last)
-    assert table.look(lambda game: game.stored.state) == "running"
+    assert table.stored_game.state == "running"
 
 
 def test_a_paused_game_plays_nothing_and_its_clock_starts_afresh(make_club):

@@ -19,7 +19,7 @@ from pbem.service import send
 from pbem.store import inbox
 from pbem.transport.base import Arrival, RecipientRefused, ServerTrouble
 from tests.club import Club
-from tests.service.test_real_servers import OnServers, serving, until
+from tests.service.running import OnServers, serving, until
 
 
 class Killed(BaseException):

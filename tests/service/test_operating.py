@@ -15,8 +15,8 @@ from pbem.store.backup import back_up, restore
 from pbem.store.database import DatabaseTrouble
 from pbem.store.opening import connect
 from pbem.transport.base import ServerTrouble
-from tests.cli.test_commands import pbem
-from tests.service.test_real_servers import OnServers, serving, until
+from tests.cli.running import pbem
+from tests.service.running import OnServers, serving, until
 
 
 def test_within_the_budget_questions_go_before_news(table):

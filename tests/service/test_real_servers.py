@@ -2,61 +2,10 @@
 
 import signal
 import subprocess
-import sys
-import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from random import Random
 
-from pbem.service.opening import open_service
-from pbem.service.passes import run_pass
-from pbem.settings import load_settings
-from tests.club import Group, write_settings
-
-
-class OnServers(Group):
-    def __init__(self, servers, folder, **settings):
-        super().__init__(servers)
-        self.address = servers.address
-        self.config = write_settings(folder / "pbem.toml", servers, **settings)
-        self.service = open_service(load_settings(self.config))
-
-    def run(self):
-        return run_pass(self.service)
-
-    def answer_all(self, rng, sent):
-        """Reply to each new question, and note the reply in `sent`. True once the game is over."""
-        for player in self.players:
-            for mail in player.mails:
-                if mail.kind == "question" and mail.question not in sent:
-                    sent[mail.question] = rng.choice(mail.buttons)
-                    self.post.submit(player.compose(sent[mail.question], mail), player.address)
-        return all(player.last.kind == "final" for player in self.players)
-
-    def close(self):
-        self.service.close()
-
-
-def until(condition, seconds=60):
-    give_up = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < give_up, "it never happened"
-        time.sleep(0.02)
-    return result
-
-
-def pbem(*arguments):
-    return [sys.executable, "-m", "pbem", *map(str, arguments)]
-
-
-@contextmanager
-def serving(config):
-    with subprocess.Popen(
-        pbem("serve", "--config", config), stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+from tests.service.running import OnServers, command_line, serving, until
 
 
 def test_four_people_play_from_the_first_mail_to_the_result(servers, tmp_path):
@@ -75,7 +24,7 @@ def test_once_leaves_old_mail_alone_and_answers_new_mail(pymap_servers, tmp_path
         for expected in ([], ["confirm"]):
             group.post.submit(group.ann.compose("new game\nbots 3"), group.ann.address)
             once = subprocess.run(
-                pbem("serve", "--config", group.config, "--once"), capture_output=True
+                command_line("serve", "--config", group.config, "--once"), capture_output=True
             )
             assert (once.returncode, once.stderr) == (0, b"")
             assert [mail.kind for mail in group.ann.mails] == expected

@@ -3,13 +3,8 @@
 import pytest
 
 from pbem.transport.base import RecipientRefused
-from tests.service.test_table_life import names
 
 DEAD = RecipientRefused("550", for_good=True)
-
-
-def state(club):
-    return club.look(lambda game: game.stored.state)
 
 
 @pytest.fixture
@@ -20,20 +15,23 @@ def mistyped(club):
     assert "If an address was mistyped" in club.ann.last.text
     for player in club.players[1:]:
         player.reply("join")
-    assert state(club) == "lobby" and "To begin with those who are ready" in club.ann.last.text
+    assert (
+        club.stored_game.state == "lobby"
+        and "To begin with those who are ready" in club.ann.last.text
+    )
     return club
 
 
 def test_a_mistyped_address_is_put_right_and_keeps_its_name(mistyped):
     mistyped.ann.reply("invite eve@players.test")
     mistyped.eve.reply("join")
-    assert names(mistyped) == ("Ann", "Bob", "Cat", "Dan", "Eve")
+    assert mistyped.names == ("Ann", "Bob", "Cat", "Dan", "Eve")
 
 
 @pytest.mark.parametrize(("line", "players"), [("start", 4), ("bots 1", 5)])
 def test_the_moderator_may_go_on_without_one_who_was_not_reached(mistyped, line, players):
     mistyped.ann.reply(line)
-    assert state(mistyped) == "running" and len(names(mistyped)) == players
+    assert mistyped.stored_game.state == "running" and len(mistyped.names) == players
 
 
 def test_a_late_invitation_is_pointed_to_replace(table):
@@ -97,12 +95,12 @@ def test_a_pause_can_name_its_end(make_club, line):
     club.live(days=2)
     assert "until the moderator writes “resume”" in club.ann.reply("nudge")[0].text
     club.live(days=1, hours=1)
-    assert state(club) == "running"
+    assert club.stored_game.state == "running"
 
 
 @pytest.mark.parametrize("line", ["pause for 40d", "pause until 2020-01-01", "pause until later"])
 def test_a_pause_with_no_possible_end_is_refused(table, line):
-    assert table.ann.reply(line)[0].kind == "error" and state(table) == "running"
+    assert table.ann.reply(line)[0].kind == "error" and table.stored_game.state == "running"
 
 
 def test_one_who_is_back_within_the_round_is_asked_for_a_plan_again(club):

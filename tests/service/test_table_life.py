@@ -6,16 +6,12 @@ from random import Random
 import pytest
 
 from pbem.transport.base import RecipientRefused
-from tests.cli.test_commands import pbem
+from tests.cli.running import pbem
 
 FIRST_ROUND = (
     "take\nload oil", "take\nhigh", "accept", "take\nsail G2 hide A1", "take\nG3",
     "take\nred\nG2", "take\nG2", "take",
 )  # fmt: skip
-
-
-def names(club):
-    return club.look(lambda game: game.names)
 
 
 def test_a_seat_changes_hands_with_consent_and_keeps_its_memory(table):
@@ -26,7 +22,7 @@ def test_a_seat_changes_hands_with_consent_and_keeps_its_memory(table):
     assert table.eve.last.kind == "invitation" and "oil" not in table.eve.last.text
     (asked,) = table.eve.reply("join")
     assert asked.decision == "load" and "You draw oil, arms and ore" in asked.text
-    assert names(table) == ("Ann", "Eve", "Cat", "Dan")
+    assert table.names == ("Ann", "Eve", "Cat", "Dan")
     for line in ("load oil", "history", "say hi"):
         assert table.bob.reply(line, question)[0].kind == "error"
     table.eve.reply("load arms")
@@ -36,7 +32,7 @@ def test_a_seat_changes_hands_with_consent_and_keeps_its_memory(table):
 def test_a_player_who_says_no_keeps_the_seat(table):
     table.ann.reply("replace Bob with bot")
     table.bob.reply("no")
-    assert "Bob says no" in table.ann.last.text and names(table)[1] == "Bob"
+    assert "Bob says no" in table.ann.last.text and table.names[1] == "Bob"
 
 
 @pytest.fixture
@@ -47,20 +43,18 @@ def lapsed(table):
 
 def test_without_consent_a_seat_goes_to_a_bot(lapsed):
     lapsed.ann.reply("replace Bob with bot")
-    assert names(lapsed)[1].startswith("Bot ") and len(lapsed.moves) > 1
+    assert lapsed.names[1].startswith("Bot ") and len(lapsed.moves) > 1
 
 
 @pytest.mark.parametrize("by_way_of_a_bot", [False, True])
 def test_without_consent_another_player_must_vouch_for_a_person(lapsed, by_way_of_a_bot):
     if by_way_of_a_bot:
         lapsed.ann.reply("replace Bob with bot")
-    assert (
-        lapsed.ann.reply(f"replace {names(lapsed)[1]} with eve@players.test")[0].kind == "receipt"
-    )
+    assert lapsed.ann.reply(f"replace {lapsed.names[1]} with eve@players.test")[0].kind == "receipt"
     assert lapsed.eve.mails == []
     lapsed.cat.reply("confirm")
     lapsed.eve.reply("join\nname Ewa")
-    assert names(lapsed)[1] == "Ewa"
+    assert lapsed.names[1] == "Ewa"
 
 
 def test_nobody_holds_or_has_held_two_seats(table):
@@ -71,9 +65,9 @@ def test_nobody_holds_or_has_held_two_seats(table):
 
 
 def test_resigning_is_confirmed_and_a_bot_takes_the_seat(table):
-    assert table.bob.reply("resign")[0].kind == "confirm" and names(table)[1] == "Bob"
+    assert table.bob.reply("resign")[0].kind == "confirm" and table.names[1] == "Bob"
     assert [mail.kind for mail in table.bob.reply("yes")] == ["notice"]
-    assert names(table)[1].startswith("Bot ") and "Bob resigns." in table.dan.last.text
+    assert table.names[1].startswith("Bot ") and "Bob resigns." in table.dan.last.text
 
 
 def test_ones_own_harmless_move_is_undone_at_once(table):
@@ -239,7 +233,7 @@ def test_a_player_who_has_come_back_keeps_the_seat(lapsed):
     lapsed.cat.reply("confirm")
     lapsed.post.refuse.clear()
     lapsed.bob.reply("status")
-    assert lapsed.eve.reply("join")[0].kind == "error" and names(lapsed)[1] == "Bob"
+    assert lapsed.eve.reply("join")[0].kind == "error" and lapsed.names[1] == "Bob"
 
 
 def test_a_rollback_lapses_when_a_seat_changes_hands(table):
@@ -280,4 +274,4 @@ def test_end_game_under_the_last_move_leaves_the_result(club):
     club.start("length 3").stack_port("oil", "ore", "cars")
     club.play(*FIRST_ROUND[:3], "take\nA1", "take\nG3", "take\nred\nG2", "take\nG2", "pass", "pass")
     club.ann.reply("take\nend game")
-    assert club.look(lambda game: game.stored.state) == "over"
+    assert club.stored_game.state == "over"

@@ -12,7 +12,7 @@ from pbem.service.service import Service
 from pbem.store import inbox
 from pbem.store.database import DatabaseTrouble
 from pbem.store.opening import open_database
-from tests.service.test_real_servers import OnServers, serving, until
+from tests.service.running import OnServers, serving, until
 
 
 def worker(club):
