@@ -2,7 +2,6 @@
 
 import logging
 import sqlite3
-import sys
 import time
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -27,33 +26,51 @@ class Killed(BaseException):
 
 
 class MortalClub(Club):
-    """Dies just before or just after a commit, at random, and starts again."""
+    """Dies just before and just after the first commit of each kind, and at random at later ones.
+
+    A commit's kind is its step and the SQL with which it writes.
+    """
 
     def __init__(self, database):
-        self.fate, self.kills, self.points = Random(1), set(), set()
+        self.fate, self.kills = Random(1), {"before": set(), "after": set()}
+        self.step, self.writes = None, set()
         super().__init__(None, database=database)
 
     def restart(self, opened=None):
         super().restart(opened)
-        transaction = self.service.database.transaction
+        database = self.service.database
+        alone, transaction = database.alone, database.transaction
 
         @contextmanager
-        def mortal():
-            caller = sys._getframe(4)
+        def named_step(name):
+            self.step = name
+            try:
+                with alone(name) as is_alone:
+                    yield is_alone
+            finally:
+                self.step = None
+
+        @contextmanager
+        def mortal_transaction():
+            self.writes.clear()
             with transaction() as session:
                 yield session
-                self._maybe_die(caller, "before")
-            self._maybe_die(caller, "after")
+                session.flush()
+                commit = self.step, frozenset(self.writes)
+                self._maybe_die(commit, "before")
+            self._maybe_die(commit, "after")
 
-        self.service.database.transaction = mortal
+        @event.listens_for(database.engine, "before_cursor_execute")
+        def note_write(connection, cursor, statement, *_):
+            if statement.startswith(("INSERT", "UPDATE", "DELETE")):
+                self.writes.add(statement)
 
-    def _maybe_die(self, caller, when):
-        if "/pbem/service/" in caller.f_code.co_filename:
-            point = caller.f_code.co_name, when
-            self.points.add(point)
-            if self.fate.random() < 0.06:
-                self.kills.add(point)
-                raise Killed
+        database.alone, database.transaction = named_step, mortal_transaction
+
+    def _maybe_die(self, commit, when):
+        if self.step and (commit not in self.kills[when] or self.fate.random() < 0.06):
+            self.kills[when].add(commit)
+            raise Killed
 
     def run(self):
         while True:
@@ -83,7 +100,9 @@ def test_a_kill_at_each_commit_loses_nothing_and_doubles_nothing(new_database):
             sent.append(rng.choice(mail.buttons))
             player.reply(sent[-1], mail)
         assert [move.partition(" hide")[0] for move in mortal.moves] == sent
-        assert mortal.kills == mortal.points and len(mortal.points) >= 12
+        commits = mortal.kills["before"]
+        assert commits == mortal.kills["after"] and len(commits) >= 12
+        assert {step for step, _ in commits} >= {"fetch", "handle", "sweep", "send", "tidy"}
         kinds = Counter(mail.kind for player in mortal.players for mail in distinct(player))
         assert (kinds["question"], kinds["final"], kinds["error"]) == (len(sent), 4, 0)
 
