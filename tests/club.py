@@ -19,6 +19,7 @@ from random import Random
 from types import SimpleNamespace
 from urllib.parse import unquote
 
+from pbem.gameplay.planning import plan_of
 from pbem.service.passes import run_pass
 from pbem.service.service import Service
 from pbem.settings import Settings
@@ -69,6 +70,21 @@ class Mail:
     def buttons(self):
         bodies = re.findall(r'href="mailto:[^"]*?body=([^"&]*)', self.html)
         return [unquote(html.unescape(body)).replace("\r", "").strip() for body in bodies]
+
+    @property
+    def quoted(self):
+        """What stands in quotation marks: commands to type, and players' own words."""
+        return re.findall("“(.*?)”", self.text)
+
+    @property
+    def times(self):
+        """Each date with a time of day, as in "2 Mar 12:00 UTC"."""
+        found = re.findall(r"(\d+ [A-Z][a-z]{2})\D{1,12}(\d\d:\d\d) (\w+)", self.text)
+        return [" ".join(parts) for parts in found]
+
+    def mentions(self, *values):
+        """Whether the text has each value as a whole word, in any case."""
+        return all(re.search(rf"(?i)(?<!\w){re.escape(x)}(?!\w)", self.text) for x in values)
 
     @property
     def record(self):
@@ -171,6 +187,14 @@ class Player:
 
     def reply(self, text, to=None, **how):
         return self.write(text, to=to or self.last, **how)
+
+    def expect_refusal(self, text, to=None):
+        """Reply, check that the one answer is an error and the game is as it was, and return it."""
+        before = self.club.snapshot()
+        (error,) = self.reply(text, to)
+        assert error.kind == "error", error.text
+        assert self.club.snapshot() == before
+        return error
 
     def __repr__(self):
         return self.name
@@ -348,6 +372,26 @@ class Club(Group):
     @property
     def moves(self):
         return [str(move) for _, move in self.game.moves]
+
+    def member(self, player):
+        """Return the player's stored membership of the game."""
+
+        def find(game):
+            people = (member for member in game.members if member.person_id)
+            return _copy(next(m for m in people if game.uow.person(m).address == player.address))
+
+        return self.look(find)
+
+    def plan(self, player):
+        """Return the lines of the player's plan."""
+        member_id = self.member(player).id
+        return self.look(lambda game: plan_of(game, game.member(member_id)).lines)
+
+    def snapshot(self):
+        """Return what a refused command must leave as it is."""
+        tables = self.dump()
+        members = {m.id: (m.name, m.state, m.seat, m.moderates, m.plan) for m in tables["member"]}
+        return members, *(sorted(map(str, tables[name])) for name in ("game", "journal", "talk"))
 
     def stack_port(self, *tokens):
         """Before the first move."""

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from hypothesis import settings
 
+from pbem.service import send
 from tests.club import Club, empty, open_database
 from tests.servers.imap_servers import Dovecot, Pymap
 from tests.servers.loopback import BackgroundLoop
@@ -112,6 +113,20 @@ def table(club):
     club.stack_port("oil", "arms", "ore", "cars", "grain", "oil", "medicine", "ore")
     club.quiet()
     return club
+
+
+@pytest.fixture
+def letter_of(monkeypatch):
+    """Returns a function that gives the `Letter` from which a mail was rendered."""
+    render, letters = send.render, {}
+
+    def noting(letter):
+        content = render(letter)
+        letters[content.text.strip()] = letter
+        return content
+
+    monkeypatch.setattr(send, "render", noting)
+    return lambda mail: letters[mail.text.strip()]
 
 
 @pytest.fixture(scope="session")

@@ -33,7 +33,7 @@ def test_a_thinking_bot_delays_no_mail_and_survives_a_restart(club, hasty):
     club.post.submit(club.ann.compose("pass\nrules", club.ann.last))
     for step in ("fetch", "handle", "send"):
         run_step(club.service, step)
-    assert "THE ROLES" in club.ann.last.text and not hasty
+    assert club.ann.last.kind == "report" and club.moves == ["pass shipowner"] and not hasty
     club.restart()
     club.run()
     assert hasty and club.ann.last.kind == "question"

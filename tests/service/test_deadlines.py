@@ -20,7 +20,7 @@ def due(club):
 
 def test_one_reminder_comes_after_two_thirds_and_can_be_answered(table):
     question = table.ann.last
-    assert "Answer by Tue 2 Mar, 12:00 UTC" in question.text
+    assert question.times == ["2 Mar 12:00 UTC"]
     table.live(hours=15)
     assert table.news() == {}
     table.live(hours=8)
@@ -35,7 +35,7 @@ def test_the_advisor_plays_the_rest_of_the_round_as_one_miss(table):
     table.live(hours=24)
     assert table.game.moves[1][0] == 1
     assert [mail.kind for mail in table.bob.new()] == ["reminder", "notice"]
-    assert "Bob has missed a deadline" in table.ann.last.text
+    assert table.ann.last.kind == "notice" and table.ann.last.mentions("Bob")
     while table.game.state.round == 1:
         player, mail = table.asked()
         assert player is not table.bob
@@ -68,11 +68,12 @@ def keep_up(club, *players):
 @pytest.mark.parametrize("answer", ["back", "always accept policy"])
 def test_two_misses_put_the_seat_on_autopilot_until_back_or_any_move(club, answer):
     club.start("pace rounds", "bots 2", people=2)
-    while "no longer waits for you" not in "".join(mail.text for mail in club.bob.mails):
+    while not club.member(club.bob).autopilot:
         keep_up(club, club.ann)
+        club.quiet()
         club.live(hours=24)
-    assert "on autopilot" in "".join(mail.text for mail in club.ann.mails)
-    club.bob.new()
+    assert club.member(club.bob).misses == 2
+    assert any("back" in mail.quoted for mail in club.bob.new())
     before = club.game.state.round
     while club.game.state.round == before:
         club.ann.reply(club.ann.last.buttons[0])
@@ -85,7 +86,8 @@ def test_two_misses_put_the_seat_on_autopilot_until_back_or_any_move(club, answe
 def test_a_game_that_all_have_left_pauses_and_is_closed_after_a_notice(make_club, comes_back):
     club = make_club(poll="12h").start("pace rounds", "bots 3", people=1)
     club.live(days=3)
-    assert "It is closed on" in club.ann.last.text
+    assert (club.stored_game.state, club.stored_game.paused_for) == ("paused", "absence")
+    assert club.ann.last.times == ["17 Mar 12:00 UTC"] and "back" in club.ann.last.quoted
     moves = club.moves
     club.live(days=12)
     if comes_back:
@@ -93,14 +95,14 @@ def test_a_game_that_all_have_left_pauses_and_is_closed_after_a_notice(make_club
         assert club.ann.last.question
     else:
         club.live(days=3)
-        assert "the game is closed" in club.ann.last.text
+        assert (club.stored_game.state, club.ann.last.kind) == ("closed", "notice")
         assert club.moves == moves == [str(move) for _, move in club.ann.last.record.moves]
         assert club.ann.reply("back")[0].kind == "error"
 
 
 def test_the_advisor_plays_during_an_absence(table):
     (receipt,) = table.ann.reply("away until Wednesday")
-    assert "away until Wed 3 Mar, 23:59" in receipt.text
+    assert "3 Mar 23:59 UTC" in receipt.times
     assert table.moves and table.asked()[0] is not table.ann
     assert table.look(lambda game: game.seated[0].misses) == 0
 
@@ -114,33 +116,31 @@ def test_a_game_waits_for_its_only_player_to_return(club):
     assert club.ann.last.kind == "question"
 
 
-@pytest.mark.parametrize(
-    ("date", "says"),
-    [
-        ("1 June", "no later than Mon 22 Mar"),
-        ("2020-01-01", "must lie ahead"),
-        ("soon", "Which date"),
-    ],
-)
-def test_an_absence_has_a_cap_and_a_date(table, date, says):
-    (error,) = table.bob.reply(f"away until {date}")
-    assert error.kind == "error" and says in error.text
+@pytest.mark.parametrize("date", ["1 June", "2020-01-01", "soon"])
+def test_an_absence_has_a_cap_and_a_date(table, date):
+    error = table.bob.expect_refusal(f"away until {date}")
+    assert not any(person.away_until for person in table.dump()["person"])
+    if date == "1 June":
+        assert error.mentions("22 Mar")
+    assert table.bob.reply("away until 21 March")[0].kind == "receipt"
 
 
 def test_without_a_deadline_nobody_is_hurried(make_club):
     club = make_club(poll="5d").start("deadline none")
     club.quiet()
     club.live(days=60)
-    assert club.news() == {} and "Answer by" not in club.ann.last.text
+    assert club.news() == {} and club.ann.last.times == []
 
 
 def test_a_deadline_is_no_shorter_than_the_operator_allows(club):
-    assert "from 10m to 30d" in club.ann.write("new game\nbots 3\ndeadline 5m")[0].text
+    (error,) = club.ann.write("new game\nbots 3\ndeadline 5m")
+    assert error.kind == "error" and error.mentions("10m", "30d")
+    assert club.ann.write("new game\nbots 3\ndeadline 10m")[0].kind == "confirm"
 
 
 def test_a_deadline_is_shown_in_the_players_zone_and_kept_out_of_the_night(table):
     table.bob.reply("set timezone Tokyo\nset quiet 20-7")
-    assert "Answer by Wed 3 Mar, 08:00 JST" in table.play("pass").bob.last.text
+    assert table.play("pass").bob.last.times == ["3 Mar 08:00 JST"]
     table.live(hours=34)
     assert table.moves == ["pass shipowner"]
     table.live(hours=1)
@@ -150,7 +150,7 @@ def test_a_deadline_is_shown_in_the_players_zone_and_kept_out_of_the_night(table
 def test_the_night_in_which_the_clocks_change(club):
     club.now = datetime(2027, 3, 27, 0, 30, tzinfo=UTC)
     club.start("timezone Europe/Warsaw").bob.reply("set quiet 22:00-07:00")
-    assert "Answer by Sun 28 Mar, 08:00 CEST" in club.play("pass").bob.last.text
+    assert club.play("pass").bob.last.times == ["28 Mar 08:00 CEST"]
     assert due(club) == datetime(2027, 3, 28, 6, tzinfo=UTC)
 
 
@@ -161,7 +161,7 @@ def test_a_deadline_runs_from_when_the_question_was_really_sent(table):
     table.post.send_trouble = None
     table.live(hours=1)
     assert due(table) == table.now + timedelta(hours=24)
-    assert f"Answer by Wed 3 Mar, {table.now:%H:%M}" in table.bob.last.text
+    assert table.bob.last.times == [f"3 Mar {table.now:%H:%M} UTC"]
 
 
 @pytest.mark.parametrize("down", ["service", "mailbox"])

@@ -16,7 +16,7 @@ def test_a_token_from_another_address_plays_nothing_and_its_owner_is_told_once(t
         assert answer.kind == "error" and question.token not in answer.text
     assert table.moves == []
     (warning,) = table.ann.new()
-    assert warning.kind == "error" and "came from bob@players.test" in warning.text
+    assert warning.kind == "error" and warning.mentions("bob@players.test")
     table.ann.reply("pass")
     assert table.moves == ["pass shipowner"]
 
@@ -94,7 +94,8 @@ def test_set_address_moves_the_mail_and_the_open_question(table):
 
 def test_two_addresses_in_one_game_stay_two_people(table):
     table.ann.reply("add address bob@players.test")
-    assert "two seats" in table.bob.reply("confirm")[0].text
+    table.bob.expect_refusal("confirm")
+    assert table.member(table.ann).person_id != table.member(table.bob).person_id
 
 
 @pytest.mark.parametrize(
@@ -160,7 +161,9 @@ def test_an_address_with_a_seat_of_its_own_cannot_be_taken_over(table):
     table.open_lobby("bots 2", people=2)
     table.ann.reply("invite eve@players.test")
     table.eve.reply("add address cat@players.test")
-    assert "cannot be joined" in table.cat.reply("ok")[0].text
+    addresses = set(table.dump()["address"])
+    table.cat.expect_refusal("ok")
+    assert set(table.dump()["address"]) == addresses
     assert table.cat.reply("status", table.cat.mails[0])
 
 

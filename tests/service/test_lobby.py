@@ -24,7 +24,7 @@ def test_the_game_begins_when_all_have_joined(club):
     assert [mail.kind for mail in club.dan.reply("gram")] == ["notice"]
     assert club.news() == {"Ann": ["question"], "Bob": ["notice"], "Cat": ["notice"]}
     assert club.ann.last.decision == "offer"
-    assert "Ann, Bob (you), Cat and Dan" in club.bob.last.text
+    assert club.names == ("Ann", "Bob", "Cat", "Dan") and club.bob.last.mentions(*club.names)
 
 
 def test_a_second_confirm_invites_nobody_again(club):
@@ -52,8 +52,9 @@ def test_only_admins_and_creators_start_games(make_club, creators, allowed):
 
 
 def test_a_player_is_no_creator(table):
-    (answer,) = table.bob.reply("new game\nbots 3")
-    assert answer.kind == "error" and "may not start games" in answer.text
+    table.bob.expect_refusal("new game\nbots 3")
+    table.settings.creators = [table.bob.address]
+    assert table.bob.reply("new game\nbots 3")[0].kind == "confirm"
 
 
 def test_new_game_alone_gets_a_form_that_works(club):
@@ -69,27 +70,28 @@ def test_the_form_is_in_the_writers_language(club):
 
 def test_an_empty_form_starts_nothing(club):
     (form,) = club.ann.write("new game")
-    assert "is not a mail address" in club.ann.reply(form.buttons[0])[0].text
-    assert "No command" in club.ann.reply("", form)[0].text
+    assert "…@…" in club.ann.expect_refusal(form.buttons[0]).text
+    club.ann.expect_refusal("", form)
 
 
 @pytest.mark.parametrize(
-    ("lines", "advice"),
+    ("lines", "values"),
     [
-        ("invite bob@players.test", "“bots 2”"),
-        (f"{THREE}\nbots 3", "with fewer"),
-        (f"{THREE}\nlength 2", "3 to 18"),
-        (f"{THREE}\nlength huge", "“length huge” was not understood"),
-        ("invite bob@players, cat@players.test\nbots 1", "“bob@players” is not a mail address"),
-        ("invite Bob, cat@players.test\nbots 2", "“Bob” is not a mail address"),
-        ("invite game@atalanta.test\nbots 2", "own address"),
-        ("invite bob@players.test, BOB@players.test, ann@players.test\nbots 1", "listed 3 players"),
-        ("bots 4\nnot playing", "Bots alone"),
+        ("invite bob@players.test", ["bots 2"]),
+        (f"{THREE}\nbots 3", ["7", "6"]),
+        (f"{THREE}\nlength 2", ["3", "18"]),
+        (f"{THREE}\nlength huge", ["length huge"]),
+        ("invite bob@players, cat@players.test\nbots 1", ["“bob@players”"]),
+        ("invite Bob, cat@players.test\nbots 2", ["“Bob”"]),
+        ("invite game@atalanta.test\nbots 2", ["game@atalanta.test"]),
+        ("invite bob@players.test, BOB@players.test, ann@players.test\nbots 1", ["3", "bots 2"]),
+        ("bots 4\nnot playing", []),
     ],
 )
-def test_a_bad_proposal_is_told_what_to_write(club, lines, advice):
+def test_a_bad_proposal_is_told_what_to_write(club, lines, values):
     (answer,) = club.ann.write(f"new game\n{lines}")
-    assert answer.kind == "error" and advice in answer.text
+    assert answer.kind == "error" and answer.mentions(*values)
+    assert club.dump()["game"] == []
 
 
 def test_a_slip_in_a_proposal_is_mended_with_yes(club):
@@ -120,15 +122,16 @@ def test_a_moderator_who_does_not_play_has_no_seat_and_no_secret(club):
     assert club.names == ("Bob", "Cat", "Dan", "Eve")
     club.play("take", "load 1")
     (status,) = club.ann.reply("status")
-    assert "Bob loads the red ship, face down" in status.text and "secret" not in status.text
-    assert "no seat" in club.ann.reply("take insurer")[0].text
+    assert status.mentions("Bob", "red") and not any(map(status.mentions, club.game.port))
+    assert club.member(club.ann).seat is None
+    club.ann.expect_refusal("take insurer")
 
 
 def test_a_name_can_be_chosen_with_the_last_join(club):
     club.open_lobby()
     club.bob.reply("join")
-    assert "has that name" in club.cat.reply("name bob")[0].text
-    assert "a command" in club.cat.reply("name Status")[0].text
+    club.cat.expect_refusal("name bob")
+    club.cat.expect_refusal("name Status")
     club.cat.reply("join")
     club.dan.reply("join\nname Żaneta")
     assert club.names == ("Ann", "Bob", "Cat", "Żaneta")
@@ -139,9 +142,10 @@ def test_after_a_decline_the_moderator_fills_the_seat(club):
     club.bob.reply("join")
     club.cat.reply("join")
     club.dan.reply("no")
-    assert club.ann.last.kind == "notice" and "Dan will not play" in club.ann.last.text
-    assert "four players" in club.ann.reply("start")[0].text
-    assert "Only the game's moderator" in club.bob.reply("bots 1")[0].text
+    assert club.ann.last.kind == "notice" and club.ann.last.mentions("Dan")
+    assert club.member(club.dan).state == "declined"
+    assert "bots 1" in club.ann.expect_refusal("start").quoted
+    club.bob.expect_refusal("bots 1")
     club.ann.reply("invite eve@players.test")
     club.eve.reply("join")
     assert club.names == ("Ann", "Bob", "Cat", "Eve")
@@ -153,7 +157,8 @@ def test_start_leaves_out_those_who_have_not_answered(club):
     club.bob.reply("join")
     club.ann.reply("bots 2\nstart")
     assert club.look(lambda game: game.names[:2]) == ("Ann", "Bob")
-    assert "without you" in club.cat.reply("join")[0].text
+    club.cat.expect_refusal("join")
+    assert club.member(club.cat).seat is None
 
 
 def test_a_person_can_be_in_many_games(club):

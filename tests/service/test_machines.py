@@ -42,7 +42,8 @@ def test_a_loop_with_an_unmarked_robot_dies_and_a_move_still_counts(table):
     while table.ann.reply("Thank you for writing. We will be in touch."):
         rounds += 1
         assert rounds < 20
-    assert "get no answer" in table.ann.last.text
+    *usual, last = [mail.text.replace(mail.token, "") for mail in table.ann.mails[-3:]]
+    assert usual[0] == usual[1] != last, "the last answer warns that no more will come"
     assert table.ann.reply("take")[0].decision == "load"
     assert table.ann.reply("what?")[0].kind == "error"
 
@@ -59,7 +60,8 @@ def test_a_stranger_gets_one_short_answer_a_day(table):
     assert len(answer.text) < 500 and answer.game is None
     assert table.eve.write("help") == []
     table.wait(hours=25)
-    assert "bluffing game" in table.eve.write("rules")[0].text
+    (again,) = table.eve.write("rules")
+    assert again.kind == "report" and again.game is None
 
 
 def test_one_who_may_create_is_no_stranger(club):
@@ -81,7 +83,8 @@ def test_the_moderator_hears_of_a_dead_address_once_and_no_secret(table):
         table.post.submit(bounce_of(mail))
         table.run()
     (notice,) = table.ann.new()
-    assert notice.kind == "notice" and "Mail to Bob" in notice.text
+    assert notice.kind == "notice" and notice.mentions("bob@players.test")
+    assert table.member(table.bob).bounces
     assert "oil" not in notice.text and table.bob.last.token not in notice.text
     assert table.news() == {}
 
@@ -96,13 +99,14 @@ def test_a_bounce_is_traced_by_its_token_when_the_id_was_replaced(table):
 def test_a_refused_invitation_frees_the_seat(club):
     club.post.refuse["dan@players.test"] = RecipientRefused("550 no such user", for_good=True)
     club.open_lobby()
-    assert "Mail to Dan" in club.ann.last.text and "“bots 1”" in club.ann.last.text
+    assert club.member(club.dan).state == "declined"
+    assert club.ann.last.mentions("dan@players.test") and "bots 1" in club.ann.last.quoted
 
 
 def test_a_second_invitation_waits_until_the_first_is_answered(club):
     club.open_lobby()
     club.open_lobby()
-    assert "No invitation can go to Bob, Cat and Dan" in club.ann.last.text
+    assert club.ann.last.mentions("Bob", "Cat", "Dan", "“games”", club.address)
     assert len(club.bob.mails) == 1
     assert sorted(mail.kind for mail in club.bob.reply("join")) == ["invitation", "receipt"]
     assert [mail.kind for mail in club.cat.write("games")] == ["invitation", "invitation"]
@@ -112,7 +116,8 @@ def test_a_second_invitation_waits_until_the_first_is_answered(club):
 def test_stop_mail_refuses_invitations_for_good(club):
     club.open_lobby()
     assert [mail.kind for mail in club.bob.reply("stop mail")] == ["receipt"]
-    assert "Bob will not play" in club.ann.last.text
+    assert club.member(club.bob).state == "declined"
+    assert club.ann.last.kind == "notice" and club.ann.last.mentions("Bob")
     club.eve.write("stop mail")
     club.quiet()
     club.open_lobby(people=5)
@@ -146,5 +151,5 @@ def test_a_moderator_who_stops_the_mail_hands_the_game_over(club):
     club.open_lobby()
     club.bob.reply("join")
     club.ann.reply("stop mail")
-    assert "Bob is now the game's moderator" in club.bob.last.text
+    assert club.member(club.bob).moderates and club.bob.last.kind == "notice"
     assert club.bob.reply("bots 1")[0].kind == "receipt"

@@ -118,18 +118,24 @@ def test_an_act_is_announced_and_kept_in_the_history(table, line):
 
 
 def test_the_moderators_status_says_who_is_awaited_and_who_bounces(table):
-    table.post.refuse["bob@players.test"] = RecipientRefused("550", for_good=True)
-    text = table.play("pass").ann.reply("status")[0].text
-    assert "Bob was asked on Mon 1 Mar, 12:00 UTC, and has until Tue 2 Mar, 12:00 UTC." in text
-    assert "Mail bounces for Bob." in text
-    assert "bounces" not in table.cat.reply("status")[0].text
+    def statuses():
+        return [player.reply("status")[0] for player in (table.ann, table.cat)]
+
+    table.play("pass")
+    statuses()  # the news is told once, so the next ones can be compared
+    moderators, players = statuses()
+    assert moderators.times == ["1 Mar 12:00 UTC", "2 Mar 12:00 UTC"] and players.times == []
+    table.post.refuse["dan@players.test"] = RecipientRefused("550", for_good=True)
+    table.dan.reply("status")
+    named = [mail.text.count("Dan") for mail in statuses()]
+    assert named == [moderators.text.count("Dan") + 1, players.text.count("Dan")]
 
 
 def test_an_admin_without_a_token_must_confirm(table):
     assert table.admin.write(f"game {table.game_id} pause")[0].kind == "confirm"
     assert table.news() == {}
     assert table.admin.reply("confirm")[0].kind == "receipt"
-    assert "The admin pauses the game." in table.bob.last.text
+    assert table.stored_game.state == "paused" and table.bob.new()[0].kind == "notice"
 
 
 def test_an_admins_address_with_anothers_token_is_not_believed(table):
@@ -146,19 +152,21 @@ def test_a_paused_game_plays_nothing_and_its_clock_starts_afresh(make_club):
     club.live(days=5)
     assert club.moves == [] and club.news() == {}
     (notice,) = club.ann.reply("resume")
-    assert notice.question == question.question and "Answer by Sun 7 Mar, 12:00" in notice.text
+    assert notice.question == question.question and notice.times == ["7 Mar 12:00 UTC"]
 
 
 def test_a_forgotten_pause_runs_out(make_club):
     club = make_club(poll="5d").start()
     club.ann.reply("pause")
+    club.quiet()
     club.live(days=30)
-    assert "The pause has run out" in club.bob.last.text
+    assert club.stored_game.state == "running"
+    assert [mail.kind for mail in club.bob.new()] == ["notice"]
 
 
 def test_extend_moves_the_deadline(make_club):
     club = make_club(poll="2h").start()
-    assert "Answer by Thu 4 Mar, 12:00" in club.ann.reply("extend 2d")[0].text
+    assert "4 Mar 12:00 UTC" in club.ann.reply("extend 2d")[0].times
     club.live(hours=70)
     assert club.moves == []
 
@@ -238,4 +246,4 @@ def test_a_redeal_changes_nothing_that_the_moderator_or_a_watcher_is_sent(make_c
 def test_an_admins_history_is_an_onlookers(table):
     table.play("take", "load oil")
     shown, _ = carry_out_for_admin(table.service, f"game {table.game_id} history")
-    assert "Ann loads the red ship" in shown and "oil" not in shown
+    assert "Ann" in shown and "red" in shown.split() and "oil" not in shown

@@ -4,6 +4,9 @@ from random import Random
 
 import pytest
 
+from pbem_engine.events import Drew, Passed, RoundEnded
+from pbem_engine.pieces import CARGOES, ROLES
+
 TO_CAPTAIN = ("take", "load 1", "take", "high", "accept")
 
 
@@ -35,22 +38,24 @@ def test_a_question_has_its_parts_in_order(table):
     (mail,) = table.ann.reply("take")
     assert (mail.kind, mail.decision) == ("question", "load")
     assert mail.buttons[:3] == ["load oil", "load arms", "load ore"]
-    parts = ["What will the red ship carry?", "“load arms”", "NEWS", "BOARD", "SCORES", "ONLY YOU"]
+    parts = ["?", "“load arms”", "NEWS", "BOARD", "SCORES", "ONLY YOU"]
     places = [mail.text.index(part) for part in parts]
     assert places == sorted(places)
 
 
-def test_news_is_told_once(table):
-    assert "Ann passes" in table.play("pass").bob.last.text
-    assert "You draw oil" in table.play("take").bob.last.text
-    assert "You draw oil" not in table.play("load oil").bob.last.text
+def test_news_is_told_once(table, letter_of):
+    told = [letter_of(table.play(line).bob.last).news for line in ("pass", "take", "load oil")]
+    assert [sum(isinstance(event, Passed) for event in news) for news in told] == [1, 0, 0]
+    assert [sum(isinstance(event, Drew) for event in news) for news in told] == [0, 1, 0]
 
 
-def test_the_end_of_a_round_is_one_mail_for_each(table):
+def test_the_end_of_a_round_is_one_mail_for_each(table, letter_of):
     table.play(*TO_CAPTAIN, "take\nG1", "take\nG2", "take\nred\nG1", "take\nA1").quiet()
     assert [mail.kind for mail in table.cat.reply("take")] == ["report"]
     assert table.news() == {"Ann": ["report"], "Bob": ["report"], "Dan": ["question"]}
-    assert all("The pirates strike on A1" in player.last.text for player in table.players)
+    for player in table.players:
+        assert any(isinstance(event, RoundEnded) for event in letter_of(player.last).news)
+        assert player.last.mentions("A1")
 
 
 def test_several_lines_play_in_order(table):
@@ -62,12 +67,8 @@ def test_an_illegal_line_stops_the_rest_and_the_earlier_ones_stand(table):
     (mail,) = table.ann.reply("take shipowner\nload cars\nload oil")
     assert table.moves == ["take shipowner"]
     assert mail.kind == "question"
-    for told in (
-        "Played: “take shipowner”",
-        "oil, arms and ore, not cars",
-        "Not tried: “load oil”",
-    ):
-        assert told in mail.text
+    assert mail.quoted[:3] == ["take shipowner", "load cars", "load oil"]
+    assert mail.quoted.count("load oil") == 2, "as not tried, and as an answer"
 
 
 def test_an_error_can_be_answered_like_the_question(table):
@@ -80,7 +81,7 @@ def test_an_error_can_be_answered_like_the_question(table):
 
 def test_a_near_miss_plays_nothing_until_it_is_confirmed(table):
     (error,) = table.ann.reply("take shipowner\nlaod oil")
-    assert table.moves == [] and "Did you mean" in error.text
+    assert table.moves == [] and "load oil" in error.text
     table.ann.reply("yes")
     assert table.moves == ["take shipowner", "load oil"]
 
@@ -113,9 +114,10 @@ def test_a_late_answer_plays_nothing(table):
     table.play("pass", "take\nload 1", "pass", "pass", "pass")
     assert table.asked()[0] is table.ann
     before = table.moves
-    (error,) = table.ann.reply("pass", first)
-    assert table.moves == before
-    assert error.kind == "error" and "earlier question" in error.text
+    error = table.ann.expect_refusal("pass", first)
+    assert error.question != first.question
+    table.ann.reply("pass", error)
+    assert len(table.moves) == len(before) + 1
 
 
 def test_a_short_answer_needs_a_question(table):
@@ -127,7 +129,8 @@ def test_a_short_answer_needs_a_question(table):
 
 def test_a_refusal_is_in_the_games_words(table):
     table.play(*TO_CAPTAIN, "take\nG1", "take\nG2", "take\nred\nG1", "take\nA1", "take")
-    assert "Your captain is still aboard the red ship." in table.cat.reply("take captain")[0].text
+    lines = table.cat.expect_refusal("take captain").text.splitlines()
+    assert any("take captain" in line and "red" in line.split() for line in lines)
 
 
 @pytest.mark.parametrize("quote", ["> ", "", ">> "])
@@ -162,15 +165,15 @@ def test_status_and_history_show_own_secrets_only(table):
     for command in ("status", "history"):
         assert "arms" in table.ann.reply(command)[0].text
         assert "arms" not in table.cat.reply(command)[0].text
-    assert "2. Ann loads the red ship, face down." in table.cat.last.text
+    assert table.cat.last.mentions("2.", "Ann", "red")
 
 
 @pytest.mark.parametrize(
-    ("command", "says"), [("help", "“history”"), ("rules", "Medicine: 4 profit")]
+    ("command", "values"), [("help", ["“resign”", "“pause”"]), ("rules", [*CARGOES, *ROLES])]
 )
-def test_looking_things_up_keeps_the_question_open(table, command, says):
+def test_looking_things_up_keeps_the_question_open(table, command, values):
     (mail,) = table.ann.reply(command)
-    assert mail.kind == "report" and says in mail.text
+    assert mail.kind == "report" and mail.mentions(*values)
     table.ann.reply("pass")
     assert table.moves == ["pass shipowner"]
 
@@ -181,20 +184,23 @@ def test_a_game_goes_on_after_a_restart_and_ends_with_its_record(club):
     club.play_out(Random(0))
     for player in club.players:
         assert [mail.kind for mail in player.mails].count("final") == 1
-        assert "The best weakest track wins" in player.last.text
+        assert player.last.mentions(*club.names)
         assert player.last.record.replay().state == club.game.state
-    assert "The game is over" in club.ann.reply("pass")[0].text
+    assert club.stored_game.state == "over"
+    club.ann.expect_refusal("pass")
 
 
 def test_a_late_slip_is_not_mended_into_an_answer_to_the_next_question(table):
     first = table.ann.last
     table.play("pass", "take\nload 1", "pass", "pass", "pass")
-    (error,) = table.ann.reply("tkae", first)
-    assert "earlier mail" in error.text and "Did you mean" not in error.text
+    error = table.ann.expect_refusal("tkae", first)
+    assert not any(token.meant for token in table.dump()["token"])
+    table.ann.expect_refusal("tkae", error)
+    assert any(token.meant for token in table.dump()["token"])
 
 
 @pytest.mark.parametrize("pace", ["turns", "rounds"])
-def test_a_signature_without_its_dashes_holds_up_no_move(club, pace):
+def test_a_signature_without_its_dashes_holds_up_no_move(club, letter_of, pace):
     club.ann.name = "Stan Nowak"
     club.start(f"pace {pace}")
     signature = (
@@ -203,4 +209,5 @@ def test_a_signature_without_its_dashes_holds_up_no_move(club, pace):
     )
     answers = club.ann.reply(f"take shipowner\n\n{signature}")
     assert club.moves == ["take shipowner"] and [mail.kind for mail in answers] == ["question"]
-    assert "understood" not in answers[0].text and "confidential" not in answers[0].text
+    assert not letter_of(answers[0]).failed and not answers[0].mentions("Member")
+    assert "confidential" not in answers[0].text

@@ -17,6 +17,7 @@ from pbem.gameplay.notifications import Notification, notify
 from pbem.service import send
 from pbem.store import inbox
 from pbem.transport.base import Arrival, RecipientRefused, ServerTrouble
+from pbem_engine.events import Passed
 from tests.club import Club
 from tests.service.running import OnServers, serving, until
 
@@ -173,14 +174,14 @@ def test_retries_back_off(table):
     assert [mail.raw for mail in table.bob.new()] == tries[:1]
 
 
-def test_one_bad_recipient_holds_up_nobody_and_misses_no_news(table):
+def test_one_bad_recipient_holds_up_nobody_and_misses_no_news(table, letter_of):
     table.post.refuse["bob@players.test"] = RecipientRefused("452 mailbox full", for_good=False)
     table.ann.reply("pass")
     assert table.cat.reply("status")
     table.post.refuse.clear()
     table.wait(minutes=1)
     (question,) = table.bob.new()
-    assert "Ann passes" in question.text
+    assert any(isinstance(event, Passed) for event in letter_of(question).news)
 
 
 def test_a_question_that_went_stale_in_the_queue_is_not_sent(table):
@@ -268,18 +269,22 @@ def test_a_move_beside_a_25_mb_photo_is_played(dovecot_servers, tmp_path):
         assert group.bob.last.kind == "question"
 
 
-@pytest.mark.parametrize(
-    ("text", "says"), [("pass\n" * 101, "100 commands"), ("pass\n" + "la\n" * 2001, "too large")]
-)
-def test_past_a_limit_the_refusal_is_clear(table, text, says):
-    assert says in table.ann.reply(text)[0].text and table.moves == []
+def test_too_many_commands_are_refused_with_the_limit(table):
+    assert table.ann.expect_refusal("pass\n" * 101).mentions("100")
+
+
+def test_too_many_lines_are_refused(table):
+    table.ann.expect_refusal("pass\n" + "la\n" * 2001)
+    table.ann.reply("pass\n" + "la\n" * 20)
+    assert table.moves == ["pass shipowner"]
 
 
 def test_a_mail_too_big_to_fetch_is_answered_from_its_headers(table):
     head = table.ann.compose("pass", table.ann.last).partition(b"\r\n\r\n")[0]
     table.post.folders["INBOX"].append(Arrival(99, table.now, head, too_big=True))
     table.run()
-    assert "too large" in table.ann.last.text
+    (error,) = table.ann.new()
+    assert error.kind == "error" and "too large" in error.text and table.moves == []
 
 
 def test_typing_inside_the_quote_is_named_as_the_reason(table):
@@ -295,7 +300,7 @@ def test_a_page_that_cannot_be_written_does_not_stall_the_game(table):
     table.faults_expected = True
     table.look(lambda s: notify(s.uow, s.seated[1], Notification("notice", pages={"missing": []})))
     table.play("pass")
-    assert table.bob.new() == [] and "cannot be written" in table.admin.last.text
+    assert table.bob.new() == [] and table.news() == {"Admin": ["notice"]}
     for _ in range(2):
         table.wait(hours=13)
     assert table.bob.last.decision == "offer" and "lost a part" in table.bob.last.text

@@ -99,7 +99,7 @@ def test_the_first_start_on_a_backup_asks_anew_and_tells_everybody(
         "Cat": ["notice"],
         "Dan": ["notice"],
     }
-    assert "restored from a backup of Mon 1 Mar, 12:00" in table.dan.last.text
+    assert "1 Mar 12:00 UTC" in table.dan.last.times
     assert table.bob.last.question not in asked and table.bob.last.token != before.token
     for line in ("take", "take pirate"):
         assert table.bob.reply(line, before)[0].kind == "error"
@@ -123,7 +123,7 @@ def test_an_admin_is_told_once_a_day_of_stuck_mail(table):
     for _ in range(6):
         table.wait(hours=1)
     (alert,) = table.admin.mails
-    assert "has not been read since Mon 1 Mar, 12:00" in alert.text
+    assert alert.kind == "notice" and "1 Mar 12:00 UTC" in alert.times
 
 
 def test_alerts_do_not_pile_up_while_none_can_go(table):
@@ -173,5 +173,7 @@ def test_health_backup_and_admin_from_the_shell(pymap_servers, tmp_path, new_dat
         assert group.game_id in pbem("admin", *config, "list", "games").stdout
         assert pbem("admin", *config, "game", group.game_id, "pause").exit_code == 0
         assert pbem("admin", *config, "game", group.game_id, "pause").exit_code == 1
+        group.bob.new()
         group.run()
-        assert "The admin pauses the game." in group.bob.last.text
+        assert [mail.kind for mail in group.bob.new()] == ["notice"]
+        assert json.loads(pbem("health", *config, "--json").stdout)["games"] == {"paused": 1}

@@ -1,8 +1,14 @@
 """Plans, by mail."""
 
+import re
 from random import Random
 
 import pytest
+
+from pbem.language.phrase import say
+from pbem.render import plans
+from pbem_engine.pieces import ROLES
+from pbem_engine.plans import checks
 
 PORT = ("oil", "arms", "ore", "cars", "grain", "oil", "medicine", "ore")
 
@@ -16,8 +22,8 @@ def rounds(club):
     return club
 
 
-def plan(club, **plans):
-    for name, text in plans.items():
+def plan(club, **texts):
+    for name, text in texts.items():
         player = getattr(club, name)
         answers = player.reply(text, next(m for m in player.mails[::-1] if m.kind == "round"))
         assert "error" not in [mail.kind for mail in answers], answers[0].text
@@ -46,9 +52,11 @@ def test_rounds_are_the_default_and_open_with_one_mail_each(club):
     assert club.news() == {name: ["round"] for name in ("Ann", "Bob", "Cat")}
     mail = club.dan.last
     assert (mail.kind, mail.decision) == ("round", None) and mail.question
-    assert "Officer: you have the first choice." in mail.text
-    assert "Captain: it reaches you if Cat passes." in mail.text
-    assert "MAKE IT YOUR OWN" in mail.text and "passes on most of them loses" in mail.text
+    lines = [line.strip("• ").lower() for line in mail.text.splitlines()]
+    offers = {role: next(line for line in lines if line.startswith(role)) for role in ROLES}
+    ahead = {role: re.findall(r"\b(?:ann|bob|cat)\b", line) for role, line in offers.items()}
+    assert (ahead["officer"], ahead["captain"]) == ([], ["cat"])
+    assert any(button.startswith("ok\n") for button in mail.buttons), "ways to change the plan"
 
 
 def test_the_round_runs_as_far_as_the_plans_reach(rounds):
@@ -79,12 +87,13 @@ def test_a_planned_game_is_the_typed_one_to_everybody_else(rounds, make_club):
     assert told[0] == told[1]
 
 
-def test_the_owner_is_told_which_line_played_and_why(rounds):
+def test_the_owner_is_told_which_line_played_and_why(rounds, letter_of):
     rounds.stack_port("grain", "ore", "cars", "oil")
     plan(rounds, **ALL_PLANNED)
-    text = rounds.bob.reply("status")[0].text
-    assert "“insure low” gave “insure low”. The line before it did not apply." in text
-    assert "“raid report” gave “raid G2”." in text
+    (status,) = rounds.bob.reply("status")
+    skipped = {str(played.move): played.skipped for played in letter_of(status).played}
+    assert (skipped["insure low"], skipped["raid G2"]) == (1, 0)
+    assert {"insure low", "raid report", "raid G2"} <= set(status.quoted)
     assert "raid report" not in rounds.dan.reply("status")[0].text
 
 
@@ -138,11 +147,13 @@ def test_a_plain_line_lapses_with_its_round_and_an_always_line_stays(rounds):
     first = rounds.dan.last
     plan(rounds, **ALL_PLANNED | {"dan": "take officer\npatrol G2\nalways accept policy"})
     assert rounds.dan.last.kind == "round"
-    kept = rounds.dan.reply("plan")[0].text.partition("What is your plan")[0]
-    assert "“always accept policy”" in kept and "patrol" not in kept
+    shown = rounds.dan.reply("plan")[0].quoted
+    assert "always accept policy" in shown and "patrol G2" not in shown
+    assert [(line.always, line.topic) for line in rounds.plan(rounds.dan)] == [(True, "policy")]
     for late in ("ok", "take pirate"):
-        assert "before this round" in rounds.dan.reply(late, first)[0].text
+        rounds.dan.expect_refusal(late, first)
     assert rounds.dan.reply("always refuse ransom", first)[0].kind == "receipt"
+    assert rounds.dan.reply("take pirate")[0].kind == "receipt"
 
 
 def test_an_always_line_alone_leaves_the_round_unanswered(rounds):
@@ -163,24 +174,33 @@ def test_a_name_may_be_inflected(club):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("take insurer\ninsure high if cargo profit >= 5", "others can guess your secret"),
-        ("take shipowner\nload oil or arms", "others can guess your secret"),
+        ("take insurer\ninsure high if cargo profit >= 5", checks.NoFallback),
+        ("take shipowner\nload oil or arms", checks.NoFallback),
         (
             "take insurer\ninsure low\ninsure high if cargo profit >= 5",
-            "comes first, and always applies",
+            checks.Shadowed,
         ),
-        ("take insurer\ninsure high if cargo profit > 9\ninsure low", "cannot hold"),
-        ("take shipowner if captain is Bob\ntake pirate", "cannot hold"),
-        ("take pirate\nsteer G1", "no ship that can still change lane"),
-        ("pass pirate\nraid G2", "To play it, add “take pirate”"),
+        ("take insurer\ninsure high if cargo profit > 9\ninsure low", checks.NeverHolds),
+        ("take shipowner if captain is Bob\ntake pirate", checks.NeverHolds),
+        ("take pirate\nsteer G1", checks.NoShipToSteer),
+        ("pass pirate\nraid G2", checks.OnlyIfForced),
         ("take insurer\ninsure high if cargo profit >= 5\ninsure low if cargo profit < 5", None),
         ("take insurer\ninsure high if cargo profit >= 5\nauto rest", None),
     ],
 )
-def test_the_read_back_warns(rounds, text, warning):
+def test_the_read_back_warns(rounds, monkeypatch, text, warning):
+    warned = []
+
+    def mark(line, doubt, seats):
+        warned.append(type(doubt))
+        return [*word(line, doubt, seats), say("{name}", name="WARNED")]
+
+    word = plans.warning
+    monkeypatch.setattr(plans, "warning", mark)
     (receipt,) = rounds.dan.reply(text)
     assert receipt.kind == "receipt"
-    assert warning in receipt.text if warning else "PLEASE CHECK" not in receipt.text
+    assert warning in warned if warning else not warned
+    assert receipt.text.count("WARNED") == len(warned)
 
 
 @pytest.mark.parametrize(
@@ -207,15 +227,18 @@ def test_plans_work_one_question_at_a_time_too(table):
 
 
 def test_a_line_for_the_question_that_gives_no_move_leaves_it_open(table):
-    (error,) = table.ann.reply("take shipowner if a ship is held")
-    assert error.kind == "error" and "still open" in error.text
+    question = table.ann.last.question
+    assert table.ann.expect_refusal("take shipowner if a ship is held").question == question
+    table.ann.reply("take shipowner if no ship is held")
+    assert table.moves == ["take shipowner"]
 
 
 def test_an_answer_to_one_ransom_is_not_the_answer_to_the_next(rounds):
     plan(rounds, **ALL_PLANNED)
     ransom = rounds.cat.last
     rounds.cat.reply("ransom high")
-    assert "earlier question" in rounds.cat.reply("ransom high", ransom)[0].text
+    assert rounds.moves.count("ransom high") == 1
+    rounds.cat.expect_refusal("ransom high", ransom)
 
 
 def test_a_game_of_ready_plans_ends(club):
@@ -226,7 +249,8 @@ def test_a_game_of_ready_plans_ends(club):
 def test_hint_names_a_legal_move_and_plays_nothing(table):
     table.play("take")
     (hint,) = table.ann.reply("hint")
-    move = hint.text.partition("The advisor would play “")[2].partition("”")[0]
+    move = hint.quoted[0]
+    assert hint.quoted.count(move) == 2, "as the hint, and as an answer"
     assert move in hint.buttons and table.moves == ["take shipowner"]
     assert table.bob.reply("hint")[0].kind == "error"
 

@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.transport.base import RecipientRefused
+from pbem_engine.events import Passed
 
 DEAD = RecipientRefused("550", for_good=True)
 
@@ -12,13 +13,11 @@ def mistyped(club):
     """Four have joined, and the fifth invitation has bounced."""
     club.post.refuse["eve@plyers.test"] = DEAD
     club.open_lobby("invite eve@plyers.test")
-    assert "If an address was mistyped" in club.ann.last.text
+    assert club.ann.last.mentions("eve@plyers.test", "invite")
     for player in club.players[1:]:
+        club.quiet()
         player.reply("join")
-    assert (
-        club.stored_game.state == "lobby"
-        and "To begin with those who are ready" in club.ann.last.text
-    )
+    assert club.stored_game.state == "lobby" and "start" in club.ann.new()[0].quoted
     return club
 
 
@@ -35,13 +34,14 @@ def test_the_moderator_may_go_on_without_one_who_was_not_reached(mistyped, line,
 
 
 def test_a_late_invitation_is_pointed_to_replace(table):
-    assert "“replace Kim with" in table.ann.reply("invite eve@players.test")[0].text
+    error = table.ann.expect_refusal("invite eve@players.test")
+    assert any(command.startswith("replace ") for command in error.quoted)
 
 
 def test_a_moderator_whose_mail_bounces_hands_the_job_on(table):
     table.post.refuse["ann@players.test"] = DEAD
     table.ann.reply("status")
-    assert "Bob is now the game's moderator" in table.cat.last.text
+    assert table.member(table.bob).moderates and table.news()["Cat"] == ["notice"]
     assert "“replace Ann with bot”" in table.bob.last.text
     assert table.bob.reply("moderator Ann")[0].kind == "error"
 
@@ -71,19 +71,23 @@ def test_downtime_is_not_counted_against_a_vote_or_a_lobby(club):
     for player in club.players[1:]:
         player.reply("confirm")
     assert club.moves == []
-    assert "You have joined" in club.eve.reply("join")[0].text
+    assert club.eve.reply("join")[0].kind == "receipt"
 
 
 def test_a_pause_calls_a_vote_off_aloud(table):
     table.play("take").ann.reply("rollback 1")
+    request = table.bob.last
+    table.quiet()
     table.ann.reply("pause\nresume")
-    assert "paused, so no move is undone" in table.bob.last.text
+    assert table.stored_game.rollback is None and table.news()["Bob"] == ["notice"]
+    table.bob.expect_refusal("confirm", request)
 
 
 def test_a_move_in_reply_to_a_request_for_consent_gets_the_question_again(table):
     table.play("take").bob.reply("rollback 1")
     error, question = table.ann.reply("load oil")
-    assert "asks only for “confirm” or “cancel”" in error.text and question.decision == "load"
+    assert {"confirm", "cancel"} <= set(error.quoted) and table.moves == ["take shipowner"]
+    assert question.decision == "load"
     table.ann.reply("load oil", question)
     assert table.moves[-1] == "load oil"
 
@@ -93,7 +97,9 @@ def test_a_pause_can_name_its_end(make_club, line):
     club = make_club(poll="6h").start()
     club.ann.reply(line)
     club.live(days=2)
-    assert "until the moderator writes “resume”" in club.ann.reply("nudge")[0].text
+    assert (
+        club.stored_game.state == "paused" and "resume" in club.ann.expect_refusal("nudge").quoted
+    )
     club.live(days=1, hours=1)
     assert club.stored_game.state == "running"
 
@@ -113,13 +119,14 @@ def test_a_new_player_is_not_told_the_old_ones_lines_as_their_own(table):
     table.bob.reply("always take shipowner\nalways load best security")
     table.play("pass").ann.reply("replace Bob with eve@players.test")
     table.bob.reply("confirm")
-    text = table.eve.reply("join")[0].text
-    assert "oil, arms and ore" in text and "best security" not in text
+    mail = table.eve.reply("join")[0]
+    assert mail.mentions("oil", "arms", "ore") and "best security" not in mail.text
 
 
 def test_a_moderator_who_resigns_is_told_how_to_leave_altogether(table):
     table.ann.reply("resign")
-    assert "still the moderator" in table.ann.reply("confirm")[0].text
+    assert any(line.startswith("moderator ") for line in table.ann.reply("confirm")[0].quoted)
+    assert table.member(table.ann).moderates
     table.ann.reply("moderator Bob\nresign")
     table.quiet()
     table.bob.reply("pause")
@@ -130,14 +137,15 @@ def test_the_moderator_hears_that_a_new_player_cannot_be_invited(table):
     table.eve.write("stop mail")
     table.ann.reply("replace Bob with eve@players.test")
     table.bob.reply("confirm")
-    assert "No invitation can go to Eve" in table.ann.last.text
+    assert table.ann.last.mentions("Eve", "“games”", table.address)
 
 
 def test_one_whose_offer_of_a_seat_is_withdrawn_is_no_longer_invited(table):
     table.ann.reply("replace Ann with eve@players.test")
     table.ann.reply("replace Ann with fay@players.test")
-    assert "withdrawn" in table.eve.reply("join")[0].text
-    assert "You are invited" not in table.eve.reply("games")[0].text
+    table.eve.expect_refusal("join")
+    assert table.member(table.eve).state == "gone"
+    assert "invitation" not in [mail.kind for mail in table.eve.reply("games")]
 
 
 def test_forgetting_takes_a_former_name_and_spares_a_namesake(club):
@@ -158,7 +166,7 @@ def test_a_request_for_consent_does_not_also_ask_the_open_question(table):
 
 
 @pytest.mark.parametrize("change", ["rollback", "replace"])
-def test_a_mail_that_waits_for_a_retry_is_written_anew_after_a_change(table, change):
+def test_a_mail_that_waits_for_a_retry_is_written_anew_after_a_change(table, letter_of, change):
     table.play("take", "load oil")
     table.post.refuse["ann@players.test"] = RecipientRefused("451", for_good=False)
     table.play("pass").ann.reply("status")
@@ -169,7 +177,10 @@ def test_a_mail_that_waits_for_a_retry_is_written_anew_after_a_change(table, cha
     table.post.refuse.clear()
     table.wait(minutes=1)
     (mail,) = table.ann.new()
-    assert ("Bob passes" if change == "rollback" else "You draw") not in mail.text
+    if change == "rollback":
+        assert not any(isinstance(event, Passed) for event in letter_of(mail).news)
+    else:
+        assert not any(map(mail.mentions, ("oil", "arms", "ore")))
 
 
 def test_the_moderator_can_invite_after_one_whose_mail_bounced_is_forgotten(club):

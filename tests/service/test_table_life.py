@@ -21,7 +21,7 @@ def test_a_seat_changes_hands_with_consent_and_keeps_its_memory(table):
     table.bob.reply("confirm")
     assert table.eve.last.kind == "invitation" and "oil" not in table.eve.last.text
     (asked,) = table.eve.reply("join")
-    assert asked.decision == "load" and "You draw oil, arms and ore" in asked.text
+    assert asked.decision == "load" and asked.mentions("oil", "arms", "ore")
     assert table.names == ("Ann", "Eve", "Cat", "Dan")
     for line in ("load oil", "history", "say hi"):
         assert table.bob.reply(line, question)[0].kind == "error"
@@ -32,7 +32,8 @@ def test_a_seat_changes_hands_with_consent_and_keeps_its_memory(table):
 def test_a_player_who_says_no_keeps_the_seat(table):
     table.ann.reply("replace Bob with bot")
     table.bob.reply("no")
-    assert "Bob says no" in table.ann.last.text and table.names[1] == "Bob"
+    assert table.ann.last.kind == "notice" and table.ann.last.mentions("Bob")
+    assert table.names[1] == "Bob"
 
 
 @pytest.fixture
@@ -61,24 +62,27 @@ def test_nobody_holds_or_has_held_two_seats(table):
     assert table.ann.reply("replace Bob with cat@players.test")[0].kind == "error"
     table.cat.reply("resign")
     table.cat.reply("confirm")
-    assert "knows its secrets" in table.ann.reply("replace Bob with cat@players.test")[0].text
+    table.ann.expect_refusal("replace Bob with cat@players.test")
+    assert table.ann.reply("replace Bob with eve@players.test")[0].kind == "receipt"
 
 
 def test_resigning_is_confirmed_and_a_bot_takes_the_seat(table):
     assert table.bob.reply("resign")[0].kind == "confirm" and table.names[1] == "Bob"
     assert [mail.kind for mail in table.bob.reply("yes")] == ["notice"]
-    assert table.names[1].startswith("Bot ") and "Bob resigns." in table.dan.last.text
+    assert table.names[1].startswith("Bot ") and table.news()["Dan"] == ["notice"]
 
 
 def test_ones_own_harmless_move_is_undone_at_once(table):
     stale = table.play("pass").bob.last
     (question,) = table.ann.reply("rollback 1")
     assert question.kind == "question" and table.moves == []
-    assert "undone" in table.cat.last.text
+    assert table.news()["Cat"] == ["notice"]
     table.ann.reply("pass")
     for line in ("take", "always take shipowner"):
-        assert "has gone back" in table.bob.reply(line, stale)[0].text
+        table.bob.expect_refusal(line, stale)
     assert table.look(lambda game: game.journal.length) == 3
+    table.bob.reply("take")
+    assert table.moves == ["pass shipowner", "take shipowner"]
 
 
 def test_a_peek_is_undone_only_if_all_agree(table):
@@ -88,7 +92,7 @@ def test_a_peek_is_undone_only_if_all_agree(table):
         assert table.moves == ["take shipowner"]
         player.reply("confirm")
     assert table.moves == [] and table.ann.last.decision == "offer"
-    assert "You draw oil, arms and ore" in table.ann.reply("history")[0].text
+    assert table.ann.reply("history")[0].mentions("oil", "arms", "ore")
     assert "oil" not in table.bob.reply("history")[0].text
 
 
@@ -98,13 +102,15 @@ def test_a_rollback_lapses(make_club, why):
     club.ann.reply("rollback 1\nextend 2d")
     asked = [next(m for m in p.mails[::-1] if m.kind == "confirm") for p in club.players[1:]]
     club.bob.reply("yes", asked[0])
+    assert club.stored_game.rollback
+    club.quiet()
     if why == "refused":
         club.cat.reply("no", asked[1])
     elif why == "late":
         club.live(hours=25)
     else:
         club.play("load 1", "take")
-    assert "no move is undone" in club.dan.last.text
+    assert club.stored_game.rollback is None and club.news()["Dan"] == ["notice"]
     assert club.dan.reply("yes", asked[2])[0].kind == "error" and club.moves
 
 
@@ -115,19 +121,21 @@ def test_after_a_rollback_plans_are_dropped_and_the_move_is_asked(club):
     club.ann.reply("rollback 1")
     club.bob.reply("confirm")
     assert club.moves == [] and (club.ann.last.kind, club.bob.last.kind) == ("question", "round")
-    kept = club.bob.reply("plan")[0].text.partition("What is your plan")[0]
-    assert "always accept ransom" in kept and "take pirate" not in kept
+    assert [(line.always, line.topic) for line in club.plan(club.bob)] == [(True, "release")]
 
 
 def test_talk_rides_on_the_next_mail_or_goes_alone_later(make_club):
     club = make_club(poll="1h").start()
     club.quiet()
     (receipt,) = club.ann.reply("say Good luck,\nall of you\ntell cat: I will lie\n\nAnn\npass")
-    assert "to Bob, Cat and Dan: “Good luck, all of you”" in receipt.text
-    assert club.news() == {"Bob": ["question"]} and "Ann says: “Good luck" in club.bob.last.text
+    assert any(
+        all(value in line for value in ("Bob", "Cat", "Dan", "“Good luck, all of you”"))
+        for line in receipt.text.splitlines()
+    )
+    assert club.news() == {"Bob": ["question"]} and "Good luck, all of you" in club.bob.last.quoted
     club.live(hours=2)
     assert club.news() == {"Cat": ["talk"], "Dan": ["talk"]}
-    assert "Ann tells you alone: “I will lie”" in club.cat.last.text
+    assert club.cat.last.mentions("Ann") and "I will lie" in club.cat.last.quoted
     assert "will lie" not in club.dan.last.text + club.bob.last.text
     assert "Good luck" not in club.play("pass").cat.last.text
 
@@ -157,7 +165,7 @@ def test_talk_that_comes_back_quoted_is_no_command(table, quote):
 
 def test_a_note_is_its_writers_alone(table):
     table.bob.reply("note Cat always lies")
-    assert "Your note: “Cat always lies”" in table.play("pass").bob.last.text
+    assert "Cat always lies" in table.play("pass").bob.last.quoted
     assert "lies" not in table.ann.reply("status")[0].text
 
 
@@ -190,9 +198,10 @@ def test_any_player_can_ask_for_one_rematch(club):
     invitation = club.ann.last
     assert invitation.kind == "invitation" and invitation.game != final.game
     assert "@players.test" not in invitation.text + club.bob.last.text
-    assert "rematch already" in club.ann.reply("rematch", final)[0].text
+    club.ann.expect_refusal("rematch", final)
     club.ann.reply("join", invitation)
-    assert "Friday" in club.ann.last.subject and "has begun" in club.ann.last.text.lower()
+    club.game_id = invitation.game
+    assert "Friday" in club.ann.last.subject and club.stored_game.state == "running"
 
 
 def test_forget_me_removes_address_name_and_words_and_the_game_goes_on(club):
@@ -213,9 +222,10 @@ def test_forget_me_removes_address_name_and_words_and_the_game_goes_on(club):
 
 def test_house_rules_are_told_before_joining_and_stored_with_the_game(make_club):
     club = make_club(house_rules={"Rich": {"cargo": {"oil": {"profit": 9}}, "cards": 5}})
-    assert "standard and Rich" in club.ann.write("new game\nbots 3\nhouse rules poor")[0].text
+    (error,) = club.ann.write("new game\nbots 3\nhouse rules poor")
+    assert error.kind == "error" and error.mentions("standard", "Rich")
     club.open_lobby("house rules rich", "bots 2", people=2)
-    assert "Oil: 9 profit" in club.bob.last.text and "Ore" not in club.bob.last.text
+    assert club.bob.last.mentions("oil", "9") and not club.bob.last.mentions("ore")
     club.settings.house_rules.clear()
     club.bob.reply("join")
     assert club.game.state.rules.cargo["oil"].profit == 9
@@ -239,8 +249,9 @@ def test_a_player_who_has_come_back_keeps_the_seat(lapsed):
 def test_a_rollback_lapses_when_a_seat_changes_hands(table):
     table.play("take").ann.reply("rollback 1")
     table.dan.reply("resign", table.dan.mails[0])
+    assert table.stored_game.rollback
     table.dan.reply("confirm")
-    assert "no move is undone" in table.bob.last.text
+    assert table.stored_game.rollback is None and table.bob.last.kind == "notice"
 
 
 def test_a_rollback_cut_short_by_a_pause_can_be_asked_again(club):
