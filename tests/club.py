@@ -19,6 +19,7 @@ from random import Random
 from types import SimpleNamespace
 from urllib.parse import unquote
 
+from pbem.gameplay.history import events
 from pbem.gameplay.planning import plan_of
 from pbem.service.passes import run_pass
 from pbem.service.service import Service
@@ -372,6 +373,18 @@ class Club(Group):
     @property
     def moves(self):
         return [str(move) for _, move in self.game.moves]
+
+    @property
+    def history(self):
+        """Each event's kind, then who did it and whom it concerns, as in ("paused", "Ann")."""
+
+        def named(game):
+            return [
+                (event.kind, *(game.member(each).name for each in (event.by, *event.about) if each))
+                for _, event in events(game)
+            ]
+
+        return self.look(named)
 
     def member(self, player):
         """Return the player's stored membership of the game."""

@@ -36,6 +36,7 @@ def test_the_advisor_plays_the_rest_of_the_round_as_one_miss(table):
     assert table.game.moves[1][0] == 1
     assert [mail.kind for mail in table.bob.new()] == ["reminder", "notice"]
     assert table.ann.last.kind == "notice" and table.ann.last.mentions("Bob")
+    assert table.history == [("missed", "Bob")]
     while table.game.state.round == 1:
         player, mail = table.asked()
         assert player is not table.bob
@@ -73,6 +74,7 @@ def test_two_misses_put_the_seat_on_autopilot_until_back_or_any_move(club, answe
         club.quiet()
         club.live(hours=24)
     assert club.member(club.bob).misses == 2
+    assert ("autopilot", "Bob") in club.history
     assert any("back" in mail.quoted for mail in club.bob.new())
     before = club.game.state.round
     while club.game.state.round == before:
@@ -96,6 +98,7 @@ def test_a_game_that_all_have_left_pauses_and_is_closed_after_a_notice(make_club
     else:
         club.live(days=3)
         assert (club.stored_game.state, club.ann.last.kind) == ("closed", "notice")
+        assert club.history[-1] == ("deserted",)
         assert club.moves == moves == [str(move) for _, move in club.ann.last.record.moves]
         assert club.ann.reply("back")[0].kind == "error"
 

@@ -152,4 +152,5 @@ def test_a_moderator_who_stops_the_mail_hands_the_game_over(club):
     club.bob.reply("join")
     club.ann.reply("stop mail")
     assert club.member(club.bob).moderates and club.bob.last.kind == "notice"
+    assert club.history[-1] == ("new moderator", "Bob")
     assert club.bob.reply("bots 1")[0].kind == "receipt"

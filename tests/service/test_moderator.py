@@ -108,10 +108,19 @@ def test_only_an_admin_may(staged, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["pause", "extend 2d", "deadline 48h", "process", "announce Hello", "moderator Bob"]
+    ("line", "event"),
+    [
+        ("pause", ("paused", "Ann")),
+        ("extend 2d", ("extended", "Ann")),
+        ("deadline 48h", ("deadline set", "Ann")),
+        ("process", ("processed", "Ann", "Ann")),
+        ("announce Hello", ("announced", "Ann")),
+        ("moderator Bob", ("new moderator", "Bob")),
+    ],
 )
-def test_an_act_is_announced_and_kept_in_the_history(table, line):
+def test_an_act_is_announced_and_kept_in_the_history(table, line, event):
     table.ann.reply(line)
+    assert table.history == [event]
     (notice,) = table.dan.new()
     assert notice.kind == "notice"
     assert notice.text.splitlines()[2] in table.dan.reply("history")[0].text
@@ -136,6 +145,7 @@ def test_an_admin_without_a_token_must_confirm(table):
     assert table.news() == {}
     assert table.admin.reply("confirm")[0].kind == "receipt"
     assert table.stored_game.state == "paused" and table.bob.new()[0].kind == "notice"
+    assert table.history == [("paused",)]
 
 
 def test_an_admins_address_with_anothers_token_is_not_believed(table):
@@ -162,6 +172,7 @@ def test_a_forgotten_pause_runs_out(make_club):
     club.live(days=30)
     assert club.stored_game.state == "running"
     assert [mail.kind for mail in club.bob.new()] == ["notice"]
+    assert club.history == [("paused", "Ann"), ("pause expired",)]
 
 
 def test_extend_moves_the_deadline(make_club):

@@ -42,6 +42,7 @@ def test_a_moderator_whose_mail_bounces_hands_the_job_on(table):
     table.post.refuse["ann@players.test"] = DEAD
     table.ann.reply("status")
     assert table.member(table.bob).moderates and table.news()["Cat"] == ["notice"]
+    assert table.history == [("new moderator", "Bob")]
     assert "“replace Ann with bot”" in table.bob.last.text
     assert table.bob.reply("moderator Ann")[0].kind == "error"
 
@@ -80,6 +81,7 @@ def test_a_pause_calls_a_vote_off_aloud(table):
     table.quiet()
     table.ann.reply("pause\nresume")
     assert table.stored_game.rollback is None and table.news()["Bob"] == ["notice"]
+    assert table.history[1:] == [("paused", "Ann"), ("rollback paused",), ("resumed", "Ann")]
     table.bob.expect_refusal("confirm", request)
 
 

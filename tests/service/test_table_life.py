@@ -33,6 +33,7 @@ def test_a_player_who_says_no_keeps_the_seat(table):
     table.ann.reply("replace Bob with bot")
     table.bob.reply("no")
     assert table.ann.last.kind == "notice" and table.ann.last.mentions("Bob")
+    assert table.history[-1] == ("replace refused", "Bob", "Bob")
     assert table.names[1] == "Bob"
 
 
@@ -70,6 +71,7 @@ def test_resigning_is_confirmed_and_a_bot_takes_the_seat(table):
     assert table.bob.reply("resign")[0].kind == "confirm" and table.names[1] == "Bob"
     assert [mail.kind for mail in table.bob.reply("yes")] == ["notice"]
     assert table.names[1].startswith("Bot ") and table.news()["Dan"] == ["notice"]
+    assert table.history == [("resigned", "Bob"), ("seat taken", table.names[1], "Bob")]
 
 
 def test_ones_own_harmless_move_is_undone_at_once(table):
@@ -77,6 +79,7 @@ def test_ones_own_harmless_move_is_undone_at_once(table):
     (question,) = table.ann.reply("rollback 1")
     assert question.kind == "question" and table.moves == []
     assert table.news()["Cat"] == ["notice"]
+    assert table.history[-1][0] == "rolled back"
     table.ann.reply("pass")
     for line in ("take", "always take shipowner"):
         table.bob.expect_refusal(line, stale)
@@ -96,8 +99,15 @@ def test_a_peek_is_undone_only_if_all_agree(table):
     assert "oil" not in table.bob.reply("history")[0].text
 
 
-@pytest.mark.parametrize("why", ["refused", "late", "peeked again"])
-def test_a_rollback_lapses(make_club, why):
+@pytest.mark.parametrize(
+    ("why", "event"),
+    [
+        ("refused", ("rollback refused", "Cat")),
+        ("late", ("rollback expired",)),
+        ("peeked again", ("rollback overtaken",)),
+    ],
+)
+def test_a_rollback_lapses(make_club, why, event):
     club = make_club(poll="6h").start().play("take")
     club.ann.reply("rollback 1\nextend 2d")
     asked = [next(m for m in p.mails[::-1] if m.kind == "confirm") for p in club.players[1:]]
@@ -111,6 +121,7 @@ def test_a_rollback_lapses(make_club, why):
     else:
         club.play("load 1", "take")
     assert club.stored_game.rollback is None and club.news()["Dan"] == ["notice"]
+    assert club.history[-1] == event
     assert club.dan.reply("yes", asked[2])[0].kind == "error" and club.moves
 
 
@@ -252,6 +263,7 @@ def test_a_rollback_lapses_when_a_seat_changes_hands(table):
     assert table.stored_game.rollback
     table.dan.reply("confirm")
     assert table.stored_game.rollback is None and table.bob.last.kind == "notice"
+    assert table.history[-1] == ("rollback overtaken",)
 
 
 def test_a_rollback_cut_short_by_a_pause_can_be_asked_again(club):
