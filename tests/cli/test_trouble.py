@@ -8,9 +8,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pbem.store import outbox, schema
-from pbem.store.database import add
-from pbem.store.models import LoggedMail, StoredNotification
+from pbem.store import schema
+from pbem.store.models import LoggedMail, QueuedMail, StoredNotification
 from pbem.store.opening import open_database
 from tests.cli.running import pbem
 from tests.servers.loopback import HOST, bound_socket
@@ -87,9 +86,10 @@ def test_every_command_says_what_to_do_about_a_damaged_file(file, caplog):
 def test_health_says_when_mail_waits_for_the_budget(file, monkeypatch):
     then = datetime.now(UTC) - timedelta(hours=1)
     with closing(open_database(f"sqlite:///{file}")) as database, database.transaction() as session:
-        gone = add(session, StoredNotification(created_at=then, kind="notice"))
-        session.add(LoggedMail(id=gone.id, message_id="<a@b>", written_at=then, sent_at=then))
-        outbox.enqueue(session, StoredNotification(created_at=then, kind="notice"), then)
+        session.add_all(StoredNotification(id=n, created_at=then, kind="notice") for n in (1, 2))
+        session.flush()
+        session.add(LoggedMail(id=1, message_id="<1@example.test>", written_at=then, sent_at=then))
+        session.add(QueuedMail(id=2, next_try=then))
     assert "budget" not in pbem("health").output
     monkeypatch.setenv("PBEM_LIMITS__MAILS_PER_DAY", "1")
     assert "budget is used up" in pbem("health").output

@@ -51,6 +51,7 @@ def test_old_mail_is_pruned_and_games_stay_whole(club):
     left = club.dump()
     assert not any(club.post.folders["INBOX"]) and not left["inbox"] and not left["talk"]
     assert len(left["notification"]) == len(left["mail_log"]) == len(left["question"]) == 1
+    assert not left["send_queue"]
     club.ann.reply("pass", waiting)
     assert club.moves == ["pass shipowner"]
     club.game_id = finished
