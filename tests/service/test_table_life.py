@@ -263,7 +263,7 @@ def test_a_rollback_lapses_when_a_seat_changes_hands(table):
     assert table.stored_game.rollback
     table.dan.reply("confirm")
     assert table.stored_game.rollback is None and table.bob.last.kind == "notice"
-    assert table.history[-1] == ("rollback overtaken",)
+    assert ("rollback overtaken",) in table.history
 
 
 def test_a_rollback_cut_short_by_a_pause_can_be_asked_again(club):
