@@ -404,7 +404,9 @@ class Club(Group):
         """Return what a refused command must leave as it is."""
         tables = self.dump()
         members = {m.id: (m.name, m.state, m.seat, m.moderates, m.plan) for m in tables["member"]}
-        return members, *(sorted(map(str, tables[name])) for name in ("game", "journal", "talk"))
+        return members, *(
+            sorted(map(str, tables[name])) for name in ("game", "journal", "history", "talk")
+        )
 
     def stack_port(self, *tokens):
         """Before the first move."""

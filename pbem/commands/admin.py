@@ -3,12 +3,7 @@
 from dataclasses import replace
 
 from pbem.commands import registry
-from pbem.commands.consent import (
-    CONSENT_KINDS,
-    ConsentKind,
-    ask_consent,
-    confirmation,
-)
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, confirmation
 from pbem.commands.effects import (
     Effect,
     Effects,
@@ -68,10 +63,8 @@ def _proven(request: Request, consent: Consent) -> Effects:
 @command(
     "game",
     who="admin",
-    help=say(
-        "{it} gives any of the moderator's commands in that game.",
-        it=Command("game", {"id": "k7m2", "command": "pause"}),
-    ),
+    help=say("{it} gives any of the moderator's commands in that game."),
+    example={"id": "k7m2", "command": "pause"},
 )
 def in_game(request: Request, typed: Command) -> Effects:
     if not games.by_id(request.uow.session, typed["id"]):
@@ -82,9 +75,7 @@ def in_game(request: Request, typed: Command) -> Effects:
     return registry.run(replace(request, game_id=typed["id"]), found[0])
 
 
-@command(
-    "list games", who="admin", help=say("{it} lists the open games.", it=Command("list games"))
-)
+@command("list games", who="admin", help=say("{it} lists the open games."))
 def list_games(request: Request, typed: Command) -> Effects:
     uow = request.uow
     lines = [  # without the games' locks, since a list must not hold up every game
@@ -106,9 +97,7 @@ def _counted(counts: dict[str, int]) -> Phrase:
     )
 
 
-@command(
-    "health", who="admin", help=say("{it} says whether mail is flowing.", it=Command("health"))
-)
+@command("health", who="admin", help=say("{it} says whether mail is flowing."))
 def check_health(request: Request, typed: Command) -> Effects:
     found = health.check(request.uow)
     notes = [
@@ -124,12 +113,8 @@ def check_health(request: Request, typed: Command) -> Effects:
     return [Reply(kind, say("The service's health"), notes)]
 
 
-@command(
-    "block",
-    who="admin",
-    help=say("{it} ends all mail from and to there.", it=Command("block", _KIM)),
-)
-@command("unblock", who="admin", help=say("{it} undoes that.", it=Command("unblock", _KIM)))
+@command("block", who="admin", help=say("{it} ends all mail from and to there."), example=_KIM)
+@command("unblock", who="admin", help=say("{it} undoes that."), example=_KIM)
 def block(request: Request, typed: Command) -> Effects:
     uow = request.uow
     addresses = [each.address for each in addresses_in(uow, typed)]

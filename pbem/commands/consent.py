@@ -5,12 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
-from pbem.commands.effects import (
-    Effects,
-    Refused,
-    SeparateMail,
-    receipt,
-)
+from pbem.commands.effects import Effects, Refused, SeparateMail, receipt
 from pbem.commands.registry import attempt, command
 from pbem.commands.request import Request
 from pbem.gameplay.context import GameContext, UnitOfWork
@@ -26,7 +21,7 @@ NO_LONGER_STANDS = say("That request no longer stands.")
 
 @dataclass(frozen=True)
 class ConsentKind:
-    ask: Callable[[UnitOfWork, Consent], Notification]
+    ask: Notification | Callable[[UnitOfWork, Consent], Notification]
     do: Callable[[Request, Consent], Effects]
     refuse: Callable[[Request, Consent], Effects] | None = None
     is_invitation: bool = False  # then `join` and `decline` answer it too
@@ -58,7 +53,8 @@ def game_of(uow: UnitOfWork, consent: Consent) -> GameContext:
 
 
 def asking(uow: UnitOfWork, consent: Consent) -> Notification:
-    return replace(CONSENT_KINDS[consent.matter].ask(uow, consent), consent=consent)
+    ask = CONSENT_KINDS[consent.matter].ask
+    return replace(ask(uow, consent) if callable(ask) else ask, consent=consent)
 
 
 @command("confirm", "cancel", who="anyone")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.commands.effects import Effects, PersonChanged, Refused, receipt
-from pbem.commands.registry import LOBBY, command
+from pbem.commands.registry import OPEN, command
 from pbem.commands.request import Request
 from pbem.gameplay import contact, deadlines
 from pbem.gameplay.context import UnitOfWork
@@ -12,7 +12,6 @@ from pbem.language import times
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.language.plain import plain
-from pbem.store.models import UNDER_WAY
 
 LONGEST_DEADLINE = timedelta(days=30)
 LONGEST_ABSENCE = timedelta(days=21)
@@ -46,8 +45,9 @@ def zone_in(typed: Command) -> str:
 @command(
     "deadline",
     who="moderator",
-    when=(*LOBBY, *UNDER_WAY),
-    help=say("{it} sets the time for later answers.", it=Command("deadline", {"duration": "48h"})),
+    when=OPEN,
+    help=say("{it} sets the time for later answers."),
+    example={"duration": "48h"},
 )
 def set_deadline(request: Request, typed: Command) -> Effects:
     stored = request.game.stored
@@ -62,7 +62,8 @@ def set_deadline(request: Request, typed: Command) -> Effects:
     "extend",
     who="moderator",
     when=("running",),
-    help=say("{it} moves the present deadline.", it=Command("extend", {"duration": "2d"})),
+    help=say("{it} moves the present deadline."),
+    example={"duration": "2d"},
 )
 def extend(request: Request, typed: Command) -> Effects:
     game, span = request.game, times.duration(typed["duration"])
@@ -77,11 +78,7 @@ def extend(request: Request, typed: Command) -> Effects:
     return [request.event("extended", value=typed["duration"])]
 
 
-@command(
-    "set timezone",
-    who="guest",
-    help=say("{it} shows times in your zone.", it=Command("set timezone", _ZONE)),
-)
+@command("set timezone", who="guest", help=say("{it} shows times in your zone."), example=_ZONE)
 def set_timezone(request: Request, typed: Command) -> Effects:
     zone = request.person.timezone = zone_in(typed)
     _reset_clocks(request)
@@ -89,7 +86,12 @@ def set_timezone(request: Request, typed: Command) -> Effects:
     return [receipt(say("Your time zone is set"), note)]
 
 
-@command("set quiet", who="guest", help=say("{it} keeps deadlines out of your night.", it=_QUIET))
+@command(
+    "set quiet",
+    who="guest",
+    help=say("{it} keeps deadlines out of your night."),
+    example=_QUIET.slots,
+)
 def set_quiet(request: Request, typed: Command) -> Effects:
     if not typed.slots:
         request.person.quiet = None
@@ -117,9 +119,7 @@ def _reset_clocks(request: Request) -> None:
 
 
 @command(
-    "away",
-    who="guest",
-    help=say("{it} lets the advisor play for you.", it=Command("away", {"duration": "3d"})),
+    "away", who="guest", help=say("{it} lets the advisor play for you."), example={"duration": "3d"}
 )
 def away(request: Request, typed: Command) -> Effects:
     until = end_of(request, typed, LONGEST_ABSENCE)

@@ -4,14 +4,7 @@ from dataclasses import replace
 
 from pbem.commands import admin, plans, registry
 from pbem.commands.consent import CONSENT_KINDS
-from pbem.commands.effects import (
-    Effects,
-    Refused,
-    Reply,
-    answer,
-    has_changes,
-    only,
-)
+from pbem.commands.effects import Effects, Refused, Reply, answer, has_changes, only
 from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.language import mending
@@ -131,6 +124,9 @@ def _is_answered_in_full(request: Request, commands: list[Command]) -> bool:
 
 def _in_context(request: Request, typed: Command) -> Command:
     """Return what a short answer means in reply to this mail."""
+    is_in_game = request.membership and request.member.state != "gone"
+    if typed.verb == "status" and not is_in_game and not request.from_shell:
+        return Command("games")
     if request.consent and is_yes_or_no(typed) and typed.verb not in ("take", "pass"):
         return Command("confirm" if typed.verb in YES else "cancel")
     if request.consent and CONSENT_KINDS[request.consent.matter].is_invitation:

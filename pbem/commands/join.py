@@ -11,7 +11,7 @@ from pbem.store.models import UNDER_WAY
 from pbem_engine.pieces import PLAYERS
 
 
-@command("join", who="guest", when=LOBBY, help=say("{it} takes your seat.", it=Command("join")))
+@command("join", who="guest", when=LOBBY, help=say("{it} takes your seat."))
 def join(request: Request, typed: Command) -> Effects:
     game, member = request.game, request.member
     needs_seat = not member.plays or member.state == "declined"
@@ -30,12 +30,7 @@ def join(request: Request, typed: Command) -> Effects:
     return [*effects, receipt(say("You have joined"), note, list=list(lobby.roll_call(game)))]
 
 
-@command(
-    "decline",
-    who="guest",
-    when=LOBBY,
-    help=say("{it} says that you will not play.", it=Command("decline")),
-)
+@command("decline", who="guest", when=LOBBY, help=say("{it} says that you will not play."))
 def decline(request: Request, typed: Command) -> Effects:
     game, member = request.game, request.member
     if member.moderates:
@@ -53,7 +48,8 @@ def decline(request: Request, typed: Command) -> Effects:
     "name",
     who="guest",
     when=("proposed", *LOBBY, *UNDER_WAY),
-    help=say("{it} sets the name that the others see.", it=Command("name", {"name": "Kim"})),
+    help=say("{it} sets the name that the others see."),
+    example={"name": "Kim"},
 )
 def rename(request: Request, typed: Command) -> Effects:
     member = request.member

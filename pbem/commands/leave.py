@@ -1,28 +1,15 @@
 """Leaving a game, and leaving the service."""
 
-from pbem.commands.consent import (
-    CONSENT_KINDS,
-    ConsentKind,
-    ask_consent,
-    confirmation,
-)
-from pbem.commands.effects import (
-    Effects,
-    Forgotten,
-    GameChanged,
-    Refused,
-    receipt,
-)
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, confirmation
+from pbem.commands.effects import Effects, Forgotten, GameChanged, Refused, receipt
 from pbem.commands.join import decline
-from pbem.commands.registry import LOBBY, command
+from pbem.commands.registry import OPEN, command
 from pbem.commands.request import Request
 from pbem.gameplay import attendance, contact, history, seats
-from pbem.gameplay.context import UnitOfWork
-from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.render.history import HistoryEvent
-from pbem.store.models import UNDER_WAY, Consent
+from pbem.store.models import Consent
 
 _STILL_MODERATOR = say(
     "You are still the moderator. To leave altogether, write {hand_over} and then {resign}.",
@@ -31,12 +18,7 @@ _STILL_MODERATOR = say(
 )
 
 
-@command(
-    "resign",
-    who="member",
-    when=(*LOBBY, *UNDER_WAY),
-    help=say("{it} takes you out of the game.", it=Command("resign")),
-)
+@command("resign", who="member", when=OPEN, help=say("{it} takes you out of the game."))
 def resign(request: Request, typed: Command) -> Effects:
     member = request.member
     is_idle = request.game.has_begun and member.seat is None and not member.moderates
@@ -50,13 +32,14 @@ def resign(request: Request, typed: Command) -> Effects:
     return [ask_consent(request, member, "resign")]
 
 
-def _ask_to_resign(uow: UnitOfWork, consent: Consent) -> Notification:
-    note = say(
+_ASK_TO_RESIGN = confirmation(
+    say("Do you want to resign?"),
+    say("A bot takes your seat for the rest of the game."),
+    say(
         "You have asked to resign. For a few days off, write {away} instead.",
         away=Command("away", {"duration": "3d"}),
-    )
-    meaning = say("A bot takes your seat for the rest of the game.")
-    return confirmation(say("Do you want to resign?"), meaning, note)
+    ),
+)
 
 
 def _resign(request: Request, consent: Consent) -> Effects:
@@ -66,19 +49,16 @@ def _resign(request: Request, consent: Consent) -> Effects:
     return [*events, receipt(say("Done"), _STILL_MODERATOR)] if request.member.moderates else events
 
 
-@command(
-    "forget me",
-    who="anyone",
-    help=say("{it} removes your address, name and words.", it=Command("forget me")),
-)
+@command("forget me", who="anyone", help=say("{it} removes your address, name and words."))
 def forget_me(request: Request, typed: Command) -> Effects:
     return [ask_consent(request, request.person, "forget me")]
 
 
-def _ask_to_forget(uow: UnitOfWork, consent: Consent) -> Notification:
-    note = say("You have asked us to forget you. This cannot be undone.")
-    meaning = say("Bots take your seats, and your address, name and words are removed.")
-    return confirmation(say("Shall we forget you?"), meaning, note)
+_ASK_TO_FORGET = confirmation(
+    say("Shall we forget you?"),
+    say("Bots take your seats, and your address, name and words are removed."),
+    say("You have asked us to forget you. This cannot be undone."),
+)
 
 
 def _forget(request: Request, consent: Consent) -> Effects:
@@ -100,5 +80,5 @@ def _forget(request: Request, consent: Consent) -> Effects:
     ]
 
 
-CONSENT_KINDS["resign"] = ConsentKind(_ask_to_resign, _resign)
-CONSENT_KINDS["forget me"] = ConsentKind(_ask_to_forget, _forget)
+CONSENT_KINDS["resign"] = ConsentKind(_ASK_TO_RESIGN, _resign)
+CONSENT_KINDS["forget me"] = ConsentKind(_ASK_TO_FORGET, _forget)

@@ -18,7 +18,8 @@ from pbem_engine.pieces import PLAYERS
     "invite",
     who="moderator",
     when=LOBBY,
-    help=say("{it} invites one more.", it=Command("invite", {"addresses": "kim@example.org"})),
+    help=say("{it} invites one more."),
+    example={"addresses": "kim@example.org"},
 )
 def invite(request: Request, typed: Command) -> Effects:
     game, uow = request.game, request.uow
@@ -48,7 +49,8 @@ def _instead_of_unreached(game: GameContext, guest: Correspondent) -> Member:
     "bots",
     who="moderator",
     when=LOBBY,
-    help=say("{it} sets the number of bots.", it=Command("bots", {"number": "2"})),
+    help=say("{it} sets the number of bots."),
+    example={"number": "2"},
 )
 def set_bots(request: Request, typed: Command) -> Effects:
     game = request.game
@@ -69,12 +71,7 @@ def set_bots(request: Request, typed: Command) -> Effects:
     ]
 
 
-@command(
-    "start",
-    who="moderator",
-    when=LOBBY,
-    help=say("{it} begins with those who have joined.", it=Command("start")),
-)
+@command("start", who="moderator", when=LOBBY, help=say("{it} begins with those who have joined."))
 def start(request: Request, typed: Command) -> Effects:
     game = request.game
     if (short := PLAYERS[0] - len(lobby.joined(game))) > 0:

@@ -17,7 +17,7 @@ from pbem.store.models import FINISHED, UNDER_WAY, Consent, Person
 _MOST_UNCONFIRMED_ADDRESSES = 5
 
 
-@command("stop mail", who="anyone", help=say("{it} ends all mail to you.", it=Command("stop mail")))
+@command("stop mail", who="anyone", help=say("{it} ends all mail to you."))
 def stop_mail(request: Request, typed: Command) -> Effects:
     mine = games.memberships(request.uow.session, request.person.id)
     seated = any(
@@ -29,10 +29,11 @@ def stop_mail(request: Request, typed: Command) -> Effects:
     return _stop(request)
 
 
-def _ask_to_stop(uow: UnitOfWork, consent: Consent) -> Notification:
-    meaning = say("You get no more mail, and the advisor moves for you in your games.")
-    note = say("You have asked us to stop writing to you.")
-    return confirmation(say("Shall we stop all mail?"), meaning, note)
+_ASK_TO_STOP = confirmation(
+    say("Shall we stop all mail?"),
+    say("You get no more mail, and the advisor moves for you in your games."),
+    say("You have asked us to stop writing to you."),
+)
 
 
 def _stop(request: Request, consent: Consent | None = None) -> Effects:
@@ -48,9 +49,7 @@ def _stop(request: Request, consent: Consent | None = None) -> Effects:
 
 
 @command(
-    "back",
-    who="anyone",
-    help=say("{it} ends your absence, the autopilot, or a stop of your mail.", it=Command("back")),
+    "back", who="anyone", help=say("{it} ends your absence, the autopilot, or a stop of your mail.")
 )
 def back(request: Request, typed: Command) -> Effects:
     if not attendance.is_missed(request.uow, request.person):
@@ -58,10 +57,11 @@ def back(request: Request, typed: Command) -> Effects:
     return _resume(request) if request.token else [ask_consent(request, request.person, "back")]
 
 
-def _ask_to_resume(uow: UnitOfWork, consent: Consent) -> Notification:
-    note = say("You have asked us to write to you again.")
-    meaning = say("You get your games' mail and invitations again.")
-    return confirmation(say("Shall we write again?"), meaning, note)
+_ASK_TO_RESUME = confirmation(
+    say("Shall we write again?"),
+    say("You get your games' mail and invitations again."),
+    say("You have asked us to write to you again."),
+)
 
 
 def _resume(request: Request, consent: Consent | None = None) -> Effects:
@@ -75,9 +75,8 @@ def _resume(request: Request, consent: Consent | None = None) -> Effects:
 @command(
     "set language",
     who="guest",
-    help=say(
-        "{it} sets the language of your mail.", it=Command("set language", {"language": "pl"})
-    ),
+    help=say("{it} sets the language of your mail."),
+    example={"language": "pl"},
 )
 def set_language(request: Request, typed: Command) -> Effects:
     request.person.language = typed["language"]
@@ -88,7 +87,8 @@ def set_language(request: Request, typed: Command) -> Effects:
 @command(
     "set format",
     who="guest",
-    help=say("{it} sends you plain text only.", it=Command("set format", {"format": "text"})),
+    help=say("{it} sends you plain text only."),
+    example={"format": "text"},
 )
 def set_format(request: Request, typed: Command) -> Effects:
     request.person.text_only = typed["format"] == "text"
@@ -103,14 +103,10 @@ _EXAMPLE = {"addresses": "kim@example.org"}
 
 
 @command(
-    "add address",
-    who="guest",
-    help=say("{it} lets you reply from there too.", it=Command("add address", _EXAMPLE)),
+    "add address", who="guest", help=say("{it} lets you reply from there too."), example=_EXAMPLE
 )
 @command(
-    "set address",
-    who="guest",
-    help=say("{it} sends your mail there instead.", it=Command("set address", _EXAMPLE)),
+    "set address", who="guest", help=say("{it} sends your mail there instead."), example=_EXAMPLE
 )
 def change_address(request: Request, typed: Command) -> Effects:
     uow, person = request.uow, request.person
@@ -191,8 +187,8 @@ def _adopt(request: Request, address: str, verb: str) -> Effects:
     return [*copies_of_questions(request), receipt(headline, note)]
 
 
-CONSENT_KINDS["stop mail"] = ConsentKind(_ask_to_stop, _stop)
-CONSENT_KINDS["back"] = ConsentKind(_ask_to_resume, _resume)
+CONSENT_KINDS["stop mail"] = ConsentKind(_ASK_TO_STOP, _stop)
+CONSENT_KINDS["back"] = ConsentKind(_ASK_TO_RESUME, _resume)
 CONSENT_KINDS["add address"] = CONSENT_KINDS["set address"] = ConsentKind(
     _ask_for_address, _confirm_address
 )

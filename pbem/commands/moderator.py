@@ -3,12 +3,9 @@
 from datetime import timedelta
 
 from pbem.commands.deadlines import end_of
-from pbem.commands.effects import (
-    Effects,
-    Refused,
-)
+from pbem.commands.effects import Effects, Refused
 from pbem.commands.players import member_named
-from pbem.commands.registry import DESERTED, LOBBY, command
+from pbem.commands.registry import DESERTED, LOBBY, OPEN, command
 from pbem.commands.request import Request
 from pbem.commands.status import open_request
 from pbem.gameplay import attendance, autoplay, contact, deadlines, history, rollback
@@ -23,12 +20,7 @@ _NUDGE_EVERY = timedelta(days=1)
 _KIM = {"who": "Kim"}
 
 
-@command(
-    "pause",
-    who="moderator",
-    when=UNDER_WAY,
-    help=say("{it} stops the game and its clocks.", it=Command("pause")),
-)
+@command("pause", who="moderator", when=UNDER_WAY, help=say("{it} stops the game and its clocks."))
 def pause(request: Request, typed: Command) -> Effects:
     game = request.game
     if game.stored.paused_for == "moderator":
@@ -42,12 +34,7 @@ def pause(request: Request, typed: Command) -> Effects:
     return [request.event("paused", value=game.stored.resumes_at), *rollback.review(game)]
 
 
-@command(
-    "resume",
-    who="moderator",
-    when=("paused",),
-    help=say("{it} lets it go on.", it=Command("resume")),
-)
+@command("resume", who="moderator", when=("paused",), help=say("{it} lets it go on."))
 def resume(request: Request, typed: Command) -> Effects:
     game = request.game
     if game.stored.paused_for not in ("moderator", "broken"):
@@ -67,12 +54,7 @@ def _awaited(request: Request) -> tuple[Member, Question]:
     return member, question
 
 
-@command(
-    "nudge",
-    who="moderator",
-    when=("running",),
-    help=say("{it} reminds whoever is awaited.", it=Command("nudge")),
-)
+@command("nudge", who="moderator", when=("running",), help=say("{it} reminds whoever is awaited."))
 def nudge(request: Request, typed: Command) -> Effects:
     stored, now = request.game.stored, request.uow.now
     member, question = _awaited(request)
@@ -93,7 +75,7 @@ def nudge(request: Request, typed: Command) -> Effects:
     "process",
     who="moderator",
     when=("running",),
-    help=say("{it} has the advisor answer for whoever is awaited.", it=Command("process")),
+    help=say("{it} has the advisor answer for whoever is awaited."),
 )
 def process(request: Request, typed: Command) -> Effects:
     game = request.game
@@ -109,8 +91,9 @@ def process(request: Request, typed: Command) -> Effects:
 @command(
     "resend",
     who="moderator",
-    when=(*LOBBY, *UNDER_WAY),
-    help=say("{it} sends a player their mail again.", it=Command("resend", _KIM)),
+    when=OPEN,
+    help=say("{it} sends a player their mail again."),
+    example=_KIM,
 )
 def resend(request: Request, typed: Command) -> Effects:
     game = request.game
@@ -133,8 +116,9 @@ def resend(request: Request, typed: Command) -> Effects:
 @command(
     "moderator",
     who="moderator",
-    when=(*LOBBY, *UNDER_WAY),
-    help=say("{it} hands the moderator's job over.", it=Command("moderator", _KIM)),
+    when=OPEN,
+    help=say("{it} hands the moderator's job over."),
+    example=_KIM,
 )
 def hand_over(request: Request, typed: Command) -> Effects:
     game = request.game
@@ -148,7 +132,7 @@ def hand_over(request: Request, typed: Command) -> Effects:
     "end game",
     who="moderator",
     when=("proposed", *LOBBY, *UNDER_WAY),
-    help=say("{it} closes the game for good, with no winner.", it=Command("end game")),
+    help=say("{it} closes the game for good, with no winner."),
 )
 def end_game(request: Request, typed: Command) -> Effects:
     attendance.close(request.game)

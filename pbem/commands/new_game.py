@@ -2,24 +2,10 @@
 
 from dataclasses import replace
 
-from pbem.commands.consent import (
-    CONSENT_KINDS,
-    ConsentKind,
-    ask_consent,
-    game_of,
-)
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, game_of
 from pbem.commands.deadlines import deadline_in, zone_in
-from pbem.commands.effects import (
-    Effects,
-    GameChanged,
-    Refused,
-    Reply,
-    report,
-)
-from pbem.commands.invitations import (
-    guests,
-    send_invitations,
-)
+from pbem.commands.effects import Effects, GameChanged, Refused, Reply, report
+from pbem.commands.invitations import guests, send_invitations
 from pbem.commands.registry import command
 from pbem.commands.request import Request, resume_mail
 from pbem.gameplay import lobby, names
@@ -37,11 +23,7 @@ from pbem_engine.pieces import LENGTHS, PLAYERS, PORT_SIZES
 from pbem_engine.ruleset import RuleSet
 
 
-@command(
-    "new game",
-    who="creator",
-    help=say("{it} sends you a form to start a game.", it=Command("new game")),
-)
+@command("new game", who="creator", help=say("{it} sends you a form to start a game."))
 def new_game(request: Request, typed: Command) -> Effects:
     options = options_of(request.reading)
     proposal = Proposal(request.sender, request.reading.language or request.language)
@@ -162,7 +144,7 @@ def _invite(request: Request, game: GameContext) -> Effects:
     "rematch",
     who="table",
     when=FINISHED,
-    help=say("{it} invites the same players to another game.", it=Command("rematch")),
+    help=say("{it} invites the same players to another game."),
 )
 def rematch(request: Request, typed: Command) -> Effects:
     old = request.game

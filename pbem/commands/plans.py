@@ -70,11 +70,7 @@ def _change(request: Request, whole: bool) -> Effects:
 
 def _read_back(request: Request) -> Blank:
     game, member = request.game, request.member
-    plan, view, seats = (
-        planning.plan_of(game, member),
-        game.view(member),
-        game.seats(member),
-    )
+    plan, view, seats = (planning.plan_of(game, member), game.view(member), game.seats(member))
     warnings = [*request.plan_edit.useless, *doubts(plan, view)]
     return [
         view.table.round,
@@ -83,19 +79,14 @@ def _read_back(request: Request) -> Blank:
     ]
 
 
-@command(
-    "plan", who="player", when=UNDER_WAY, help=say("{it} shows your plan.", it=Command("plan"))
-)
+@command("plan", who="player", when=UNDER_WAY, help=say("{it} shows your plan."))
 def show_plan(request: Request, typed: Command) -> Effects:
     request.plan_edit.read_back = True
     return []
 
 
 @command(
-    "clear",
-    who="player",
-    when=UNDER_WAY,
-    help=say("{it} drops your plan, so that you are asked.", it=Command("clear")),
+    "clear", who="player", when=UNDER_WAY, help=say("{it} drops your plan, so that you are asked.")
 )
 def clear(request: Request, typed: Command) -> Effects:
     planning.keep(request.game, request.member, Plan())
@@ -103,12 +94,7 @@ def clear(request: Request, typed: Command) -> Effects:
     return show_plan(request, typed)
 
 
-@command(
-    "hint",
-    who="player",
-    when=UNDER_WAY,
-    help=say("{it} asks the advisor what to do.", it=Command("hint")),
-)
+@command("hint", who="player", when=UNDER_WAY, help=say("{it} asks the advisor what to do."))
 def hint(request: Request, typed: Command) -> Effects:
     game = request.game
     view, question = game.view(request.member), game.question_for(request.member)

@@ -1,17 +1,10 @@
 """Each command declares who may use it, in which states of a game, and its line of help."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from pbem.commands.effects import (
-    Effects,
-    GameChanged,
-    Refused,
-    Reply,
-    only,
-    receipt,
-)
+from pbem.commands.effects import Effects, GameChanged, Refused, Reply, only, receipt
 from pbem.commands.request import Request
 from pbem.gameplay import history
 from pbem.language.command import Command
@@ -24,7 +17,8 @@ Who = Literal["anyone", "creator", "admin", "guest", "member", "table", "player"
 Handler = Callable[[Request, Command], Effects]
 
 LOBBY: tuple[GameState, ...] = ("lobby",)
-ANY_STATE: tuple[GameState, ...] = ("proposed", *LOBBY, *UNDER_WAY, *FINISHED)
+OPEN = (*LOBBY, *UNDER_WAY)
+ANY_STATE: tuple[GameState, ...] = ("proposed", *OPEN, *FINISHED)
 
 _WRONG_STATE: dict[GameState, Phrase] = {
     "proposed": say("The game is not confirmed yet."),
@@ -128,12 +122,17 @@ def command(
     who: Who,
     when: Sequence[GameState] = ANY_STATE,
     help: Phrase | None = None,
+    example: Mapping[str, str] | None = None,
     for_admins: bool = False,
 ) -> Callable[[Handler], Handler]:
+    """Declare a handler. In `help`, `{it}` stands for the command, with the slots of `example`."""
+
     def declare(handler: Handler) -> Handler:
         for verb in verbs:
+            it = Command(verb, example or {})
+            line = help and replace(help, blanks={"it": it, **help.blanks})
             COMMANDS[verb] = Declaration(
-                verb, handler, who, when, help, for_admins or who == "moderator"
+                verb, handler, who, when, line, for_admins or who == "moderator"
             )
         return handler
 

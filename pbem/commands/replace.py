@@ -10,12 +10,7 @@ from pbem.commands.consent import (
     confirmation,
     game_of,
 )
-from pbem.commands.effects import (
-    Effects,
-    Refused,
-    Reply,
-    receipt,
-)
+from pbem.commands.effects import Effects, Refused, Reply, receipt
 from pbem.commands.invitations import invite_guest, member_at, one_address
 from pbem.commands.players import member_named
 from pbem.commands.registry import command

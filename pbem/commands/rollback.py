@@ -9,11 +9,7 @@ from pbem.commands.consent import (
     confirmation,
     game_of,
 )
-from pbem.commands.effects import (
-    Effects,
-    Refused,
-    receipt,
-)
+from pbem.commands.effects import Effects, Refused, receipt
 from pbem.commands.registry import command
 from pbem.commands.request import Request
 from pbem.gameplay import deadlines, history, rollback
@@ -30,7 +26,8 @@ from pbem.store.models import Consent
     who="table",
     when=("running",),
     for_admins=True,
-    help=say("{it} undoes that move and all after it.", it=Command("rollback", {"number": "12"})),
+    help=say("{it} undoes that move and all after it."),
+    example={"number": "12"},
 )
 def ask_for_rollback(request: Request, typed: Command) -> Effects:
     game, uow, number = request.game, request.uow, int(typed["number"])

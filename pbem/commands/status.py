@@ -4,14 +4,7 @@ from dataclasses import replace
 
 from pbem.commands import registry
 from pbem.commands.consent import asking
-from pbem.commands.effects import (
-    Effects,
-    Refused,
-    Reply,
-    SeparateMail,
-    only,
-    report,
-)
+from pbem.commands.effects import Effects, Refused, Reply, SeparateMail, report
 from pbem.commands.registry import command
 from pbem.commands.request import Request
 from pbem.gameplay import attendance, contact, history, lobby
@@ -30,15 +23,8 @@ from pbem_engine.view import ONLOOKER
 _FINISHED_GAMES_LISTED = 5
 
 
-@command(
-    "status",
-    who="anyone",
-    for_admins=True,
-    help=say("{it} shows where the game stands.", it=Command("status")),
-)
+@command("status", who="anyone", for_admins=True, help=say("{it} shows where the game stands."))
 def status(request: Request, typed: Command) -> Effects:
-    if not request.game_id and (not request.membership or request.member.state == "gone"):
-        return list_games(request, typed)
     game, headline = request.game, say("Where the game stands")
     if request.game_id:
         return [report(headline, list=list(overview(game)))]
@@ -56,7 +42,7 @@ def status(request: Request, typed: Command) -> Effects:
     who="member",
     when=(*UNDER_WAY, *FINISHED),
     for_admins=True,
-    help=say("{it} lists every move so far, as you saw it.", it=Command("history")),
+    help=say("{it} lists every move so far, as you saw it."),
 )
 def show_history(request: Request, typed: Command) -> Effects:
     game = request.game
@@ -77,15 +63,10 @@ def show_history(request: Request, typed: Command) -> Effects:
 
 
 @command(
-    "games",
-    who="anyone",
-    help=say("{it} lists your games, and sends your open questions again.", it=Command("games")),
+    "games", who="anyone", help=say("{it} lists your games, and sends your open questions again.")
 )
 def list_games(request: Request, typed: Command) -> Effects:
-    uow, so_far = request.uow, request.effects
-    pages = [each.notification.pages for each in only(SeparateMail, so_far)]
-    if any("games" in each for each in pages + [reply.pages for reply in only(Reply, so_far)]):
-        return []
+    uow = request.uow
     mine = games.memberships(uow.session, request.person.id)
     over = [member for member, stored in mine if stored.state in FINISHED]
     lines, copies = [], []
@@ -141,12 +122,12 @@ def _state(game: GameContext, member: Member) -> Phrase:
     return say("The game is waiting for {name}.", name=game.names[game.engine.seat])
 
 
-@command("rules", who="anyone", help=say("{it} explains the game.", it=Command("rules")))
+@command("rules", who="anyone", help=say("{it} explains the game."))
 def rules(request: Request, typed: Command) -> Effects:
     return [report(say("The rules"), rules=[])]
 
 
-@command("help", who="anyone", help=say("{it} sends this list.", it=Command("help")))
+@command("help", who="anyone", help=say("{it} sends this list."))
 def show_help(request: Request, typed: Command) -> Effects:
     usable = list(registry.usable(request))
     groups = [

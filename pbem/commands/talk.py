@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pbem.commands.effects import Effects, GameChanged, Refused, receipt
 from pbem.commands.players import member_named
-from pbem.commands.registry import LOBBY, command
+from pbem.commands.registry import OPEN, command
 from pbem.commands.request import Request
 from pbem.gameplay import talk
 from pbem.language.command import Command
@@ -17,14 +17,13 @@ from pbem.store.talk import count_spoken
 LONGEST_TALK = 1000
 MOST_A_DAY = 30
 
-_OPEN = (*LOBBY, *UNDER_WAY, *FINISHED)
-
 
 @command(
     "say",
     who="table",
-    when=_OPEN,
-    help=say("{it} is heard by everybody.", it=Command("say", {"text": "…"})),
+    when=(*OPEN, *FINISHED),
+    help=say("{it} is heard by everybody."),
+    example={"text": "…"},
 )
 def say_to_all(request: Request, typed: Command) -> Effects:
     listeners, text = _others(request), _checked(typed["text"])
@@ -43,8 +42,9 @@ def say_to_all(request: Request, typed: Command) -> Effects:
 @command(
     "tell",
     who="table",
-    when=_OPEN,
-    help=say("{it} is for that player alone.", it=Command("tell", {"text": "Kim …"})),
+    when=(*OPEN, *FINISHED),
+    help=say("{it} is for that player alone."),
+    example={"text": "Kim …"},
 )
 def tell_one(request: Request, typed: Command) -> Effects:
     everybody = [*_others(request), *(m for m in request.game.seated if m.bot)]
@@ -60,7 +60,8 @@ def tell_one(request: Request, typed: Command) -> Effects:
     "note",
     who="player",
     when=UNDER_WAY,
-    help=say("{it} is kept among your secrets.", it=Command("note", {"text": "…"})),
+    help=say("{it} is kept among your secrets."),
+    example={"text": "…"},
 )
 def note(request: Request, typed: Command) -> Effects:
     text = _checked(typed["text"])
@@ -76,8 +77,9 @@ def note(request: Request, typed: Command) -> Effects:
 @command(
     "announce",
     who="moderator",
-    when=(*LOBBY, *UNDER_WAY),
-    help=say("{it} goes to everybody at once.", it=Command("announce", {"text": "…"})),
+    when=OPEN,
+    help=say("{it} goes to everybody at once."),
+    example={"text": "…"},
 )
 def announce_to_all(request: Request, typed: Command) -> Effects:
     return [request.event("announced", value=_checked(typed["text"]))]

@@ -3,7 +3,7 @@
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind, confirmation, game_of
 from pbem.commands.effects import Effects, Refused, receipt
 from pbem.commands.invitations import invite_guest, member_at, one_address
-from pbem.commands.registry import LOBBY, command
+from pbem.commands.registry import OPEN, command
 from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.gameplay.context import UnitOfWork
@@ -11,7 +11,7 @@ from pbem.gameplay.notifications import Notification
 from pbem.gameplay.seats import drop_guest
 from pbem.language.command import Command
 from pbem.language.phrase import say
-from pbem.store.models import UNDER_WAY, Consent
+from pbem.store.models import Consent
 
 MOST_WATCHERS = 10
 
@@ -19,10 +19,9 @@ MOST_WATCHERS = 10
 @command(
     "watch",
     who="moderator",
-    when=(*LOBBY, *UNDER_WAY),
-    help=say(
-        "{it} invites somebody to watch.", it=Command("watch", {"addresses": "lee@example.org"})
-    ),
+    when=OPEN,
+    help=say("{it} invites somebody to watch."),
+    example={"addresses": "lee@example.org"},
 )
 def watch(request: Request, typed: Command) -> Effects:
     game, who = request.game, one_address(request, typed)

@@ -149,7 +149,7 @@ class HistoryEntry(SQLModel, table=True):
     kind: str
     by_id: int | None = Field(default=None, foreign_key="member.id")
     about: list[int] = Field(sa_type=JSON)
-    value: Any = Field(sa_type=JSON)
+    value: Any = Field(sa_type=JSON, nullable=True)
 
 
 class Talk(SQLModel, table=True):

@@ -65,8 +65,7 @@ class Postgres(Database):
         }
         try:
             self.engine = create_engine(
-                url.set(drivername="postgresql+psycopg", query=query),
-                hide_parameters=True,
+                url.set(drivername="postgresql+psycopg", query=query), hide_parameters=True
             )
         except ImportError:
             raise DatabaseTrouble(

@@ -5,7 +5,7 @@ import pytest
 from pbem_engine.record import Record
 from tests.cli.running import pbem
 from tests.games import RECORDED
-from tests.mail.test_samples import SAMPLES
+from tests.mail.samples import SAMPLES
 
 
 @pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)

@@ -61,8 +61,10 @@ def test_a_redeal_gives_the_same_move(name):
 
 def test_a_seed_gives_the_same_game_whatever_the_hash_seed():
     script = (
-        "from tests.engine.test_bots import QUICK, Match;"
-        "print(Match([QUICK['hard'], *QUICK.values()], 3, tokens=7).play(0).moves)"
+        "from functools import partial; from pbem_engine import bots, matches;"
+        "hard = partial(bots.hard.choose, playouts=8);"
+        "players = [hard, bots.BOTS['easy'], bots.BOTS['normal'], hard];"
+        "print(matches.Match(players, 3, tokens=7).play(0).moves)"
     )
     games = {
         subprocess.check_output(

@@ -3,17 +3,23 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 from typing import get_args
 
 import pytest
 from sqlalchemy import text
 
+from pbem.gameplay import health, history
+from pbem.language.phrase import say
+from pbem.render.history import SENTENCES
+from pbem.render.translator import Translator
 from pbem.store import backup, schema
 from pbem.store.models import GameState
 from pbem.store.opening import connect
 from pbem_engine.bots import BOTS
 from pbem_engine.record import Record
+from tests.club import START
 from tests.promises.keep import describe, group
 
 KEPT = sorted((Path(__file__).parents[1] / "fixtures" / "stored").iterdir())
@@ -30,13 +36,19 @@ def games(folder):
 
 
 @pytest.fixture
-def upgraded(make_club, new_database, folder, tmp_path, monkeypatch):
+def edits():
+    """SQL that is run on the old database first."""
+    return ""
+
+
+@pytest.fixture
+def upgraded(make_club, new_database, folder, edits, tmp_path, monkeypatch):
     """This version, started on that release's database."""
     monkeypatch.setitem(BOTS, "hard", BOTS["normal"])
     monkeypatch.chdir(tmp_path)  # for the backup before a migration
     file, url = tmp_path / "pbem.db", new_database()
     with closing(sqlite3.connect(file)) as kept:
-        kept.executescript((folder / "pbem.sql").read_text("utf-8"))
+        kept.executescript((folder / "pbem.sql").read_text("utf-8") + edits)
         (fetched,) = kept.execute("SELECT count(*) FROM inbox").fetchone()
     if url.startswith("sqlite"):
         url = f"sqlite:///{file}"
@@ -115,3 +127,52 @@ def test_plans_talk_and_waiting_mail_are_kept(upgraded, folder):
 def test_a_record_replays_to_the_same_scores(folder, games):
     game = Record.loads((folder / "record.json").read_bytes()).replay()
     assert game.over and list(map(list, game.state.scores)) == games["over"]["scores"]
+
+
+def test_history_is_kept_as_facts_and_outlives_a_rewording(upgraded, games, monkeypatch):
+    club = upgraded
+    club.game_id = games["turns"]["id"]
+    assert club.history == [
+        ("rollback asked", "Ann"),
+        ("rolled back",),
+        ("watching", "Eve"),
+        ("resigned", "Dan"),
+        ("seat taken", "Bot Anchor", "Dan"),
+    ]
+    monkeypatch.setitem(SENTENCES, "resigned", say("{name} ends the game.", name="by"))
+    told = club.look(lambda game: history.words(game, history.events(game)[3][1]))
+    assert Translator("pl")(told) == "Dan kończy grę."
+    assert {entry.kind for entry in club.dump()["history"]} <= SENTENCES.keys()
+
+
+def test_each_timer_keeps_its_meaning(upgraded, games):
+    timers = {}
+    for label, game in games.items():
+        upgraded.game_id = game["id"]
+        stored = vars(upgraded.stored_game)
+        for timer in ("closes_at", "resumes_at", "vote_ends_at"):
+            if stored[timer]:
+                timers[label] = timer, (stored[timer] - START) / timedelta(days=1)
+    assert timers == {
+        "proposed": ("closes_at", 14),
+        "lobby": ("closes_at", 14),
+        "deserted": ("closes_at", 14),
+        "paused": ("resumes_at", 30),
+        "away": ("resumes_at", 3),
+        "voting": ("vote_ends_at", 1),
+    }
+
+
+@pytest.mark.parametrize(
+    "edits", ["UPDATE journal SET move = 'raid G2' WHERE move = 'take insurer';"]
+)
+def test_an_upgrade_marks_a_broken_game_and_goes_on(upgraded, folder, games):
+    club = upgraded
+    club.faults_expected = True
+    if folder == KEPT[-1]:  # no migration runs, so the game's next mail finds it
+        club.post.submit((folder / "turns.eml").read_bytes())
+    assert club.wait(minutes=1)
+    with club.service.transaction() as uow:
+        assert games["turns"]["id"] in Translator()(health.check(uow).problems)
+    group(club, "retrying")
+    assert club.bob.last.decision == "offer"

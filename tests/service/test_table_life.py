@@ -298,3 +298,11 @@ def test_end_game_under_the_last_move_leaves_the_result(club):
     club.play(*FIRST_ROUND[:3], "take\nA1", "take\nG3", "take\nred\nG2", "take\nG2", "pass", "pass")
     club.ann.reply("take\nend game")
     assert club.stored_game.state == "over"
+
+
+def test_the_rematch_of_a_game_with_four_cards_a_lane_has_six(club):
+    club.start("bots 3", people=1)
+    club.look(lambda game: setattr(game.stored, "rules", game.stored.rules | {"cards": 4}))
+    club.ann.reply("end game")
+    club.game_id = club.ann.reply("rematch")[0].game
+    assert club.game.table().rules.cards == 6

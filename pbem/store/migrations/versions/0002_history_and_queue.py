@@ -216,7 +216,7 @@ def _convert_history() -> None:
         sa.Column("kind", sa.String(), nullable=False),
         _key("history", "by_id", sa.Integer(), "member"),
         sa.Column("about", sa.JSON(), nullable=False),
-        sa.Column("value", sa.JSON(), nullable=False),
+        sa.Column("value", sa.JSON()),
         indexed=("game_id",),
         sqlite_autoincrement=True,
     )

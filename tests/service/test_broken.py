@@ -1,0 +1,113 @@
+"""A game that cannot be replayed or advanced harms no other."""
+
+from contextlib import closing
+
+import pytest
+from sqlalchemy import text
+
+from pbem.gameplay import health
+from pbem.render.translator import Translator
+from pbem.service.shell import carry_out_for_admin
+from pbem.store.backup import back_up, restore
+from pbem.store.opening import connect
+from pbem_engine.bots import BOTS
+
+
+def edit_first_move(club, move):
+    query = text("UPDATE journal SET move = :move WHERE game_id = :game AND number = 1")
+    with club.service.database.engine.begin() as connection:
+        connection.execute(query, {"move": move, "game": club.game_id})
+    club.faults_expected = True
+
+
+def problems(club):
+    with club.service.transaction() as uow:
+        return " ".join(map(Translator(), health.check(uow).problems))
+
+
+@pytest.fixture(params=["raid G2", "nonsense"])
+def broken(table, request):
+    table.play("take", "load oil").quiet()
+    edit_first_move(table, request.param)
+    return table
+
+
+def test_everybody_is_told_once_and_the_game_can_be_closed(broken):
+    assert broken.bob.reply("take")[-1].kind == "error"
+    assert broken.news() == {name: ["notice"] for name in ("Ann", "Cat", "Dan", "Admin")}
+    assert broken.game_id in problems(broken) and broken.game_id in broken.admin.last.text
+    broken.live(hours=1)
+    broken.wait(days=3)
+    assert broken.news() == {}
+    broken.ann.reply("end game")
+    assert broken.stored_game.state == "closed" and problems(broken) == ""
+    assert broken.cat.new()[0].kind == "notice"
+
+
+@pytest.mark.parametrize(
+    "line", ["games", "stop mail", "status", "help", "away for 3d", "say hi", "history", "hint"]
+)
+def test_its_players_mail_is_still_answered(broken, line):
+    for _ in range(2):  # before it is marked, and after
+        assert broken.bob.reply(line)
+    assert {mail.outcome for mail in broken.dump()["inbox"]}.isdisjoint({"new", "set aside"})
+
+
+def test_its_player_can_be_forgotten(broken):
+    broken.bob.reply("forget me")
+    broken.bob.reply("confirm")
+    assert "bob@" not in str(broken.dump())
+
+
+@pytest.mark.parametrize("line", ["list games", "game {} status", "game {} end game"])
+def test_an_admin_can_list_it_and_close_it(broken, line):
+    answer, went_well = carry_out_for_admin(broken.service, line.format(broken.game_id))
+    assert went_well and ("end game" in line or broken.game_id in answer)
+    assert broken.run() and (broken.stored_game.state == "closed") == ("end game" in line)
+
+
+def test_once_mended_it_goes_on(broken):
+    broken.bob.reply("take")
+    broken.ann.expect_refusal("resume")
+    edit_first_move(broken, "take shipowner")
+    broken.ann.reply("resume")
+    assert broken.play("take").moves[-1] == "take insurer" and problems(broken) == ""
+
+
+def test_a_deadline_finds_it_and_other_games_deadlines_still_pass(make_club):
+    club = make_club(poll="1h").start().play("take")
+    first = club.game_id
+    edit_first_move(club, "raid G2")
+    club.start().live(hours=26)
+    assert club.moves and first in problems(club)
+
+
+def test_a_damaged_plan_breaks_only_its_game(table):
+    table.look(lambda game: setattr(game.seated[1], "plan", {"lines": 3}))
+    table.faults_expected = True
+    table.ann.reply("pass")
+    assert table.game_id in problems(table) and table.moves == []
+
+
+def test_other_games_bots_still_think(club, monkeypatch):
+    monkeypatch.setitem(BOTS, "hard", BOTS["easy"])
+    with monkeypatch.context() as patch:
+        patch.setattr("pbem.service.passes.has_thinking_to_do", lambda service: False)
+        first = club.start("bots 3 hard", people=1).play("pass").game_id
+        club.wait(minutes=1)
+        second = club.start("bots 3 hard", people=1).play("pass").game_id
+    club.game_id = first
+    edit_first_move(club, "raid G2")
+    club.run()
+    club.game_id = second
+    assert len(club.moves) > 1
+
+
+def test_mail_is_fetched_after_a_restore(broken, new_database, tmp_path):
+    back_up(broken.service.database, tmp_path / "backup.db")
+    broken.settings.database = new_database()
+    with closing(connect(broken.settings.database)) as empty:
+        restore(tmp_path / "backup.db", empty)
+    broken.restart()
+    broken.wait(minutes=1)
+    assert broken.ann.write("help") and broken.game_id in problems(broken)
