@@ -11,6 +11,7 @@ from pbem.commands.effects import (
     Refused,
     Reply,
     SeparateMail,
+    answer,
     only,
     receipt,
 )
@@ -72,7 +73,12 @@ def in_game(request: Request, typed: Command) -> Effects:
     found = parse(typed["command"])
     if not found or found[0].verb not in registry.COMMANDS:
         raise Refused(registry.NOT_FOR_ADMINS)
-    return registry.run(replace(request, game_id=typed["id"]), found[0])
+    effects = registry.run(replace(request, game_id=typed["id"]), found[0])
+    return effects if answer(effects) or only(Refused, effects) else [*effects, _done(typed)]
+
+
+def _done(typed: Command) -> Reply:
+    return receipt(say("Done"), say("{line} is done.", line=typed))
 
 
 @command("list games", who="admin", help=say("{it} lists the open games."))
@@ -126,8 +132,7 @@ def block(request: Request, typed: Command) -> Effects:
         person.blocked = typed.verb == "block"
         if person.blocked:
             contact.withdraw(uow, person)
-    done = receipt(say("Done"), say("{line} is done.", line=typed))
-    return [*map(PersonChanged, persons), done]
+    return [*map(PersonChanged, persons), _done(typed)]
 
 
 CONSENT_KINDS["admin"] = ConsentKind(_was_that_you, _proven)

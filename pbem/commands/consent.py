@@ -12,6 +12,7 @@ from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
+from pbem.render.history import SENTENCES
 from pbem.store import games
 from pbem.store.models import Consent, Member, Person
 
@@ -65,6 +66,8 @@ def answer_request(request: Request, typed: Command) -> Effects:
         raise Refused(say("The mail that you replied to asks for no confirmation."))
     if not consent.open:
         raise Refused(say("That request has been answered or withdrawn already."))
+    if request.membership and request.game.stored.broken and not request.game.is_finished:
+        raise Refused(SENTENCES["broken"])
     consent.open, kind = False, CONSENT_KINDS[consent.matter]
     if request.membership and (request.member.state == "gone" or request.game.is_finished):
         return [Refused(NO_LONGER_STANDS)]

@@ -95,7 +95,7 @@ def has_changes(effects: Effects) -> bool:
 
 
 def answer(effects: Effects) -> Reply | None:
-    """Join the replies into one, under the headline of the gravest."""
+    """Join the replies into one, under the headline of the most severe."""
     if not (replies := only(Reply, effects)):
         return None
     notes = [note for reply in replies for note in reply.notes]
@@ -116,5 +116,6 @@ def advance_games(uow: UnitOfWork, effects: Effects) -> None:
     for game in dict.fromkeys(games):
         is_ready = game.stored.state == "lobby" and lobby.is_complete(game)
         if is_ready and GameChanged(game, may_begin=True) in effects:
-            lobby.begin(game)
+            with game.faults_as_broken():
+                lobby.begin(game)
         advance(game)

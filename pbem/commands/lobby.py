@@ -1,6 +1,6 @@
 """The moderator's commands before a game begins: `invite`, `bots` and `start`."""
 
-from pbem.commands.effects import Effects, GameChanged, Refused, receipt
+from pbem.commands.effects import Effect, Effects, GameChanged, Refused, receipt
 from pbem.commands.invitations import addresses_in, guests, send_invitations
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Request
@@ -61,7 +61,9 @@ def set_bots(request: Request, typed: Command) -> Effects:
     _check_size(lobby.expected(game) - present + wanted)
     lobby.set_bots(game, wanted, typed.get("strength") or lobby.DEFAULT_BOT)
     lobby.leave_out(*lobby.unreached(game)[: max(wanted - present, 0)])
-    effects: Effects = [request.event("bots set", value=wanted), GameChanged(game, may_begin=True)]
+    effects: list[Effect] = [request.event("bots set", value=wanted)] if wanted != present else []
+    if lobby.is_complete(game):
+        effects.append(GameChanged(game, may_begin=True))
     if lobby.is_complete(game) or request.reading.has("start"):
         return effects
     note = say_n("The game has {n} bot.", "The game has {n} bots.", wanted)

@@ -154,7 +154,7 @@ def _confirm_address(request: Request, consent: Consent) -> Effects:
 
 
 def _take_over(request: Request, other: Person) -> None:
-    """Merge another person into the writer, unless a careless `ok` would give a seat away."""
+    """Merge another person into the writer. Refuse if they hold a seat, with its secrets."""
     uow, person = request.uow, request.person
     theirs = [
         (m, stored)

@@ -3,16 +3,18 @@
 from datetime import timedelta
 
 from pbem.commands.deadlines import end_of
-from pbem.commands.effects import Effects, Refused
+from pbem.commands.effects import Effects, GameChanged, Refused, advance_games
 from pbem.commands.players import member_named
 from pbem.commands.registry import DESERTED, LOBBY, OPEN, command
 from pbem.commands.request import Request
 from pbem.commands.status import open_request
-from pbem.gameplay import attendance, autoplay, contact, deadlines, history, rollback
+from pbem.gameplay import attendance, autoplay, contact, deadlines, history, lobby, rollback
+from pbem.gameplay.context import GameContext
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import say
 from pbem.render.history import SENTENCES
+from pbem.store.database import DATABASE_ERRORS
 from pbem.store.models import UNDER_WAY, Member, Question
 
 LONGEST_PAUSE = timedelta(days=30)
@@ -37,13 +39,29 @@ def pause(request: Request, typed: Command) -> Effects:
 @command("resume", who="moderator", when=("paused",), help=say("{it} lets it go on."))
 def resume(request: Request, typed: Command) -> Effects:
     game = request.game
-    if game.stored.paused_for not in ("moderator", "broken"):
+    if game.stored.broken:
+        _try_again(game)
+    elif game.stored.paused_for == "moderator":
+        attendance.set_state(game, "running")
+    else:
         raise Refused(DESERTED)
-    if game.stored.broken and not game.can_be_replayed():
-        raise Refused(SENTENCES["broken"])
-    game.stored.broken = False
-    attendance.set_state(game, "running")
     return [request.event("resumed")]
+
+
+def _try_again(game: GameContext) -> None:
+    """Unmark a broken game, and refuse if it still cannot be replayed and advanced."""
+    game.stored.broken = False
+    if game.stored.state == "lobby":
+        lobby.open_lobby(game)
+    elif game.stored.state == "paused":
+        attendance.set_state(game, "running")
+    try:
+        _ = game.has_begun and game.engine
+        advance_games(game.uow, [GameChanged(game, may_begin=True)])
+    except DATABASE_ERRORS:
+        raise
+    except Exception:
+        raise Refused(SENTENCES["broken"]) from None
 
 
 def _awaited(request: Request) -> tuple[Member, Question]:

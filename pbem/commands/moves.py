@@ -54,7 +54,7 @@ def order(request: Request, typed: Command) -> Effects:
 
 
 def _asks_only_for_consent(request: Request) -> Effects:
-    """Refuse a move, and send the question apart, since the error asks for consent again."""
+    """Refuse a move in reply to a request for consent, and send the open question again."""
     refused = Refused(say(
         "The mail that you replied to asks only for {answers:or}. To play, reply to the mail that"
         " has your question or the board.",

@@ -39,7 +39,7 @@ _NO_TOKEN = say(
     " To get those mails again, write {games}.",
     games=Command("games"),
 )
-_WORK_WHEN_BROKEN = ("end game", "resume", "rematch", "say", "tell", "announce")
+_WORK_WHEN_BROKEN = ("end game", "rematch", "say", "tell", "announce")
 NOT_FOR_ADMINS = say("That is a command for players, not for an admin.")
 _NAME_THE_GAME = say(
     "Name the game first, as in {example}.",
@@ -85,6 +85,8 @@ class Declaration:
 
     def _objection_to_state(self, request: Request) -> Phrase | None:
         state = request.game.stored.state
+        if request.game.stored.broken and self.verb == "resume":
+            return None
         if (
             request.game.stored.broken
             and self.when != ANY_STATE

@@ -9,7 +9,7 @@ from pbem.commands.consent import (
     confirmation,
     game_of,
 )
-from pbem.commands.effects import Effects, Refused, receipt
+from pbem.commands.effects import Effects, GameChanged, Refused, receipt
 from pbem.commands.registry import command
 from pbem.commands.request import Request
 from pbem.gameplay import deadlines, history, rollback
@@ -76,7 +76,8 @@ def _agree(request: Request, consent: Consent) -> Effects:
     if not game.stored.rollback:
         return [*called_off, Refused(NO_LONGER_STANDS)]
     if waiting := [game.member(c.member_id).name for c in rollback.pending(game) if c.member_id]:
-        return [receipt(say("You have agreed"), say("Yet to answer: {names}.", names=waiting))]
+        note = say("Yet to answer: {names}.", names=waiting)
+        return [GameChanged(game), receipt(say("You have agreed"), note)]
     return [rollback.undo(game, game.stored.rollback["number"])]
 
 

@@ -1,5 +1,6 @@
 """Commands that change nothing."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from pbem.commands import registry
@@ -18,6 +19,7 @@ from pbem.render.letter import Seats
 from pbem.render.plans import PLAN_HELP
 from pbem.store import games, tokens
 from pbem.store.models import FINISHED, UNDER_WAY, Member
+from pbem_engine.refusals import IllegalMove
 from pbem_engine.view import ONLOOKER
 
 _FINISHED_GAMES_LISTED = 5
@@ -50,14 +52,14 @@ def show_history(request: Request, typed: Command) -> Effects:
         raise Refused(say("The game has not begun yet."))
     seat = seat_of(request.insider) if request.insider else ONLOOKER
     seats, now = Seats(game.names, seat), len(game.engine.moves)
-    acts = [(min(made, now), history.words(game, event)) for made, event in history.events(game)]
-    pages: dict[str, Blank] = {"history": story.history(game.engine.history(seat), seats, acts)}
+    events = [(min(made, now), history.words(game, event)) for made, event in history.events(game)]
+    pages: dict[str, Blank] = {"history": story.history(game.engine.history(seat), seats, events)}
     # A rollback cannot take back what a player has seen.
-    if undone := [
-        chapter
-        for kept, line in game.journal.undone
-        for chapter in story.history(game.replay(line).history(seat), seats, after=kept)
-    ]:
+    undone = []
+    for kept, moves in game.journal.undone:
+        with suppress(IllegalMove, ValueError):  # damage there does the game no harm
+            undone += story.history(game.replay(moves).history(seat), seats, after=kept)
+    if undone:
         pages["undone"] = undone
     return [report(say("The game so far"), **pages)]
 
@@ -94,7 +96,7 @@ def copies_of_questions(request: Request) -> list[SeparateMail]:
 
 
 def open_request(game: GameContext, member: Member) -> Notification | None:
-    if game.is_finished:
+    if game.is_finished or game.stored.broken:
         return None
     if (question := game.question_for(member)) and game.stored.state == "running":
         return Notification("question", shows="round", question=question)

@@ -71,7 +71,10 @@ def miss(game: GameContext, member: Member, question: Question) -> None:
 
 
 def review(game: GameContext) -> None:
-    """Pause, resume or close the game by who is at the table. Or the advisor would play it out."""
+    """Pause a game that has nobody to wait for, and resume or close it in time.
+
+    Without the pause, the advisor would play the whole game in a moment.
+    """
     stored, uow = game.stored, game.uow
     players = [member for member in game.present if member.seat is not None]
     for member in players:

@@ -1,4 +1,4 @@
-"""Whether a person wants our mail."""
+"""Tracks whether a person wants our mail, and hands their games over if they do not."""
 
 from pbem.gameplay import attendance, history, lobby
 from pbem.gameplay.context import GameContext, UnitOfWork

@@ -102,20 +102,12 @@ class GameContext:
         with self.faults_as_broken():
             return self.replay(self.journal.line)
 
-    def can_be_replayed(self) -> bool:
-        try:
-            return bool(self.engine)
-        except DATABASE_ERRORS:
-            raise
-        except Exception:
-            return False
-
     def replay(self, line: Sequence[Step]) -> Game:
         rules = RuleSet.from_json(self.stored.rules)
         game = Game.start(len(self.seated), cast(list[Cargo], self.stored.port), rules)
         for _, seat, text in line:
-            move = parse_move(text)
-            assert move and seat is not None
+            if (move := parse_move(text)) is None or seat is None:
+                raise ValueError("The journal has an entry that is no move.")
             game.play(seat, move)
         return game
 
@@ -194,7 +186,7 @@ class GameContext:
                 self.close(question)
 
     def roll_back(self, to: int) -> None:
-        """Leave that many moves standing. The journal keeps the others."""
+        """Undo all but the first `to` moves. The journal keeps the undone ones too."""
         self._write(rollback_to=to)
         self.journal.roll_back(to)
         self.engine = self.replay(self.journal.line)

@@ -75,7 +75,7 @@ def put_off(game: GameContext, question: Question, span: timedelta) -> None:
 
 
 def move_out_of_quiet(game: GameContext, question: Question) -> None:
-    """Apply new quiet hours to a deadline. Within a day only, or it could be put off for ever."""
+    """Apply new quiet hours to a deadline, unless it has been put off by a day already."""
     if question.sent_at and question.due_at and game.stored.deadline:
         at_first = question.sent_at + game.stored.deadline
         if question.due_at < at_first + timedelta(days=1):
@@ -83,7 +83,7 @@ def move_out_of_quiet(game: GameContext, question: Question) -> None:
 
 
 def wait_for_vote(game: GameContext, question: Question, until: datetime) -> None:
-    """Put a deadline off until a rollback is decided. Once only, or it could be for ever."""
+    """Put a deadline off until a vote ends, but by one deadline at most over all votes."""
     if question.sent_at and question.due_at and game.stored.deadline:
         due = min(until, question.sent_at + 2 * game.stored.deadline)
         put_off(game, question, max(due - question.due_at, timedelta()))

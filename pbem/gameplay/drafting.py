@@ -8,7 +8,7 @@ from pbem.gameplay import attendance, deadlines, planning, talk
 from pbem.gameplay.context import GameContext, UnitOfWork, seat_of
 from pbem.gameplay.merging import merge_into
 from pbem.gameplay.reply_tokens import with_token, without_late_mending
-from pbem.language.phrase import from_json
+from pbem.language.phrase import from_json, say
 from pbem.mail.marks import UNSUBSCRIBE, mailto, tag
 from pbem.render.letter import Kind, Letter
 from pbem.store import games, people, tokens
@@ -104,6 +104,10 @@ def _in_game(
         moves_told = len(game.engine.moves) if letter.shows_table else None
     else:
         letter = _without(letter, "closed")  # it speaks of the attached record
+    if stored.broken and outgoing.is_answer and not letter.notes:
+        letter = replace(
+            letter, notes=[attendance.standing(game, member) or say("The game is over.")]
+        )
     if not letter.view or member.seat is None:  # the seat may be lost since the plan was made
         letter = _without(letter, "plan")
     if _says_nothing(outgoing, letter):

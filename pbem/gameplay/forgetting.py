@@ -18,7 +18,8 @@ def forget(uow: UnitOfWork, person: Person) -> None:
     any_address = "|".join(map(re.escape, addresses))
     address = re.compile(rf"(?<![\w.+-])(?:{any_address})(?![.-]?\w)", re.IGNORECASE)
     admins = [people.by_address(session, each) for each in uow.settings.admins]
-    readers = {admin.id for admin in admins if admin}
+    admin_ids = {admin.id for admin in admins if admin}
+    readers = set(admin_ids)
     aliases: dict[str, dict[str, str]] = {}  # by game: their names, and what stands for them
     for member in erasing.all_memberships(session, person.id):
         game = uow.lock_game(member.game_id)
@@ -26,9 +27,13 @@ def forget(uow: UnitOfWork, person: Person) -> None:
         readers |= {each.person_id for each in game.members if each.person_id}
     anywhere = {name: alias for names in aliases.values() for name, alias in names.items()}
     for mail, logged in erasing.mail_about(session, list(readers), addresses):
-        # An answer, such as to `games`, can speak of any of its reader's games.
+        # A list of games, and an answer to an admin, can speak of any game.
         names = anywhere if mail.person_id in readers else {}
-        if mail.member_id and not mail.is_answer:
+        if (
+            mail.member_id
+            and "games" not in mail.pages
+            and not (mail.is_answer and mail.person_id in admin_ids)
+        ):
             names = aliases.get(games.member(session, mail.member_id).game_id, {})
         mail.headline = _replaced(mail.headline, names, address)
         mail.notes = _replaced(mail.notes, names, address)
@@ -50,13 +55,20 @@ def _anonymise(game: GameContext, member: Member) -> dict[str, str]:
     taken = {each.name for each in game.members}  # a name that they gave up may be another's now
     names = [member.name, *(name for name in member.former_names if name not in taken)]
     if member is game.members[0] and _any_of(names).search(game.stored.title):
-        game.stored.title = DEFAULT_TITLE  # they wrote it
+        _reset_title(game, game.stored.title)  # they wrote it
     member.name, member.former_names, member.state = alias, [], "gone"
     member.invited_as = member.plan = None
     for entry in games.history(game.uow.session, member.game_id):
         if entry.by_id == member.id and entry.kind in ("announced", "legacy"):
             game.uow.session.delete(entry)
     return dict.fromkeys(names, alias)
+
+
+def _reset_title(game: GameContext, title: str) -> None:
+    if game.stored.title == title:
+        game.stored.title = DEFAULT_TITLE
+        if game.stored.rematch_id:
+            _reset_title(game.uow.lock_game(game.stored.rematch_id), title)
 
 
 def _any_of(names: Iterable[str]) -> re.Pattern[str]:

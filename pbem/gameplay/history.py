@@ -82,6 +82,8 @@ def _consequences(game: GameContext, event: HistoryEvent) -> Iterator[Phrase]:
             yield say(
                 "It goes on when the moderator says so, and by itself on {date}.", date=event.value
             )
+        case "restored" if game.stored.broken:
+            yield words(game, HistoryEvent("broken"))
         case "rolled back":
             yield say(
                 "Earlier mails can no longer be answered, and plans for the round are dropped."

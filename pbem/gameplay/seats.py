@@ -1,4 +1,4 @@
-"""A seat changes hands. Its memory stays with it, and the old tokens play nothing."""
+"""Gives a seat to another player, who gets all that it has seen."""
 
 from pbem.gameplay import history, lobby, names, rollback
 from pbem.gameplay.context import GameContext

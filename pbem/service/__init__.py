@@ -1,1 +1,1 @@
-"""Fetch, handle and send: each a plain function that makes one pass. The only transactions."""
+"""The service's steps, each a function that makes one pass. Only they open transactions."""

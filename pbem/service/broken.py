@@ -4,10 +4,10 @@ import logging
 
 from pbem.gameplay import attendance, health, history, rollback
 from pbem.gameplay.context import BrokenGame, GameContext, UnitOfWork
-from pbem.gameplay.notifications import tell_admins
+from pbem.gameplay.notifications import tell_admins, write_again
 from pbem.render.history import HistoryEvent
 from pbem.service.outage import where_it_failed
-from pbem.store import games
+from pbem.store import games, outbox
 from pbem.store.models import UNDER_WAY
 
 log = logging.getLogger("pbem")
@@ -23,9 +23,11 @@ def mark_broken(uow: UnitOfWork, broken: BrokenGame) -> None:
     if game.stored.state in UNDER_WAY:
         attendance.pause(game, "broken")
         rollback.close_request(game)
+    for member in game.members:
+        write_again(uow, *outbox.waiting_for(uow.session, member.id))
     if not game.is_finished:
         history.publish(game, HistoryEvent("broken"))
-        tell_admins(uow, health.broken_games([broken.game_id]))
+    tell_admins(uow, health.broken_games([broken.game_id]))
 
 
 def check_games(uow: UnitOfWork) -> None:

@@ -1,4 +1,4 @@
-"""How many mails that change nothing are answered. A loop with a robot dies of these.
+"""Limits the answers to mails that change nothing, which ends a loop with an auto-responder.
 
 A mail is carried out whatever they say: they hold back answers, never a move or a question.
 """

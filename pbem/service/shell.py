@@ -1,4 +1,4 @@
-"""An admin's command from the shell. It takes the way of a mail, and its answer is printed."""
+"""Carries out an admin's command from the shell, as if it had come by mail."""
 
 from pbem.commands.dispatch import carry_out
 from pbem.commands.effects import Effects, advance_games, answer

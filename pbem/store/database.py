@@ -144,7 +144,7 @@ class Database(ABC):
 
     @abstractmethod
     def set_last_id(self, connection: Connection, table: str, last: int) -> None:
-        """Set the table's counter. An id that came twice would hide talk behind `Member.heard`."""
+        """Set the table's id counter. No id may come twice, since rows are compared by id."""
 
     def close(self) -> None:
         self.engine.dispose()

@@ -50,7 +50,7 @@ def consents_holding(session: Session, addresses: Sequence[str]) -> list[Consent
 
 
 def erase(session: Session, person: Person, consent_ids: Sequence[int]) -> None:
-    """Delete the person with their talk and mail, and those requests for others' consent."""
+    """Delete the person with their talk and mail, and the given consents of other people."""
     theirs = addresses(session, person.id)
     members = select(Member.id).where(Member.person_id == person.id)
     session.exec(

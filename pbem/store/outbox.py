@@ -64,7 +64,7 @@ def _asks() -> Exists:
 
 
 def _is_held_up() -> Exists:
-    """Test for an earlier mail to the same member. Untried talk waits to join a later one."""
+    """Test for an earlier mail to the same member, other than talk that is not written yet."""
     is_tried = col(_OTHER.raw).is_not(None) | col(_OTHER.claimed_by).is_not(None)
     return _SAME_MEMBER.where(_OTHER.id < QueuedMail.id, is_tried | (_ITS.kind != "talk")).exists()
 

@@ -71,3 +71,12 @@ def test_advice(tmp_path):
     query = "SELECT why FROM journal WHERE game_id = ?"
     (stored,) = migrated(tmp_path, "UPDATE journal SET why = ?", [json.dumps(why)], query)
     assert json.loads(stored) == why | {"advice": "DECOY"}
+
+
+def test_a_name_means_its_first_holder_until_that_seat_is_taken(tmp_path):
+    change = "UPDATE member SET name = 'Dan' WHERE game_id = ? AND name = 'Eve'"
+    query = (
+        "SELECT member.state FROM history JOIN member ON member.id = by_id"
+        " WHERE history.game_id = ? AND kind = 'resigned'"
+    )
+    assert migrated(tmp_path, change, [GAME], query) == ("gone",)

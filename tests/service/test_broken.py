@@ -110,4 +110,38 @@ def test_mail_is_fetched_after_a_restore(broken, new_database, tmp_path):
         restore(tmp_path / "backup.db", empty)
     broken.restart()
     broken.wait(minutes=1)
+    assert "end game" in broken.bob.last.quoted
     assert broken.ann.write("help") and broken.game_id in problems(broken)
+
+
+def test_resume_is_refused_while_the_game_cannot_be_advanced(table):
+    table.faults_expected = True
+    table.ann.reply("pause")
+    table.look(lambda game: setattr(game.seated[0], "plan", {"lines": 3}))
+    table.ann.reply("resume")
+    table.ann.expect_refusal("resume")
+    assert table.stored_game.broken
+
+
+def test_one_who_is_offered_a_seat_in_it_is_answered_and_not_seated(table):
+    table.play("take").ann.reply("replace Ann with eve@players.test")
+    offer = table.eve.last
+    edit_first_move(table, "raid G2")
+    table.cat.reply("status")
+    assert table.eve.write("games")[0].kind == "report"
+    table.eve.expect_refusal("join", offer)
+
+
+def test_damage_among_undone_moves_does_no_harm(table):
+    table.play("pass").ann.reply("rollback 1")
+    edit_first_move(table, "raid G2")
+    assert table.ann.reply("history")[0].kind == "report" and not table.stored_game.broken
+
+
+def test_a_finished_game_answers_and_can_be_mended(table):
+    table.play("pass").ann.reply("end game")
+    edit_first_move(table, "raid G2")
+    assert table.ann.reply("status") and table.admin.new()
+    edit_first_move(table, "pass shipowner")
+    table.ann.reply("resume")
+    assert table.ann.reply("history")[0].kind == "report" and table.stored_game.state == "closed"

@@ -100,3 +100,19 @@ def test_a_title_goes_only_if_it_has_its_authors_name(club):
     assert club.stored_game.title == "Ann and Bob at sea"
     forget(club.ann)
     assert club.stored_game.title == "Atalanta"
+
+
+def test_a_rematch_loses_the_title_too(club):
+    club.start("title Ann at sea").ann.reply("end game")
+    club.game_id = club.cat.reply("rematch")[0].game
+    forget(club.ann)
+    assert club.stored_game.title == "Atalanta"
+
+
+def test_a_namesake_in_another_game_keeps_the_name(club, will):
+    club.bob = club.people[1] = club.player("Will", "other@players.test")
+    request = club.start() and will.write("forget me")[0]
+    club.post.submit(club.cat.compose("tell Will hello", club.cat.last))
+    club.quiet()
+    will.reply("confirm", request)
+    assert any(mail.mentions("Will", "hello") for mail in club.cat.new())

@@ -188,11 +188,11 @@ def _split_outbox() -> None:
         f"INSERT INTO mail_log ({columns}) SELECT {columns} FROM outbox"
         " WHERE message_id IS NOT NULL"
     )
-    _count_on("notification", "outbox")
+    _continue_ids("notification", "outbox")
     op.drop_table("outbox")
 
 
-def _count_on(new: str, old: str) -> None:
+def _continue_ids(new: str, old: str) -> None:
     """Have a new table's ids go on from those of the table that it replaces."""
     if op.get_bind().dialect.name == "sqlite":
         op.execute(f"DELETE FROM sqlite_sequence WHERE name = '{new}'")
@@ -222,20 +222,28 @@ def _convert_history() -> None:
     )
     connection, history = op.get_bind(), _table("history")
     members = connection.execute(_table("member").select().order_by("id")).all()
-    # A present name counts before a former one, and a member who stayed before one who left.
-    ids = {(m.game_id, name): m.id for m in members for name in m.former_names}
-    ids |= {(m.game_id, m.name): m.id for m in sorted(members, key=lambda m: m.state != "gone")}
-    rows = [
-        {"id": act.id, "game_id": act.game_id, "at": act.at, "after_moves": act.after_moves}
-        | _facts(act, ids)
-        for act in connection.execute(_table("act").select())
-    ]
+    # Whom each name can mean, likeliest first. Somebody who never sat down comes last.
+    ids: dict[tuple[str, str], list[int]] = {}
+    for member in sorted(members, key=lambda m: m.state == "gone" and m.former_seat is None):
+        ids.setdefault((member.game_id, member.name), []).append(member.id)
+    for member in members:
+        for name in member.former_names:
+            ids.setdefault((member.game_id, name), []).append(member.id)
+    rows = []
+    for act in connection.execute(_table("act").select().order_by("id")):
+        facts = _facts(act, ids)
+        rows.append(
+            {key: getattr(act, key) for key in ("id", "game_id", "at", "after_moves")} | facts
+        )
+        if facts["kind"] == "seat taken":  # from here on, the name means its next holder
+            holders = ids[act.game_id, act.news["blanks"]["old"]]
+            holders.append(holders.pop(0))
     op.bulk_insert(history, rows)
-    _count_on("history", "act")
+    _continue_ids("history", "act")
     op.drop_table("act")
 
 
-def _facts(act: sa.Row[Any], ids: dict[tuple[str, str], int]) -> dict[str, Any]:
+def _facts(act: sa.Row[Any], ids: dict[tuple[str, str], list[int]]) -> dict[str, Any]:
     """Read the facts out of a stored sentence. One that cannot be read is kept as it is."""
     try:
         kind, by, about, value = _EVENTS[act.news["text"]]
@@ -243,8 +251,8 @@ def _facts(act: sa.Row[Any], ids: dict[tuple[str, str], int]) -> dict[str, Any]:
         return {
             "kind": kind,
             # An admin's name was a phrase.
-            "by_id": act.speaker_id or (ids[act.game_id, actor] if type(actor) is str else None),
-            "about": [ids[act.game_id, n] for n in ([names] if type(names) is str else names)],
+            "by_id": act.speaker_id or (ids[act.game_id, actor][0] if type(actor) is str else None),
+            "about": [ids[act.game_id, n][0] for n in ([names] if type(names) is str else names)],
             "value": act.news["blanks"].get(value),
         }
     except (KeyError, TypeError):
