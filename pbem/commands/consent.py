@@ -32,15 +32,15 @@ CONSENT_KINDS: dict[str, ConsentKind] = {}
 
 
 def ask_consent(
-    request: Request, giver: Member | Person, matter: str, address: str | None = None, **detail: Any
+    request: Request, person: Member | Person, kind: str, address: str | None = None, **detail: Any
 ) -> SeparateMail:
     """Open a request for the writer's consent, and return the mail that asks for it."""
-    consent = new_consent(request.uow, giver, matter, address, **detail)
-    return SeparateMail(giver, asking(request.uow, consent))
+    consent = new_consent(request.uow, person, kind, address, **detail)
+    return SeparateMail(person, asking(request.uow, consent))
 
 
-def ask_another(uow: UnitOfWork, giver: Member, matter: str, **detail: Any) -> None:
-    notify(uow, giver, asking(uow, new_consent(uow, giver, matter, None, **detail)))
+def ask_another(uow: UnitOfWork, person: Member, kind: str, **detail: Any) -> None:
+    notify(uow, person, asking(uow, new_consent(uow, person, kind, None, **detail)))
 
 
 def confirmation(headline: Phrase, meaning: Phrase, *notes: Phrase) -> Notification:

@@ -15,7 +15,7 @@ from pbem.render.letter import Kind
 from pbem.store.models import Member, Person
 
 _Kind = TypeVar("_Kind")
-_GRAVITY: tuple[Kind, ...] = ("receipt", "report", "error")
+_SEVERITY: tuple[Kind, ...] = ("receipt", "report", "error")
 
 
 class Refused(Exception):
@@ -100,7 +100,7 @@ def answer(effects: Effects) -> Reply | None:
         return None
     notes = [note for reply in replies for note in reply.notes]
     return replace(
-        max(replies, key=lambda reply: _GRAVITY.index(reply.kind)),
+        max(replies, key=lambda reply: _SEVERITY.index(reply.kind)),
         notes=[note for at, note in enumerate(notes) if note not in notes[:at]],
         pages={page: lines for reply in replies for page, lines in reply.pages.items()},
         shows=next((reply.shows for reply in replies if reply.shows), None),

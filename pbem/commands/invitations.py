@@ -77,12 +77,12 @@ def send_invitations(game: GameContext, members: list[Member]) -> Effects:
     return [receipt(say("Your game is open"), *notes, *lobby.next_steps(game))] if notes else []
 
 
-def invite_guest(request: Request, who: Correspondent, matter: str, **detail: Any) -> Effects:
+def invite_guest(request: Request, who: Correspondent, kind: str, **detail: Any) -> Effects:
     game, uow = request.game, request.uow
     guest = member_at(game, who.address) or lobby.add_person(game, who)
     if guest.state != "joined":
         guest.state, guest.plays = "invited", False
-    consent = new_consent(uow, guest, matter, None, **detail)
+    consent = new_consent(uow, guest, kind, None, **detail)
     note = say("An invitation is on its way to {name}.", name=guest.name)
     if lobby.may_approach(uow.person(guest)):
         notify(uow, guest, asking(uow, consent))

@@ -52,7 +52,7 @@ def _stop(request: Request, consent: Consent | None = None) -> Effects:
     "back", who="anyone", help=say("{it} ends your absence, the autopilot, or a stop of your mail.")
 )
 def back(request: Request, typed: Command) -> Effects:
-    if not attendance.is_missed(request.uow, request.person):
+    if not attendance.can_come_back(request.uow, request.person):
         raise Refused(say("You are not away: you get your mail, and make your own moves."))
     return _resume(request) if request.token else [ask_consent(request, request.person, "back")]
 

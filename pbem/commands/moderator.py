@@ -140,10 +140,10 @@ def resend(request: Request, typed: Command) -> Effects:
 )
 def hand_over(request: Request, typed: Command) -> Effects:
     game = request.game
-    heir = member_named(typed["who"], game.participants)
-    if heir.moderates or not contact.can_be_mailed(request.uow, heir):
+    successor = member_named(typed["who"], game.participants)
+    if successor.moderates or not contact.can_be_mailed(request.uow, successor):
         raise Refused(say("Name another player, one who gets the game's mail."))
-    return [contact.hand_over(game, heir)]
+    return [contact.hand_over(game, successor)]
 
 
 @command(

@@ -37,21 +37,24 @@ from pbem.store.models import UNDER_WAY, Consent, Member
 def replace_player(request: Request, typed: Command) -> Effects:
     game = request.game
     old = member_named(typed["who"], game.seated)
-    wish: dict[str, Any] = {"member": old.id, "bot": typed.get("strength") or lobby.DEFAULT_BOT}
+    replacement: dict[str, Any] = {
+        "member": old.id,
+        "bot": typed.get("strength") or lobby.DEFAULT_BOT,
+    }
     if typed.get("addresses"):
         heir = one_address(request, typed)
         _check_has_no_other_seat(game, heir.address, old)
-        wish = {"member": old.id, "heir": heir.address, "name": heir.name}
+        replacement = {"member": old.id, "heir": heir.address, "name": heir.name}
     seats.close_replace_requests(game, old)
     asked = request.event("replace asked", old)
     if old is not request.insider and not _has_lapsed(game, old):
-        return [asked, _ask(request, [old], "give up seat", wish)]
-    if old is not request.insider and "heir" in wish:
-        return [asked, *_without_consent(request, old, wish | {"lapsed": True})]
-    return [asked, *_carry_out(request, wish)]
+        return [asked, _ask(request, [old], "give up seat", replacement)]
+    if old is not request.insider and "heir" in replacement:
+        return [asked, *_without_consent(request, old, replacement | {"lapsed": True})]
+    return [asked, *_carry_out(request, replacement)]
 
 
-def _without_consent(request: Request, old: Member, wish: dict[str, Any]) -> Effects:
+def _without_consent(request: Request, old: Member, replacement: dict[str, Any]) -> Effects:
     """Ask another player to vouch, or the moderator could take the seat under a second address."""
     uow = request.uow
     asker = None if request.from_shell else request.person.id
@@ -59,14 +62,14 @@ def _without_consent(request: Request, old: Member, wish: dict[str, Any]) -> Eff
     others = [member for member in others if member.person_id != asker]
     reachable = [m for m in others if contact.can_be_mailed(uow, m)]
     if witnesses := [member for member in reachable if member is not old]:
-        return [_ask(request, witnesses, "vouch", wish)]
+        return [_ask(request, witnesses, "vouch", replacement)]
     if reachable:
-        return [_ask(request, [old], "give up seat", wish | {"lapsed": False})]
+        return [_ask(request, [old], "give up seat", replacement | {"lapsed": False})]
     if others:
         raise Refused(
             say("No other player can be asked to agree, so the seat can go only to a bot.")
         )
-    return _carry_out(request, wish)  # there are only bots to cheat
+    return _carry_out(request, replacement)  # there are only bots to cheat
 
 
 def _check_has_no_other_seat(game: GameContext, address: str, old: Member) -> None:
@@ -81,30 +84,32 @@ def _has_lapsed(game: GameContext, member: Member) -> bool:
     )
 
 
-def _still_to_be_replaced(game: GameContext, wish: dict[str, Any]) -> Member:
+def _still_to_be_replaced(game: GameContext, replacement: dict[str, Any]) -> Member:
     """Return the seat's player. One who has come back keeps it, unless they agreed to leave."""
-    old = game.member(wish["member"])
-    if old.seat is None or (wish.get("lapsed") and not _has_lapsed(game, old)):
+    old = game.member(replacement["member"])
+    if old.seat is None or (replacement.get("lapsed") and not _has_lapsed(game, old)):
         raise Refused(NO_LONGER_STANDS)
     return old
 
 
-def _ask(request: Request, givers: list[Member], matter: str, wish: dict[str, Any]) -> Reply:
-    for giver in givers:
-        ask_another(request.uow, giver, matter, **wish)
-    note = say("The seat changes hands once {names:or} has agreed.", names=[m.name for m in givers])
+def _ask(request: Request, members: list[Member], kind: str, replacement: dict[str, Any]) -> Reply:
+    for member in members:
+        ask_another(request.uow, member, kind, **replacement)
+    note = say(
+        "The seat changes hands once {names:or} has agreed.", names=[m.name for m in members]
+    )
     return receipt(say("Consent is asked"), note)
 
 
-def _carry_out(request: Request, wish: dict[str, Any]) -> Effects:
+def _carry_out(request: Request, replacement: dict[str, Any]) -> Effects:
     game = request.game
-    old = _still_to_be_replaced(game, wish)
+    old = _still_to_be_replaced(game, replacement)
     seats.close_replace_requests(game, old)
-    if "bot" in wish:
-        return seats.give_to_bot(game, old, wish["bot"])
-    _check_has_no_other_seat(game, wish["heir"], old)
-    heir = Correspondent(wish["heir"], wish["name"])
-    return invite_guest(request, heir, "take seat", member=old.id, lapsed=wish.get("lapsed"))
+    if "bot" in replacement:
+        return seats.give_to_bot(game, old, replacement["bot"])
+    _check_has_no_other_seat(game, replacement["heir"], old)
+    heir = Correspondent(replacement["heir"], replacement["name"])
+    return invite_guest(request, heir, "take seat", member=old.id, lapsed=replacement.get("lapsed"))
 
 
 def _heir(consent: Consent) -> str | Phrase:

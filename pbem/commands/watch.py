@@ -48,7 +48,7 @@ def _ask_to_watch(uow: UnitOfWork, consent: Consent) -> Notification:
 def _watch(request: Request, consent: Consent) -> Effects:
     game, member = request.game, request.member
     member.state, member.watches = "joined", True
-    member.told = len(game.journal.line)
+    member.told = len(game.journal.moves)
     note = say("You are watching. To stop, reply with {it}.", it=Command("resign"))
     return [request.event("watching"), receipt(say("You are watching"), note)]
 

@@ -31,7 +31,7 @@ def is_attentive(game: GameContext, member: Member) -> bool:
     return not has_left(game.uow, member) and not is_away(game.uow, member)
 
 
-def is_missed(uow: UnitOfWork, person: Person) -> bool:
+def can_come_back(uow: UnitOfWork, person: Person) -> bool:
     """Return whether `back` would change anything for this person."""
     mine = [
         m for m, stored in games.memberships(uow.session, person.id) if stored.state in UNDER_WAY

@@ -33,13 +33,13 @@ def withdraw(uow: UnitOfWork, person: Person) -> None:
     for member, stored in games.memberships(uow.session, person.id):
         game = uow.lock_game(stored.id)
         if member.moderates and not game.is_finished:
-            _abdicate(game)
+            _hand_over_or_close(game)
         is_expected = member.plays and member.state != "declined"
         if stored.state == "lobby" and is_expected and not member.moderates:
             lobby.decline(game, member)
 
 
-def _abdicate(game: GameContext) -> None:
+def _hand_over_or_close(game: GameContext) -> None:
     if not find_heir(game) and not game.has_begun:
         attendance.close(game)
         history.publish(game, HistoryEvent("called off"))

@@ -100,7 +100,7 @@ class GameContext:
     @cached_property
     def engine(self) -> Game:
         with self.faults_as_broken():
-            return self.replay(self.journal.line)
+            return self.replay(self.journal.moves)
 
     def replay(self, line: Sequence[Step]) -> Game:
         rules = RuleSet.from_json(self.stored.rules)
@@ -180,7 +180,7 @@ class GameContext:
         round_ended = any(isinstance(event, RoundEnded) for event in events)
         self.round_ended |= round_ended
         self._write(seat=seat, move=str(move), why=why)
-        self.journal.line.append(Step(self.journal.length, seat, str(move)))
+        self.journal.moves.append(Step(self.journal.length, seat, str(move)))
         for question in self.questions.copy():
             if round_ended or question.kind != "round":
                 self.close(question)
@@ -189,7 +189,7 @@ class GameContext:
         """Undo all but the first `to` moves. The journal keeps the undone ones too."""
         self._write(rollback_to=to)
         self.journal.roll_back(to)
-        self.engine = self.replay(self.journal.line)
+        self.engine = self.replay(self.journal.moves)
         self.close_all()
 
     def _write(self, **entry: Any) -> None:

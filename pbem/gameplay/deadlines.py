@@ -95,13 +95,13 @@ def make_up_for(uow: UnitOfWork, down_from: datetime, down_until: datetime) -> N
         assert question.sent_at
         if (lost := down_until - max(down_from, question.sent_at)) > timedelta():
             put_off(uow.lock_game(question.game_id), question, lost)
-    for game_id in games.awaiting_answers(uow.session):
+    for game_id in games.with_timers(uow.session):
         stored = uow.lock_game(game_id).stored
         stored.closes_at = stored.closes_at and stored.closes_at + (down_until - down_from)
         stored.vote_ends_at = stored.vote_ends_at and stored.vote_ends_at + (down_until - down_from)
 
 
-def look(game: GameContext, question: Question, fetched_at: datetime) -> None:
+def remind_or_expire(game: GameContext, question: Question, fetched_at: datetime) -> None:
     """Send a question's reminder, or mark it overdue. All mail until `fetched_at` is handled."""
     assert question.due_at
     member = game.member(question.member_id)

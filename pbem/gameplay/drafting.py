@@ -7,7 +7,7 @@ from typing import cast
 from pbem.gameplay import attendance, deadlines, planning, talk
 from pbem.gameplay.context import GameContext, UnitOfWork, seat_of
 from pbem.gameplay.merging import merge_into
-from pbem.gameplay.reply_tokens import with_token, without_late_mending
+from pbem.gameplay.reply_tokens import with_token, without_stale_correction
 from pbem.language.phrase import from_json, say
 from pbem.mail.marks import UNSUBSCRIBE, mailto, tag
 from pbem.render.letter import Kind, Letter
@@ -99,8 +99,8 @@ def _in_game(
         talk_told = unsent[-1].id if unsent else None
     if is_inside and game.has_begun and not stored.broken:
         question = game.question_for(member) if stored.state == "running" else None
-        letter = _at_the_table(game, member, outgoing, letter, question)
-        letter = without_late_mending(game, outgoing, letter, question)
+        letter = _with_position(game, member, outgoing, letter, question)
+        letter = without_stale_correction(game, outgoing, letter, question)
         moves_told = len(game.engine.moves) if letter.shows_table else None
     else:
         letter = _without(letter, "closed")  # it speaks of the attached record
@@ -138,7 +138,7 @@ def _says_nothing(outgoing: StoredNotification, letter: Letter) -> bool:
     return not ((outgoing.is_answer and letter.view) or letter.news or letter.talk)
 
 
-def _at_the_table(
+def _with_position(
     game: GameContext,
     member: Member,
     outgoing: StoredNotification,

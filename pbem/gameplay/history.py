@@ -26,7 +26,7 @@ def publish(game: GameContext, *events: HistoryEvent) -> None:
         entry = HistoryEntry(
             game_id=game.stored.id,
             at=game.uow.now,
-            after_moves=len(game.journal.line),
+            after_moves=len(game.journal.moves),
             kind=event.kind,
             by_id=event.by,
             about=list(event.about),

@@ -13,15 +13,15 @@ class Step(NamedTuple):
 class Journal:
     def __init__(self, entries: Iterable[tuple[int, int | None, str | None, int | None]]) -> None:
         self.length = 0
-        self.line: list[Step] = []
-        self.undone: list[tuple[int, list[Step]]] = []  # how many moves stayed, of which line
+        self.moves: list[Step] = []
+        self.undone: list[tuple[int, list[Step]]] = []  # how many moves stayed, out of which
         for number, seat, text, rollback_to in entries:
             self.length = number
             if rollback_to is not None:
                 self.roll_back(rollback_to)
             else:
-                self.line.append(Step(number, seat, text or ""))
+                self.moves.append(Step(number, seat, text or ""))
 
     def roll_back(self, to: int) -> None:
-        self.undone.append((to, self.line))
-        self.line = self.line[:to]
+        self.undone.append((to, self.moves))
+        self.moves = self.moves[:to]

@@ -86,20 +86,20 @@ def tell_admins(uow: UnitOfWork, *notes: Phrase) -> None:
 
 
 def new_consent(
-    uow: UnitOfWork, giver: Member | Person, matter: str, address: str | None = None, **detail: Any
+    uow: UnitOfWork, asked: Member | Person, kind: str, address: str | None = None, **detail: Any
 ) -> Consent:
-    person_id, member_id = _ids(giver)
+    person_id, member_id = _ids(asked)
     consent = Consent(
         person_id=person_id,
         member_id=member_id,
-        matter=matter,
+        matter=kind,
         address=address,
         detail=detail,
         token=new_code(),
         asked_at=uow.now,
     )
     add(uow.session, consent)
-    new_token(uow, giver, code=consent.token, consent_id=consent.id)
+    new_token(uow, asked, code=consent.token, consent_id=consent.id)
     return consent
 
 

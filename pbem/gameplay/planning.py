@@ -45,7 +45,7 @@ def untold_reasons(game: GameContext, member: Member) -> list[PlayedFor]:
         return []
     reasons = []
     untold = [
-        step.entry for step in game.journal.line[member.told or 0 :] if step.seat == member.seat
+        step.entry for step in game.journal.moves[member.told or 0 :] if step.seat == member.seat
     ]
     if not untold:
         return []

@@ -12,7 +12,7 @@ from pbem.store import mail_log, people, tokens
 from pbem.store.models import Member, Question, StoredNotification
 
 
-def without_late_mending(
+def without_stale_correction(
     game: GameContext, outgoing: StoredNotification, letter: Letter, question: Question | None
 ) -> Letter:
     """Drop a "Did you mean" whose move would answer another question than it was typed for."""

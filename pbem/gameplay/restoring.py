@@ -25,7 +25,7 @@ def _ask_anew(game: GameContext) -> None:
     session = game.uow.session
     game.stored.secret = new_code(32)  # or the bots would repeat moves that have been seen
     if game.stored.rollback:
-        rollback.close_request(game)
+        rollback.close_vote(game)
     for question in game.questions:
         if question.kind == "round":
             game.member(question.member_id).asked_round = 0

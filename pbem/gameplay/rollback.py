@@ -52,11 +52,11 @@ def call_off(game: GameContext, kind: str, by: int | None = None) -> list[Histor
     """End the vote, if there is one, with no move undone."""
     if not game.stored.rollback:
         return []
-    close_request(game)
+    close_vote(game)
     return [HistoryEvent(kind, by)]
 
 
-def close_request(game: GameContext) -> None:
+def close_vote(game: GameContext) -> None:
     game.stored.rollback = game.stored.vote_ends_at = None
     for consent in pending(game):
         consent.open = False
@@ -64,7 +64,7 @@ def close_request(game: GameContext) -> None:
 
 def undo(game: GameContext, number: int) -> HistoryEvent:
     uow, kept = game.uow, number - 1
-    close_request(game)
+    close_vote(game)
     plans = [planning.plan_of(game, member).next_round() for member in game.present]
     game.roll_back(kept)
     game.stored.ask_move, game.round_ended = number, False

@@ -22,7 +22,7 @@ def mark_broken(uow: UnitOfWork, broken: BrokenGame) -> None:
     game.stored.broken, game.stored.closes_at = True, None
     if game.stored.state in UNDER_WAY:
         attendance.pause(game, "broken")
-        rollback.close_request(game)
+        rollback.close_vote(game)
     for member in game.members:
         write_again(uow, *outbox.waiting_for(uow.session, member.id))
     if not game.is_finished:

@@ -20,11 +20,11 @@ def _sweep_one(service: Service) -> bool:
     with service.transaction() as uow:
         if (horizon := _horizon(uow)) is None:
             return False
-        if question := games.question_to_look_at(uow.session, horizon):
+        if question := games.next_due_question(uow.session, horizon):
             game = uow.lock_game(question.game_id)
             if question.next_look and question.next_look <= horizon:  # still, under the lock
                 with game.faults_as_broken():
-                    deadlines.look(game, question, horizon)
+                    deadlines.remind_or_expire(game, question, horizon)
         elif stored := games.game_to_wake(uow.session, horizon):
             game = uow.lock_game(stored.id)
         else:

@@ -128,7 +128,7 @@ def reasons(session: Session, game_id: str, numbers: Sequence[int]) -> list[Jour
     return list(session.exec(_REASONS, params={"game": game_id, "numbers": numbers}))
 
 
-def question_to_look_at(session: Session, now: datetime) -> Question | None:
+def next_due_question(session: Session, now: datetime) -> Question | None:
     query = select(Question).where(col(Question.next_look) <= now).order_by(col(Question.next_look))
     return session.exec(query.limit(1)).first()
 
@@ -137,7 +137,7 @@ def running_clocks(session: Session) -> list[Question]:
     return list(session.exec(select(Question).where(col(Question.next_look).is_not(None))))
 
 
-def awaiting_answers(session: Session) -> list[str]:
+def with_timers(session: Session) -> list[str]:
     """Return the games that will be closed, or lose a vote, unless people answer in time."""
     timed = col(StoredGame.closes_at).is_not(None) | col(StoredGame.vote_ends_at).is_not(None)
     return list(session.exec(select(StoredGame.id).where(timed)))
