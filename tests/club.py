@@ -19,8 +19,10 @@ from random import Random
 from types import SimpleNamespace
 from urllib.parse import unquote
 
+from pbem.gameplay import health
 from pbem.gameplay.history import events
 from pbem.gameplay.planning import plan_of
+from pbem.render.translator import Translator
 from pbem.service.passes import run_pass
 from pbem.service.service import Service
 from pbem.settings import Settings
@@ -132,6 +134,8 @@ class Wire:
         if trouble := self.send_trouble or self.refuse.get(recipient):
             raise trouble
         self.inboxes[recipient].append(raw)
+        if recipient == ADDRESS:
+            self.submit(raw)
 
     def put_aside(self, validity, uids, purge_before):
         inbox = self.folders["INBOX"]
@@ -364,6 +368,12 @@ class Club(Group):
     @property
     def stored_game(self):
         return self.look(lambda game: _copy(game.stored))
+
+    @property
+    def problems(self):
+        """What `pbem health` would complain of."""
+        with self.service.transaction() as uow:
+            return " ".join(map(Translator(), health.check(uow).problems))
 
     @property
     def names(self):

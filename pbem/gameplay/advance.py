@@ -47,7 +47,7 @@ def _step(game: GameContext) -> bool:
         return True
     question = game.question_for(awaited)
     if question and question.overdue:
-        attendance.miss(game, awaited, question)
+        (attendance.excuse if question.undelivered else attendance.miss)(game, awaited, question)
         return True
     return False
 

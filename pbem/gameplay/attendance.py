@@ -23,7 +23,7 @@ def is_away(uow: UnitOfWork, member: Member) -> bool:
 
 
 def has_left(uow: UnitOfWork, member: Member) -> bool:
-    return member.autopilot or uow.person(member).gets_no_mail
+    return member.autopilot or member.excused or uow.person(member).gets_no_mail
 
 
 def is_attentive(game: GameContext, member: Member) -> bool:
@@ -37,12 +37,37 @@ def can_come_back(uow: UnitOfWork, person: Person) -> bool:
         m for m, stored in games.memberships(uow.session, person.id) if stored.state in UNDER_WAY
     ]
     away = person.away_until is not None and person.away_until > uow.now
-    return person.stopped or away or any(member.autopilot or member.misses for member in mine)
+    return person.stopped or away or any(m.autopilot or m.excused or m.misses for m in mine)
 
 
 def come_back(*members: Member) -> None:
     for member in members:
-        member.autopilot, member.misses, member.advised_round = False, 0, 0
+        member.autopilot = member.excused = False
+        member.misses = member.advised_round = 0
+
+
+def reach_again(uow: UnitOfWork, member: Member) -> None:
+    """Note that our mail reaches a member again, so that the game waits for them."""
+    if member.excused:
+        stored = uow.lock_game(member.game_id).stored
+        if stored.paused_for in ("away", "absence"):
+            stored.resumes_at = uow.now
+    member.bounces = member.excused = False
+
+
+def excuse(game: GameContext, member: Member, question: Question) -> None:
+    """Stop waiting for a player whom the question has not reached. It counts as no miss."""
+    game.close(question)
+    member.excused = member.bounces = True
+    note = say(
+        "Our mail did not reach you in round {round}, so the advisor has played for you. That is no"
+        " missed deadline. If you get no more questions, reply with {back}.",
+        round=game.round,
+        back=_BACK,
+    )
+    notify(game.uow, member, Notification("notice", say("Our mail did not reach you"), [note]))
+    history.publish(game, HistoryEvent("unreached", about=(member.id,)))
+    review(game)
 
 
 def miss(game: GameContext, member: Member, question: Question) -> None:
@@ -111,6 +136,8 @@ def review(game: GameContext) -> None:
     elif stored.closes_at and stored.closes_at <= uow.now:
         close(game)
         history.publish(game, HistoryEvent("deserted"))
+    else:
+        stored.resumes_at = None
 
 
 def _announce_pause(game: GameContext, note: Phrase) -> None:

@@ -11,7 +11,7 @@ def heard_from(uow: UnitOfWork, person: Person, address: str) -> None:
     """Note that a person has answered with a token, so our mail reaches them and is wanted."""
     if address == person.address:
         for member in games.bouncing(uow.session, person.id):
-            member.bounces = False
+            attendance.reach_again(uow, member)
     if not person.agreed:
         person.agreed = True
         lobby.send_held_invitations(uow, person)
@@ -40,7 +40,9 @@ def withdraw(uow: UnitOfWork, person: Person) -> None:
 
 
 def _hand_over_or_close(game: GameContext) -> None:
-    if not find_heir(game) and not game.has_begun:
+    if heir := heir_of(game):
+        history.publish(game, hand_over(game, heir))
+    elif not game.has_begun:
         attendance.close(game)
         history.publish(game, HistoryEvent("called off"))
 
@@ -49,13 +51,10 @@ def can_be_mailed(uow: UnitOfWork, member: Member) -> bool:
     return not member.bounces and not uow.person(member).gets_no_mail
 
 
-def find_heir(game: GameContext) -> bool:
-    """Hand the moderator's job to a player whom mail reaches. Return whether there is one."""
-    heirs = [member for member in game.participants if can_be_mailed(game.uow, member)]
-    if heirs:
-        heir = max(heirs, key=lambda member: attendance.is_attentive(game, member))
-        history.publish(game, hand_over(game, heir))
-    return bool(heirs)
+def heir_of(game: GameContext) -> Member | None:
+    """Return who could best stand in for the moderator: somebody else whom our mail reaches."""
+    heirs = [m for m in game.participants if not m.moderates and can_be_mailed(game.uow, m)]
+    return max(heirs, key=lambda member: attendance.is_attentive(game, member), default=None)
 
 
 def hand_over(game: GameContext, heir: Member) -> HistoryEvent:

@@ -37,6 +37,7 @@ class UnitOfWork:
     now: datetime
     rng: Random  # for shuffles and lots; tokens never come from it
     cause: int | None = None  # the incoming mail that is being handled
+    failure_id: int | None = None  # the failed mail whose verdict is being given
     locked_games: dict[str, "GameContext"] = field(default_factory=dict)
 
     def lock_game(self, game_id: str) -> "GameContext":

@@ -1,4 +1,4 @@
-"""Deadlines. A clock runs from when its question was really sent, and not while we are down."""
+"""Deadlines. A clock runs from when its question was sent, and not while the service is down."""
 
 from datetime import UTC, datetime, time, timedelta
 
@@ -6,10 +6,11 @@ from pbem.gameplay import planning
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.phrase import Phrase, say, say_n
-from pbem.store import games
+from pbem.store import games, outbox
 from pbem.store.models import Member, Question, StoredGame
 
 _REMIND_AFTER = 2 / 3
+_LAST_CHANCE = timedelta(days=14)
 _TO_WAKE_UP = timedelta(hours=1)  # between the end of quiet hours and a deadline moved out of them
 
 
@@ -38,25 +39,49 @@ def terms_of_time(stored: StoredGame) -> Phrase:
 
 def expected_due(game: GameContext, member: Member, question: Question) -> datetime | None:
     """Return the deadline to print in a mail that is being written. The true one is no earlier."""
-    if question.sent_at or game.stored.state != "running" or game.stored.deadline is None:
+    if _is_delivered(question) or game.stored.state != "running" or game.stored.deadline is None:
         return question.due_at
     due = game.uow.now + game.stored.deadline
     return _out_of_quiet(game, member, due, _TO_WAKE_UP)
 
 
+def _is_delivered(question: Question) -> bool:
+    return question.sent_at is not None and not question.undelivered
+
+
 def start(uow: UnitOfWork, question: Question) -> None:
-    if question.sent_at or not question.open:
+    """Give a player the whole deadline, now that the first mail with their question has gone."""
+    if _is_delivered(question) or not question.open:
         return
     game = uow.lock_game(question.game_id)
     if game.stored.state == "running":
         if span := game.stored.deadline:
             set_times(game, question, uow.now + span, uow.now + span * _REMIND_AFTER)
-        question.sent_at = uow.now
+        question.sent_at, question.undelivered = uow.now, False
+
+
+def mark_undelivered(game: GameContext, question: Question, has_grace: bool) -> None:
+    """Note that no mail with the question has arrived, and limit how long the game waits for one.
+
+    With grace, that is one more deadline, and the question is sent again when the first is up.
+    """
+    if game.stored.state != "running":
+        return
+    if not question.sent_at:
+        start(game.uow, question)
+    if question.due_at and (span := game.stored.deadline):
+        if not question.give_up_at:
+            grace, retry = (span, question.due_at) if has_grace else (timedelta(), None)
+            set_times(game, question, question.due_at + grace, retry)
+            question.give_up_at = question.due_at
+        elif not question.undelivered:  # a further mail has bounced, and earns no more time
+            set_times(game, question, question.give_up_at, None)
+    question.undelivered = True
 
 
 def stop(question: Question) -> None:
     question.sent_at = question.remind_at = question.due_at = question.next_look = None
-    question.overdue = False
+    question.overdue, question.undelivered, question.give_up_at = False, False, None
 
 
 def set_times(
@@ -72,6 +97,7 @@ def put_off(game: GameContext, question: Question, span: timedelta) -> None:
     if question.due_at:
         remind = question.remind_at and question.remind_at + span
         set_times(game, question, question.due_at + span, remind)
+        question.give_up_at = question.give_up_at and question.give_up_at + span
 
 
 def move_out_of_quiet(game: GameContext, question: Question) -> None:
@@ -101,6 +127,25 @@ def make_up_for(uow: UnitOfWork, down_from: datetime, down_until: datetime) -> N
         stored.vote_ends_at = stored.vote_ends_at and stored.vote_ends_at + (down_until - down_from)
 
 
+def pull_back(uow: UnitOfWork, span: timedelta) -> None:
+    """Mend the deadlines that lie far ahead because the clock has been set back by this span.
+
+    Each keeps at least its whole time from now. One that is not far off stays as it was told.
+    """
+    for question in games.running_clocks(uow.session):
+        game = uow.lock_game(question.game_id)
+        whole = game.stored.deadline
+        if whole and question.due_at and question.due_at > uow.now + 2 * whole:
+            due = max(question.due_at - span, uow.now + whole)
+            set_times(game, question, due, due - whole * (1 - _REMIND_AFTER))
+            question.give_up_at = question.give_up_at and due
+    for game_id in games.with_timers(uow.session):
+        stored = uow.lock_game(game_id).stored
+        for timer, least in (("closes_at", _LAST_CHANCE), ("vote_ends_at", stored.deadline)):
+            if end := getattr(stored, timer):
+                setattr(stored, timer, min(end, max(end - span, uow.now + (least or _LAST_CHANCE))))
+
+
 def remind_or_expire(game: GameContext, question: Question, fetched_at: datetime) -> None:
     """Send a question's reminder, or mark it overdue. All mail until `fetched_at` is handled."""
     assert question.due_at
@@ -110,6 +155,8 @@ def remind_or_expire(game: GameContext, question: Question, fetched_at: datetime
         question.overdue, question.next_look = True, None
         return
     question.next_look = question.due_at
+    if question.undelivered and outbox.waiting_for(game.uow.session, member.id):
+        return  # it is being retried already
     # With an `always … rest` line, the round will not wait for this answer.
     covered = question.kind == "round" and any(
         not line.has("ask") for line in planning.plan_of(game, member).written_for("rest")

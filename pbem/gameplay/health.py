@@ -7,6 +7,7 @@ from pbem.gameplay.context import UnitOfWork
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.store import games, inbox, outbox
+from pbem.store.models import ServiceState
 
 _POLLS = 10
 _AT_LEAST = timedelta(minutes=15)
@@ -25,8 +26,8 @@ class Health:
 
 
 def check(uow: UnitOfWork) -> Health:
-    session, problems = uow.session, stuck(uow)
-    state = inbox.service_state(session)
+    session, state = uow.session, inbox.service_state(uow.session)
+    problems = [*outage(state), *stuck(uow)]
     set_aside, _ = inbox.backlog(session, "set aside", uow.now - _RECENT)
     if not state:
         problems.append(say("The mailbox has never been read. Is the service running?"))
@@ -54,13 +55,34 @@ def broken_games(ids: list[str]) -> Phrase:
     )
 
 
+def outage(state: ServiceState | None) -> list[Phrase]:
+    if not state or not state.outage_since:
+        return []
+    news = say(
+        "Our mail has been failing since {date}. It is kept, and no deadline runs until it goes"
+        " out again. The last answer: {reason}",
+        date=state.outage_since,
+        reason=state.outage_reason or "",
+    )
+    return [news]
+
+
 def stuck(uow: UnitOfWork) -> list[Phrase]:
-    session, problems = uow.session, []
-    too_old = uow.now - max(_POLLS * uow.settings.poll, _AT_LEAST)
-    if (state := inbox.service_state(session)) and state.fetched_at < too_old:
+    """Say which steps are behind with their work."""
+    session, state, problems = uow.session, inbox.service_state(uow.session), []
+    usual_gap = timedelta(seconds=state.usual_gap if state else 0)
+    patience = max(_POLLS * uow.settings.poll, _AT_LEAST, 3 * usual_gap)
+    too_old = uow.now - patience
+    if state and state.fetched_at < too_old:
         problems.append(say("The mailbox has not been read since {date}.", date=state.fetched_at))
+    if state and state.fetched_at > uow.now + patience:
+        problems.append(say("The clock has been set back. The next poll will mend the deadlines."))
     if (oldest := inbox.oldest_unhandled(session)) and oldest < too_old:
         problems.append(say("A mail from {date} is not handled yet.", date=oldest))
     if (oldest := outbox.backlog(session, uow.now)[1]) and oldest < too_old:
         problems.append(say("A mail has been waiting to go since {date}.", date=oldest))
+    if (bot := games.oldest_bot_question(session)) and bot.asked_at < too_old:
+        problems.append(
+            say("A bot in {id} has been thinking since {date}.", id=bot.game_id, date=bot.asked_at)
+        )
     return problems

@@ -67,6 +67,8 @@ def _audience(game: GameContext, event: HistoryEvent) -> list[Member]:
             return [game.moderator]
         case "missed" | "autopilot":
             return [member for member in others if member.moderates]
+        case "unreached":
+            return [member for member in others if member.moderates] or others
         case "nudged" | "resent":
             return others
         case "seat taken":

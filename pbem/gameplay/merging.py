@@ -13,7 +13,9 @@ def merge_into(uow: UnitOfWork, head: StoredNotification, member: Member) -> Non
     for queued in outbox.waiting_for(uow.session, member.id):
         if (later := queued.notification) is head or queued.claimed_by:
             continue
-        apart = any(o.consent_id or o.kind not in _RANK or o.address for o in (head, later))
+        apart = any(
+            o.consent_id or o.failure_id or o.kind not in _RANK or o.address for o in (head, later)
+        )
         if apart or (head.is_answer and later.is_answer):
             return
         if _RANK.index(later.kind) >= _RANK.index(head.kind):

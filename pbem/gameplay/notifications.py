@@ -45,6 +45,7 @@ def notify(
     stored = StoredNotification(
         created_at=uow.now,
         cause=uow.cause,
+        failure_id=uow.failure_id,
         kind=notification.kind,
         headline=to_json(notification.headline) if notification.headline else None,
         notes=to_json(notification.notes),
@@ -73,10 +74,12 @@ def write_again(uow: UnitOfWork, *mails: QueuedMail) -> None:
 def dequeue(uow: UnitOfWork, mail: QueuedMail) -> None:
     """Take a mail out of the queue. The address of a stranger or a forgotten person goes too."""
     uow.session.delete(mail)
-    if mail.notification.person_id is None:
+    if mail.notification.person_id is None and mail.notification.address != uow.settings.address:
         mail.notification.address = mail.notification.in_reply_to = None
         if logged := mail_log.by_id(uow.session, mail.id):
             logged.recipient = None
+        if failure := mail_log.failure(uow.session, mail.id):
+            failure.recipient, failure.reason = None, ""
 
 
 def tell_admins(uow: UnitOfWork, *notes: Phrase) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pbem.gameplay import attendance, health, lobby
 from pbem.gameplay.context import GameContext
 from pbem.language.phrase import Phrase, say
+from pbem.store import mail_log, outbox
+from pbem.store.models import Member
 
 
 def summary(game: GameContext) -> Phrase:
@@ -50,11 +52,11 @@ def moderator_status(game: GameContext) -> Iterator[Phrase]:
         until = uow.person(member).away_until
         if until and attendance.is_away(uow, member):
             yield say("{name} is away until {date}.", name=member.name, date=until)
-        elif member.seat is not None and attendance.has_left(uow, member):
+        elif member.seat is not None and attendance.has_left(uow, member) and not member.excused:
             yield say("{name} is on autopilot.", name=member.name)
     if watchers := [member.name for member in game.present if member.watches]:
         yield say("Watching: {names}.", names=watchers)
-    if dead := [m.name for m in game.members if m.bounces and m.state != "gone"]:
+    if dead := [m.name for m in game.members if m.state != "gone" and _is_unreached(game, m)]:
         yield say("Mail bounces for {names}.", names=dead)
     else:
         yield say("Nobody's mail bounces.")
@@ -62,7 +64,13 @@ def moderator_status(game: GameContext) -> Iterator[Phrase]:
 
 def _awaited(game: GameContext) -> Phrase:
     name, question = game.awaited.name, game.question_for(game.awaited)
-    if not question or not question.sent_at:
+    if question and question.undelivered and question.due_at:
+        return say(
+            "The question has not reached {name}. The game waits until {until} at most.",
+            name=name,
+            until=question.due_at,
+        )
+    if not question or not question.sent_at or question.undelivered:
         return say("The game is waiting for {name}.", name=name)
     if not question.due_at:
         return say(
@@ -74,3 +82,11 @@ def _awaited(game: GameContext) -> Phrase:
         since=question.sent_at,
         until=question.due_at,
     )
+
+
+def _is_unreached(game: GameContext, member: Member) -> bool:
+    session, question = game.uow.session, game.question_for(member)
+    is_refused = any(
+        mail_log.failure(session, m.id) for m in outbox.waiting_for(session, member.id)
+    )
+    return member.bounces or is_refused or bool(question and question.undelivered)

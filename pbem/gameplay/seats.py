@@ -25,7 +25,7 @@ def give(game: GameContext, old: Member, new: Member) -> list[HistoryEvent]:
     new.seat, new.state, new.plays, new.watches, new.told = old.seat, "joined", True, False, None
     new.asked_round = new.advised_round = new.misses = 0
     old.former_seat, old.seat = old.seat, None
-    old.plan, old.plays, old.autopilot = None, False, False
+    old.plan, old.plays, old.autopilot, old.excused = None, False, False, False
     write_again(uow, *outbox.waiting_for(uow.session, old.id))
     close_replace_requests(game, old)
     taken = HistoryEvent("seat taken", new.id, (old.id,))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pbem.mail import limits
+from pbem.mail.failures import blame
 from pbem.mail.headers import decode_words, message_ids
 from pbem.mail.marks import BANNER, find_tokens
 from pbem.mail.mime import Part, parse, parse_headers
@@ -14,6 +15,10 @@ _ENCLOSED = ("message/rfc822", "message/global")
 _READABLE = ("text/", "message/", "multipart/")  # a multipart whose parts cannot be found
 _LONGEST_SUBJECT = 2_000  # of a mail of ours, once encoded
 _ACTION = re.compile(r"^action:[ \t]*+(\w++)", re.IGNORECASE | re.MULTILINE)
+_LONGEST_EXPLANATION = 2_000
+_VERDICT = re.compile(
+    r"^(?:status|diagnostic-code):(.*+(?:\n[ \t].*+){0,10})", re.IGNORECASE | re.MULTILINE
+)
 _RETURNED_FIELD = re.compile(
     r"^[> \t]*+(?:x-original-|original-)?(message-id|subject):(.*+(?:\n[ \t].*+){0,5})",
     re.IGNORECASE | re.MULTILINE,
@@ -38,6 +43,7 @@ class Bounce:
     returned_ids: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
     failed_for_good: bool = False
+    explanation: str = ""
 
 
 def read_bounce(root: Part, subject: str) -> Bounce:
@@ -47,20 +53,28 @@ def read_bounce(root: Part, subject: str) -> Bounce:
     subjects = [value for name, value in fields if name == "subject"][: limits.PARENTS]
     decoded = [decode_words(value[:_LONGEST_SUBJECT]) for value in subjects]
     tokens = find_tokens("\n".join([*decoded, text]))
-    return Bounce(tuple(ids), tuple(tokens), _failed_for_good(root, subject, text))
+    # The returned mail holds players' words, which say nothing about its delivery.
+    explanation = " ".join(_RETURNED_MAIL.split(text, maxsplit=1)[0].split())
+    for_good = _failed_for_good(root, subject, explanation)
+    # A standard report is the server's own verdict. The text round it may list likely causes.
+    verdicts = [value for report in _reports(root) for value in _VERDICT.findall(report)]
+    if blame(verdict := " ".join(" ".join(verdicts).split())) == "doubt":
+        verdict = f"{verdict} {explanation}".strip()
+    return Bounce(tuple(ids), tuple(tokens), for_good, verdict[:_LONGEST_EXPLANATION])
 
 
 def actions(root: Part) -> set[str]:
     """Return what a standard notice (RFC 3464) says was done: failed, delayed and so on."""
-    reports = (_text(part) for part in root.parts() if part.media_type in STATUS_TYPES)
-    return {action.lower() for report in reports for action in _ACTION.findall(report)}
+    return {action.lower() for report in _reports(root) for action in _ACTION.findall(report)}
 
 
-def _failed_for_good(root: Part, subject: str, text: str) -> bool:
+def _reports(root: Part) -> list[str]:
+    return [_text(part) for part in root.parts() if part.media_type in STATUS_TYPES]
+
+
+def _failed_for_good(root: Part, subject: str, explanation: str) -> bool:
     if done := actions(root):
         return not done.isdisjoint({"failed", "expired"})
-    # The returned mail holds players' words, which say nothing about its delivery.
-    explanation = " ".join(_RETURNED_MAIL.split(text, maxsplit=1)[0].split())
     return not (_DELAY_SUBJECT.search(subject) or _DELAY_TEXT.search(explanation))
 
 

@@ -36,6 +36,7 @@ class Mail:
     fingerprint: str  # the same for a mail delivered twice
     authentication: tuple[str, ...]  # Authentication-Results, topmost first
     failed_for_good: bool  # a bounce, and not a warning of delay
+    explanation: str  # a bounce's, of why
     body: Body = field(repr=False)
 
 
@@ -76,6 +77,7 @@ def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
         fingerprint=fingerprint,
         authentication=tuple(root.get_all("authentication-results", [])),
         failed_for_good=notice.failed_for_good,
+        explanation=notice.explanation,
         body=body,
     )
 

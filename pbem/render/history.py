@@ -41,6 +41,11 @@ SENTENCES = {
     "autopilot": say(
         "{name} has missed two deadlines in a row, and is on autopilot.", name="about"
     ),
+    "unreached": say(
+        "Our mail does not reach {name}, so the advisor plays that seat for now. This does not"
+        " count as a missed deadline.",
+        name="about",
+    ),
     "resigned": say("{name} resigns.", name="by"),
     "replace asked": say(
         "{name} wants another player in the seat of {old}.", name="by", old="about"

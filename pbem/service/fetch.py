@@ -1,14 +1,14 @@
 """From the mailbox into the inbox table."""
 
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from pbem.gameplay import deadlines, restoring
+from pbem.gameplay import deadlines, outages, restoring
 from pbem.gameplay.context import UnitOfWork
 from pbem.service.broken import check_games
 from pbem.service.identify import game_named_by
 from pbem.service.service import Service
-from pbem.store import inbox
+from pbem.store import inbox, timestamps
 from pbem.store.database import add
 from pbem.store.models import FolderCursor, Incoming, ServiceState
 from pbem.transport.base import Arrival, Batch, Cursor
@@ -16,6 +16,7 @@ from pbem.transport.base import Arrival, Batch, Cursor
 log = logging.getLogger("pbem")
 
 _POLLS_TO_DOWNTIME = 3
+_LONGEST_USUAL_GAP = timedelta(hours=2)
 
 
 def fetch(service: Service) -> None:
@@ -27,11 +28,22 @@ def fetch(service: Service) -> None:
 
 
 def _note_fetch(uow: UnitOfWork, began: datetime) -> None:
+    """Note the fetch, and move the deadlines for downtime, an outage, or a clock set back."""
     state = inbox.service_state(uow.session) or add(uow.session, ServiceState(fetched_at=began))
-    if began - state.fetched_at > _POLLS_TO_DOWNTIME * uow.settings.poll:
-        deadlines.make_up_for(uow, state.fetched_at, began)
-        log.info("No mail was fetched for %s, so the deadlines move.", began - state.fetched_at)
-    state.fetched_at = began
+    gap, poll = began - state.fetched_at, uow.settings.poll
+    # Cron may start us less often than `poll` says.
+    if gap > _POLLS_TO_DOWNTIME * max(poll, timedelta(seconds=state.usual_gap)):
+        until = min(began, state.outage_since or began)  # `hold` counts the rest
+        if until > state.fetched_at:
+            deadlines.make_up_for(uow, state.fetched_at, until)
+        log.info("No mail was fetched for %s, so the deadlines move.", gap)
+    elif gap < -poll:
+        timestamps.move_back(uow.session, uow.now, -gap)
+        deadlines.pull_back(uow, -gap)
+        log.warning("The clock has been set back by %s. The deadlines are mended.", -gap)
+    outages.hold(uow, state)
+    seconds = gap.total_seconds() if timedelta() < gap <= _LONGEST_USUAL_GAP else 0
+    state.fetched_at, state.last_gap, state.usual_gap = began, seconds, min(seconds, state.last_gap)
 
 
 def _read_folders(service: Service) -> None:

@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 
-from pbem.gameplay.bounces import bounced
+from pbem.gameplay import delivery
 from pbem.gameplay.context import BrokenGame, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify, tell_admins
 from pbem.language.phrase import say
@@ -58,8 +58,7 @@ def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
     if inbox.has_seen(session, mail.fingerprint):
         return "copy"
     if mail.kind == "bounce":
-        if mail.failed_for_good and (returned := returned_mail(session, mail)):
-            bounced(uow, returned)
+        _note_bounce(uow, mail)
         return "bounce"
     # Some clients mark the mail of their "unsubscribe" button as automatic.
     is_wanted = mail.kind == "human" or untagged(mail.subject) == UNSUBSCRIBE
@@ -77,6 +76,17 @@ def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
         warn_of_failed_check(uow, identity, mail.sender.address)
         return "forged"
     return reply_to(uow, incoming, mail, identity)
+
+
+def _note_bounce(uow: UnitOfWork, bounce: Mail) -> None:
+    returned = returned_mail(uow.session, bounce)
+    if not returned or returned.bounced:
+        return
+    if bounce.failed_for_good:
+        returned.sent_at = returned.sent_at or uow.now  # its sender may not have noted that yet
+        delivery.failed(uow, returned, bounce.explanation, for_good=True)
+    elif returned.sent_at:
+        delivery.delayed(uow, returned)
 
 
 def _set_aside(service: Service, incoming_id: int, mail: Mail | None) -> None:

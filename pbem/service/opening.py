@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pbem.mail.limits import MAIL_BYTES
+from pbem.service.searching import LONGEST_SEARCH
 from pbem.service.service import Service
 from pbem.settings import Settings, SettingsError
 from pbem.store.opening import open_database
@@ -16,7 +17,8 @@ def open_service(settings: Settings, *, make: bool = True, upgrade: bool = True)
         raise SettingsError("The settings need an [imap] and an [smtp] table, each with its host.")
     mailbox = ImapMailbox(settings.imap, MAIL_BYTES)
     database = open_database(settings.database, settings.poll, make=make, upgrade=upgrade)
-    return Service(settings, database, mailbox, SmtpSender(settings.smtp, settings.address))
+    sender = SmtpSender(settings.smtp, settings.address)
+    return Service(settings, database, mailbox, sender, search_timeout=LONGEST_SEARCH)
 
 
 def open_local_service(settings: Settings, maildirs: Path) -> Service:

@@ -11,7 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from pbem.service.outage import where_it_failed
 from pbem.service.passes import run_step
 from pbem.service.service import Service
-from pbem.service.think import has_thinking_to_do, new_thinker
+from pbem.service.think import has_thinking_to_do
 
 log = logging.getLogger("pbem")
 
@@ -78,7 +78,6 @@ def run_until_stopped(service: Service) -> None:
     jobs, poll = _Jobs(service, scheduler), service.settings.poll.total_seconds()
     for name in _Jobs.NAMES:
         scheduler.add_job(getattr(jobs, name), "interval", seconds=poll, id=name, executor=name)
-    service.thinker = new_thinker()
     scheduler.start()
     # Not on this thread: a signal that sets `stopping` just as a `wait` begins would deadlock.
     watch = Thread(target=jobs.watch_the_clock, daemon=True)
@@ -93,4 +92,3 @@ def run_until_stopped(service: Service) -> None:
         for name in _Jobs.NAMES:
             scheduler.remove_executor(name)  # waits for the mail in hand
         scheduler.shutdown()
-        service.thinker.shutdown()

@@ -3,8 +3,7 @@
 import logging
 from datetime import timedelta
 
-from pbem.gameplay import deadlines
-from pbem.gameplay.bounces import bounced
+from pbem.gameplay import delivery, outages
 from pbem.gameplay.context import BrokenGame, UnitOfWork
 from pbem.gameplay.drafting import Draft, draft, is_stale
 from pbem.gameplay.notifications import dequeue, tell_admins
@@ -14,21 +13,46 @@ from pbem.render.mails import render
 from pbem.service import budget
 from pbem.service.outage import where_it_failed
 from pbem.service.service import Service
-from pbem.store import games, mail_log, outbox
+from pbem.store import games, inbox, mail_log, outbox
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import LoggedMail, QueuedMail
-from pbem.transport.base import RecipientRefused
+from pbem.transport.base import RecipientRefused, ServerTrouble
 
 log = logging.getLogger("pbem")
 
-_LONGEST_WAIT = timedelta(hours=1)
 _FAULT_WAITS = timedelta(hours=12)  # for a mended version, with its game standing still
-_GIVE_UP_AFTER = timedelta(days=4)  # as mail servers do
 
 
 def send(service: Service) -> None:
+    """Send what is due, then weigh the failures, and send what follows from them."""
+    try:
+        _send_all(service)
+        while _review_failures(service) and _send_all(service):
+            pass
+    except ServerTrouble as trouble:
+        with service.transaction() as uow:
+            if state := inbox.service_state(uow.session):
+                outages.begin(uow, state, uow.now, str(trouble))
+        raise
+
+
+def _send_all(service: Service) -> bool:
+    """Return whether any mail was due."""
+    any_due = False
     while not service.stopping.is_set() and _send_oldest(service):
-        pass
+        any_due = True
+    return any_due
+
+
+def _review_failures(service: Service) -> bool:
+    """Return whether there was anything to weigh."""
+    with service.database.alone("failures") as alone, service.transaction() as uow:
+        state = inbox.service_state(uow.session)
+        new = mail_log.new_failures(uow.session)
+        if not alone or not state or not (new or state.outage_since) or service.stopping.is_set():
+            return False
+        outages.review(uow, state, new)
+        return True
 
 
 def _send_oldest(service: Service) -> bool:
@@ -123,49 +147,23 @@ def _hand_over(
         queued, written = outbox.queued(uow.session, mail_id), mail_log.by_id(uow.session, mail_id)
         if not queued or not written:
             return  # its recipient has been forgotten meanwhile
-        # Refused or not, so that a dead address stalls nothing.
-        if written.shown_question_id:
-            deadlines.start(uow, games.question(uow.session, written.shown_question_id))
-        if refusal:
-            _refused(uow, queued, written, refusal)
-        else:
-            _sent(uow, queued, written)
-
-
-def _sent(uow: UnitOfWork, queued: QueuedMail, written: LoggedMail) -> None:
-    written.sent_at = uow.now
-    if queued.member_id is not None and written.moves_told is not None:
-        games.member(uow.session, queued.member_id).told = written.moves_told
-    if queued.member_id is not None and written.talk_told is not None:
-        games.member(uow.session, queued.member_id).heard = written.talk_told
-    log.info("%s: sent", _label(queued))
-    dequeue(uow, queued)
-
-
-def _refused(
-    uow: UnitOfWork, queued: QueuedMail, written: LoggedMail, refusal: RecipientRefused
-) -> None:
-    is_old = uow.now - queued.notification.created_at > _GIVE_UP_AFTER
-    if refusal.for_good or (queued.tries and is_old):
-        log.warning("%s is given up: %s", _label(queued), refusal)
+        if refusal and not written.bounced:
+            if not queued.tries:
+                log.warning("%s is refused: %s", _label(queued), refusal)
+            delivery.postpone(
+                uow, queued, delivery.failed(uow, written, str(refusal), refusal.for_good)
+            )
+            return
+        if not written.bounced:  # a bounce can overtake this transaction
+            delivery.accepted(uow, written)
+        log.info("%s: sent", _label(queued))
         dequeue(uow, queued)
-        bounced(uow, written)
-        return
-    if not queued.tries:
-        log.warning("%s will be retried: %s", _label(queued), refusal)
-    _postpone(uow, queued)
 
 
 def _label(queued: QueuedMail) -> str:
     """Name a mail in the log, so that a search for `in-12` finds all that followed from a reply."""
     cause = queued.notification.cause
     return f"in-{cause} out-{queued.id}" if cause else f"out-{queued.id}"
-
-
-def _postpone(uow: UnitOfWork, queued: QueuedMail) -> None:
-    wait = uow.settings.poll * 2 ** min(queued.tries, 20)
-    queued.next_try = uow.now + min(wait, _LONGEST_WAIT)
-    queued.tries, queued.claimed_by = queued.tries + 1, None
 
 
 def _postpone_faulty(service: Service, mail_id: int) -> None:
@@ -176,7 +174,7 @@ def _postpone_faulty(service: Service, mail_id: int) -> None:
         if not queued.tries and queued.member_id is not None:
             note = say("The mail out-{id} cannot be written. The log says why.", id=mail_id)
             tell_admins(uow, note)
-        _postpone(uow, queued)
+        delivery.postpone(uow, queued)
         is_old = uow.now - queued.notification.created_at > _FAULT_WAITS
         if queued.tries > 1 and queued.member_id and is_old:
             _keep_only_questions(uow, queued.member_id)

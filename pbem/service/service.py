@@ -2,10 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from random import Random, SystemRandom
 
 from pbem.gameplay.context import UnitOfWork
@@ -27,7 +26,7 @@ class Service:
     sender: Sender
     clock: Callable[[], datetime] = _now
     rng: Random = field(default_factory=SystemRandom)
-    thinker: Executor | None = None  # where hard bots search; None: in this process
+    search_timeout: timedelta | None = None  # for hard bots; None: they search in this process
     is_reader: bool = False  # of the mailbox, among the processes that share the database
     stopping: threading.Event = field(default_factory=threading.Event)
 

@@ -1,14 +1,12 @@
 """Reminders, deadlines, and games whose time has come."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from pbem.gameplay import deadlines
 from pbem.gameplay.advance import advance
 from pbem.gameplay.context import UnitOfWork
 from pbem.service.service import Service
 from pbem.store import games, inbox
-
-_SECOND = timedelta(seconds=1)
 
 
 def sweep(service: Service) -> None:
@@ -36,7 +34,6 @@ def _sweep_one(service: Service) -> bool:
 def _horizon(uow: UnitOfWork) -> datetime | None:
     """Return the time up to which all mail is handled, so that a reply in time counts first."""
     state = inbox.service_state(uow.session)
-    if not state or state.is_copy:
+    if not state or state.is_copy or state.outage_since:
         return None
-    unhandled = inbox.oldest_unhandled(uow.session)
-    return min(state.fetched_at, unhandled - _SECOND) if unhandled else state.fetched_at
+    return inbox.handled_until(uow.session, state)

@@ -1,15 +1,11 @@
 """A hard bot answers its question as a person does: outside any transaction, and by its id."""
 
 import logging
-import multiprocessing
-import os
-import signal
-import threading
-from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
 from pbem.gameplay.advance import advance
 from pbem.service.outage import where_it_failed
+from pbem.service.searching import in_own_process
 from pbem.service.service import Service
 from pbem.store import games
 from pbem.store.database import DatabaseTrouble
@@ -51,31 +47,9 @@ def think(service: Service) -> None:
 
 def _search(service: Service, level: str, view: View, chance: Random) -> Move:
     try:
-        if service.thinker:
-            return service.thinker.submit(BOTS[level], view, chance).result()
-        return BOTS[level](view, chance)
+        if service.search_timeout is None:
+            return BOTS[level](view, chance)
+        return in_own_process(BOTS[level], view, chance, service.search_timeout)
     except Exception as error:
         log.error("A bot could not think, so the advisor moves: %s", where_it_failed(error))
-        if service.thinker:
-            service.thinker.shutdown(wait=False)
-            service.thinker = new_thinker()
         return BOTS["normal"](view, chance)
-
-
-def new_thinker() -> ProcessPoolExecutor:
-    """Return the pool in which hard bots search. Its process starts with the first search."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent)
-
-
-def _end_with_parent() -> None:
-    """Make the search process ignore signals, and end when the service's process does."""
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.SIG_IGN)
-
-    def die_with_it() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(0)
-
-    threading.Thread(target=die_with_it, daemon=True).start()

@@ -39,10 +39,17 @@ def tidy(service: Service) -> None:
 
 
 def _is_due(uow: UnitOfWork, last: datetime | None, every: timedelta) -> bool:
-    return last is None or uow.now >= last + every
+    return last is None or not last <= uow.now < last + every
 
 
 def _alert(uow: UnitOfWork, state: ServiceState) -> None:
+    """Tell the admins what is wrong, once a day, and of an outage just once."""
+    if state.outage_since:
+        is_told = state.alerted_at and state.alerted_at >= state.outage_since
+        if not is_told and state.held_until != state.outage_since:  # it is more than a blip
+            state.alerted_at = uow.now
+            tell_admins(uow, *health.outage(state))
+        return
     if not _is_due(uow, state.alerted_at, _ALERT_EVERY):
         return
     _, waiting_since = outbox.backlog(uow.session, uow.now)

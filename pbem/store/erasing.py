@@ -9,6 +9,7 @@ from sqlmodel import Session, col, delete, or_, select, update
 from pbem.store.models import (
     Address,
     Consent,
+    Failure,
     Incoming,
     LoggedMail,
     Member,
@@ -61,6 +62,7 @@ def erase(session: Session, person: Person, consent_ids: Sequence[int]) -> None:
     session.exec(update(Member).where(col(Member.person_id) == person.id).values(person_id=None))
     session.exec(update(Token).where(_holds(theirs, Token.meant)).values(meant=[]))
     session.exec(delete(StoredNotification).where(col(StoredNotification.address).in_(theirs)))
+    session.exec(delete(Failure).where(_holds(theirs, Failure.recipient, Failure.reason)))
     for table in (StoredNotification, Token):
         session.exec(delete(table).where(col(table.consent_id).in_(consent_ids)))
     session.exec(delete(Consent).where(col(Consent.id).in_(consent_ids)))

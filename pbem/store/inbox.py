@@ -1,7 +1,7 @@
 """Fetched mail, and how far each folder has been read."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 
 from sqlalchemy import bindparam
@@ -40,6 +40,14 @@ def oldest_unhandled(session: Session) -> datetime | None:
     return session.exec(
         select(func.min(Incoming.arrived_at)).where(Incoming.outcome == "new")
     ).one()
+
+
+def handled_until(session: Session, state: ServiceState) -> datetime:
+    """Return the time up to which all mail that has arrived is handled."""
+    unhandled = oldest_unhandled(session)
+    return (
+        min(state.fetched_at, unhandled - timedelta(seconds=1)) if unhandled else state.fetched_at
+    )
 
 
 def still_in_mailbox(session: Session, most: int) -> list[tuple[int, str | None, str | None]]:

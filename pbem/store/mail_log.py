@@ -1,4 +1,4 @@
-"""The mails that have been written, and which of them have gone."""
+"""The mails that have been written, which of them have gone, and which have failed."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,7 +7,7 @@ from sqlalchemy import Integer, bindparam
 from sqlmodel import Session, col, func, select
 
 from pbem.store.database import find
-from pbem.store.models import LoggedMail, StoredNotification
+from pbem.store.models import Failure, LoggedMail, StoredNotification
 
 
 def by_id(session: Session, mail_id: int) -> LoggedMail | None:
@@ -55,3 +55,44 @@ def has_kind(session: Session, member_id: int, kind: str, since: datetime) -> bo
     query = select(LoggedMail.id).join(StoredNotification).where(col(LoggedMail.sent_at) > since)
     query = query.where(StoredNotification.member_id == member_id, StoredNotification.kind == kind)
     return session.exec(query.limit(1)).first() is not None
+
+
+_ACCEPTED = col(LoggedMail.sent_at).is_not(None) & ~col(LoggedMail.bounced)
+
+
+def last_success(
+    session: Session, until: datetime, *, to: str | None = None, but: str | None = None
+) -> LoggedMail | None:
+    """Return the last mail that was accepted by then and has not bounced."""
+    query = select(LoggedMail).where(_ACCEPTED, col(LoggedMail.sent_at) <= until)
+    recipient = col(LoggedMail.recipient)
+    query = query.where(recipient == to if to else recipient.is_distinct_from(but))
+    newest_first = col(LoggedMail.sent_at).desc(), col(LoggedMail.id).desc()
+    return session.exec(query.order_by(*newest_first).limit(1)).first()
+
+
+def delivered_with(session: Session, question_id: str, since: datetime) -> list[int]:
+    """Return the ids of the mails that have shown a question since then, and have not bounced."""
+    query = select(LoggedMail.id).where(LoggedMail.shown_question_id == question_id, _ACCEPTED)
+    return list(session.exec(query.where(col(LoggedMail.sent_at) >= since)))
+
+
+def failure(session: Session, mail_id: int) -> Failure | None:
+    return find(session, Failure, mail_id)
+
+
+def new_failures(session: Session) -> list[Failure]:
+    return list(session.exec(select(Failure).where(Failure.is_new).order_by(col(Failure.id))))
+
+
+def failures(session: Session, since: datetime, settled: datetime) -> list[Failure]:
+    """Return the failures tried since then, but for those whose mail had gone by `settled`."""
+    has_gone = _ACCEPTED & (col(LoggedMail.sent_at) <= settled)
+    query = select(Failure).join(LoggedMail, col(LoggedMail.id) == Failure.id)
+    query = query.where(Failure.tried_at >= since, ~has_gone)
+    return list(session.exec(query.order_by(col(Failure.since), col(Failure.id))))
+
+
+def last_failure(session: Session, recipient: str) -> Failure | None:
+    query = select(Failure).where(Failure.recipient == recipient)
+    return session.exec(query.order_by(col(Failure.tried_at).desc()).limit(1)).first()

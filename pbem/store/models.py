@@ -6,6 +6,8 @@ from typing import Any, Literal
 from sqlalchemy import JSON, Index, LargeBinary
 from sqlmodel import AutoString, Field, Relationship, SQLModel
 
+from pbem.mail.failures import Blame
+
 # SQLite can alter a constraint only if it has a name.
 SQLModel.metadata.naming_convention = {
     "ix": "ix_%(column_0_label)s",
@@ -119,6 +121,7 @@ class Member(SQLModel, table=True):
     advised_round: int = 0  # the last that the advisor was to play to its end
     misses: int = 0  # deadlines in a row
     autopilot: bool = False
+    excused: bool = False  # mail does not reach them, so the game has stopped waiting
 
 
 class JournalEntry(SQLModel, table=True):
@@ -180,6 +183,8 @@ class Question(SQLModel, table=True):
     remind_at: datetime | None = None
     due_at: datetime | None = None
     overdue: bool = False
+    undelivered: bool = False  # every mail that asks it has failed
+    give_up_at: datetime | None = None  # its deadline for as long as it is undelivered
     next_look: datetime | None = Field(default=None, index=True)  # for the sweep
 
     __table_args__ = (
@@ -231,6 +236,12 @@ class ServiceState(SQLModel, table=True):
     tidied_at: datetime | None = None
     pruned_at: datetime | None = None
     alerted_at: datetime | None = None
+    last_gap: float = 0  # seconds between the last two fetches
+    usual_gap: float = 0  # the shorter of the last two gaps, such as cron's interval
+    outage_since: datetime | None = None  # while our mail fails, whoever it is for
+    outage_reason: str | None = None
+    outage_ended_at: datetime | None = None
+    held_until: datetime | None = None  # how much of the outage the deadlines have been moved by
 
 
 class FolderCursor(SQLModel, table=True):
@@ -290,6 +301,7 @@ class StoredNotification(SQLModel, table=True):
     is_answer: bool = False  # to a mail of theirs
     in_reply_to: str | None = None
     answered_token: str | None = None  # which that mail had
+    failure_id: int | None = None  # the failed mail that it reports; it is withdrawn in an outage
 
 
 class QueuedMail(SQLModel, table=True):
@@ -325,4 +337,24 @@ class LoggedMail(SQLModel, table=True):
     sent_at: datetime | None = Field(default=None, index=True)
     moves_told: int | None = None  # Member.told, once it is sent
     talk_told: int | None = None  # and Member.heard
-    shown_question_id: str | None = None  # whose clock it may start
+    moves_before: int | None = None  # those two as they were, in case it must be sent again
+    talk_before: int = 0
+    shown_question_id: str | None = Field(default=None, index=True)  # whose clock it may start
+    bounced: bool = False
+
+
+class Failure(SQLModel, table=True):
+    """Why a mail was refused or has bounced. The row stays if a later try succeeds."""
+
+    __tablename__ = "mail_failure"
+
+    id: int = Field(foreign_key="notification.id", ondelete="CASCADE", primary_key=True)
+    recipient: str | None = Field(index=True)
+    since: datetime = Field(index=True)  # the first try that failed
+    tried_at: datetime  # the last
+    reason: str  # the server's words
+    blame: Blame = Field(sa_type=AutoString)
+    for_good: bool
+    is_bounce: bool  # or else a refusal
+    is_new: bool = Field(default=True, index=True)  # it has not been weighed yet
+    has_verdict: bool = False  # it has been put down to its recipient

@@ -12,9 +12,9 @@ from pbem.store.database import Database, add, find, get
 from pbem.store.models import QueuedMail, StoredNotification
 
 
-def enqueue(session: Session, notification: StoredNotification, at: datetime) -> None:
+def enqueue(session: Session, notification: StoredNotification, at: datetime) -> QueuedMail:
     queued = QueuedMail(notification=notification, member_id=notification.member_id, next_try=at)
-    add(session, queued)
+    return add(session, queued)
 
 
 def notification(session: Session, mail_id: int) -> StoredNotification:
@@ -102,3 +102,29 @@ def backlog(session: Session, now: datetime) -> tuple[int, datetime | None]:
     """Return how many mails wait for the server, not for their recipient, and since when."""
     query = select(func.count(), func.min(QueuedMail.next_try))
     return session.exec(query.where(QueuedMail.next_try <= now, ~_is_held_up())).one()
+
+
+def tried(session: Session) -> list[QueuedMail]:
+    """Return the mails that wait for a retry."""
+    return list(session.exec(select(QueuedMail).where(QueuedMail.tries > 0)))
+
+
+def last_retry(session: Session) -> datetime | None:
+    return session.exec(select(func.max(QueuedMail.next_try)).where(QueuedMail.tries > 0)).one()
+
+
+def is_empty(session: Session) -> bool:
+    return session.exec(select(QueuedMail.id).limit(1)).first() is None
+
+
+def reports_of(session: Session, failure_id: int) -> list[StoredNotification]:
+    mail = StoredNotification
+    return list(
+        session.exec(select(mail).where(mail.id > failure_id, mail.failure_id == failure_id))
+    )
+
+
+def has_mail_to(session: Session, address: str, after_id: int, since: datetime) -> bool:
+    mail = StoredNotification
+    query = select(mail.id).where(mail.id > after_id, mail.address == address)
+    return session.exec(query.where(mail.created_at >= since).limit(1)).first() is not None

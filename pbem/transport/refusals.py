@@ -7,6 +7,8 @@ refusal counts as a passing one of this mail, which is then neither lost nor in 
 import re
 from enum import Enum, auto
 
+from pbem.mail.failures import OUR_STATUSES, OUR_WORDS, RECIPIENT_STATUSES, plain_words
+
 
 class Stage(Enum):
     SENDER = auto()
@@ -22,42 +24,26 @@ class Verdict(Enum):
 
 # A status is RFC 3463's without its class: "1.1" stands for 4.1.1 and 5.1.1.
 _STATUS = re.compile(r"\s*#?[245]\.(\d{1,3}\.\d{1,3})\b")
-_ADDRESS = re.compile(r"\S*@\S*")
-
 _OUR_CODES = {421, 432, 530, 534, 535, 538}
-_OUR_STATUSES = {
-    *("4.5", "1.90"),  # the daily quotas of Gmail and Microsoft 365
-    *("1.7", "1.8", "7.27", "7.60", "2.252"),  # we may not send from this address
-    *("7.8", "7.9", "7.11", "7.14", "7.57", "7.139"),  # the login
-    *("7.26", "7.28", "7.705", "7.708", "7.750"),  # our domain or network is blocked
-}
-_OUR_WORDS = re.compile(
-    r"(sending|sender|daily|hourly|submission|relay)[ a-z]{0,20}(limit|quota)"
-    r"|rate.?limit|too many (messages|e?mails)|max e?mails per"
-    r"|sender (address )?(is )?(rejected|refused|denied|blocked|not allowed|verify failed)"
-    r"|client host rejected|authentication (is )?required|not authenticated"
-    r"|quotaexceededexception|sendasdenied|outboundspam"
-)
 _RELAY_WORDS = re.compile(r"\brelay")
 
-_RECIPIENT_STATUSES = {"1.1", "1.2", "1.3", "1.6", "1.10", "2.1"}
 _TOO_BIG_STATUSES = {"2.3", "3.4"}
 _TOO_BIG_WORDS = re.compile(r"message size|too (big|large)")
 _CONTENT_WORDS = re.compile(r"content|virus|attachment")
-_POLICY_WORDS = re.compile(r"block|policy|spam|blacklist|reputation|relay|limit")
+_POLICY_WORDS = re.compile(r"block|policy|spam|blacklist|reputation|relay|limit|try again|throttl")
 
 
 def judge(stage: Stage, code: int, reply: str, *, logged_in: bool) -> Verdict:
     status = found[1] if (found := _STATUS.match(reply)) else ""
-    words = _ADDRESS.sub("", reply.lower())  # an echoed address must not sway the verdict
+    words = plain_words(reply)
     permanent = 500 <= code < 600
-    if code in _OUR_CODES or status in _OUR_STATUSES:
+    if code in _OUR_CODES or status in OUR_STATUSES:
         return Verdict.US
     if permanent and (status in _TOO_BIG_STATUSES or _TOO_BIG_WORDS.search(words)):
         return Verdict.FOR_GOOD
     if stage is Stage.SENDER:
         return Verdict.US
-    if status not in _RECIPIENT_STATUSES and _blames_us(words, logged_in):
+    if status not in RECIPIENT_STATUSES and _blames_us(words, logged_in):
         return Verdict.US
     if permanent and _blames_the_mail(stage, code, status, words):
         return Verdict.FOR_GOOD
@@ -66,11 +52,11 @@ def judge(stage: Stage, code: int, reply: str, *, logged_in: bool) -> Verdict:
 
 def _blames_us(words: str, logged_in: bool) -> bool:
     # After a login, "relay denied" may be about one recipient's domain.
-    return bool(_OUR_WORDS.search(words) or (not logged_in and _RELAY_WORDS.search(words)))
+    return bool(OUR_WORDS.search(words) or (not logged_in and _RELAY_WORDS.search(words)))
 
 
 def _blames_the_mail(stage: Stage, code: int, status: str, words: str) -> bool:
-    if status in _RECIPIENT_STATUSES or (stage is Stage.MESSAGE and _CONTENT_WORDS.search(words)):
+    if status in RECIPIENT_STATUSES or (stage is Stage.MESSAGE and _CONTENT_WORDS.search(words)):
         return True
     if _POLICY_WORDS.search(words) or status.startswith(("3.", "7.")):
         return False

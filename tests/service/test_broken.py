@@ -5,8 +5,6 @@ from contextlib import closing
 import pytest
 from sqlalchemy import text
 
-from pbem.gameplay import health
-from pbem.render.translator import Translator
 from pbem.service.shell import carry_out_for_admin
 from pbem.store.backup import back_up, restore
 from pbem.store.opening import connect
@@ -20,11 +18,6 @@ def edit_first_move(club, move):
     club.faults_expected = True
 
 
-def problems(club):
-    with club.service.transaction() as uow:
-        return " ".join(map(Translator(), health.check(uow).problems))
-
-
 @pytest.fixture(params=["raid G2", "nonsense"])
 def broken(table, request):
     table.play("take", "load oil").quiet()
@@ -35,12 +28,12 @@ def broken(table, request):
 def test_everybody_is_told_once_and_the_game_can_be_closed(broken):
     assert broken.bob.reply("take")[-1].kind == "error"
     assert broken.news() == {name: ["notice"] for name in ("Ann", "Cat", "Dan", "Admin")}
-    assert broken.game_id in problems(broken) and broken.game_id in broken.admin.last.text
+    assert broken.game_id in broken.problems and broken.game_id in broken.admin.last.text
     broken.live(hours=1)
     broken.wait(days=3)
     assert broken.news() == {}
     broken.ann.reply("end game")
-    assert broken.stored_game.state == "closed" and problems(broken) == ""
+    assert broken.stored_game.state == "closed" and broken.problems == ""
     assert broken.cat.new()[0].kind == "notice"
 
 
@@ -71,7 +64,7 @@ def test_once_mended_it_goes_on(broken):
     broken.ann.expect_refusal("resume")
     edit_first_move(broken, "take shipowner")
     broken.ann.reply("resume")
-    assert broken.play("take").moves[-1] == "take insurer" and problems(broken) == ""
+    assert broken.play("take").moves[-1] == "take insurer" and broken.problems == ""
 
 
 def test_a_deadline_finds_it_and_other_games_deadlines_still_pass(make_club):
@@ -79,14 +72,14 @@ def test_a_deadline_finds_it_and_other_games_deadlines_still_pass(make_club):
     first = club.game_id
     edit_first_move(club, "raid G2")
     club.start().live(hours=26)
-    assert club.moves and first in problems(club)
+    assert club.moves and first in club.problems
 
 
 def test_a_damaged_plan_breaks_only_its_game(table):
     table.look(lambda game: setattr(game.seated[1], "plan", {"lines": 3}))
     table.faults_expected = True
     table.ann.reply("pass")
-    assert table.game_id in problems(table) and table.moves == []
+    assert table.game_id in table.problems and table.moves == []
 
 
 def test_other_games_bots_still_think(club, monkeypatch):
@@ -111,7 +104,7 @@ def test_mail_is_fetched_after_a_restore(broken, new_database, tmp_path):
     broken.restart()
     broken.wait(minutes=1)
     assert "end game" in broken.bob.last.quoted
-    assert broken.ann.write("help") and broken.game_id in problems(broken)
+    assert broken.ann.write("help") and broken.game_id in broken.problems
 
 
 def test_resume_is_refused_while_the_game_cannot_be_advanced(table):

@@ -5,18 +5,7 @@ from random import Random
 import pytest
 
 from pbem.transport.base import RecipientRefused
-
-
-def bounce_of(mail, status="5.1.1", action="failed"):
-    head = (
-        "From: MAILER-DAEMON@players.test\r\nReturn-Path: <>\r\nSubject: Undelivered Mail\r\n"
-        f"Message-ID: <{id(mail)}.{action}@players.test>\r\n"
-        "Content-Type: multipart/report; report-type=delivery-status; boundary=b\r\n\r\n"
-        "--b\r\n\r\nSorry.\r\n--b\r\nContent-Type: message/delivery-status\r\n\r\n"
-        f"Reporting-MTA: dns; players.test\r\n\r\nFinal-Recipient: rfc822; {mail.head['To']}\r\n"
-        f"Action: {action}\r\nStatus: {status}\r\n\r\n--b\r\nContent-Type: message/rfc822\r\n\r\n"
-    )
-    return head.encode() + mail.raw + b"\r\n--b--\r\n"
+from tests.service.failing import bounce_of
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,6 @@ def test_the_scheduler_does_not_wait_for_the_clock_to_catch_up(monkeypatch):
         scheduler, "run_step", lambda _, step: step == "fetch" and fetches.release()
     )
     monkeypatch.setattr(scheduler, "has_thinking_to_do", lambda _: False)
-    monkeypatch.setattr(scheduler, "new_thinker", ThreadPoolExecutor)
     settings = SimpleNamespace(poll=timedelta(seconds=0.02))
     service = SimpleNamespace(settings=settings, stopping=Event(), is_reader=False)
     with ThreadPoolExecutor(1) as thread:
