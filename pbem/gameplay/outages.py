@@ -27,7 +27,7 @@ _EVER = datetime(2000, 1, 1, tzinfo=UTC)
 
 def review(uow: UnitOfWork, state: ServiceState, new: list[Failure]) -> None:
     """Weigh the failures: begin or end an outage, or else judge each new one by itself."""
-    settled = _settled(uow, state)
+    settled = _settled(uow, state, new)
     suspects = _suspects(uow, state, settled)
     was_out = state.outage_since is not None
     if _weight(uow, suspects) >= _ENOUGH and not (
@@ -58,9 +58,11 @@ def review(uow: UnitOfWork, state: ServiceState, new: list[Failure]) -> None:
         _send_test_mail(uow, suspects)
 
 
-def _settled(uow: UnitOfWork, state: ServiceState) -> datetime:
+def _settled(uow: UnitOfWork, state: ServiceState, new: list[Failure]) -> datetime:
     """Return up to when an accepted mail counts as a success. After bounces, that takes a while."""
-    recent = mail_log.failures(uow.session, state.outage_since, _EVER) if state.outage_since else []
+    recent = [failure for failure in new if failure.blame == "us"]
+    if state.outage_since:
+        recent = mail_log.failures(uow.session, state.outage_since, _EVER)
     if not any(failure.is_bounce and failure.blame != "address" for failure in recent):
         return uow.now
     wait = min(_BOUNCE_POLLS * uow.settings.poll, _LONGEST_BOUNCE)

@@ -26,6 +26,7 @@ _FAULT_WAITS = timedelta(hours=12)  # for a mended version, with its game standi
 def send(service: Service) -> None:
     """Send what is due, then weigh the failures, and send what follows from them."""
     try:
+        _review_failures(service, only_new=True)  # bounces, before more mail is accepted
         _send_all(service)
         while _review_failures(service) and _send_all(service):
             pass
@@ -44,12 +45,13 @@ def _send_all(service: Service) -> bool:
     return any_due
 
 
-def _review_failures(service: Service) -> bool:
+def _review_failures(service: Service, only_new: bool = False) -> bool:
     """Return whether there was anything to weigh."""
     with service.database.alone("failures") as alone, service.transaction() as uow:
         state = inbox.service_state(uow.session)
         new = mail_log.new_failures(uow.session)
-        if not alone or not state or not (new or state.outage_since) or service.stopping.is_set():
+        is_due = new or (state and state.outage_since and not only_new)
+        if not alone or not state or not is_due or service.stopping.is_set():
             return False
         outages.review(uow, state, new)
         return True

@@ -187,12 +187,15 @@ def test_a_reply_that_reached_the_mailbox_in_time_counts(table):
     assert table.moves == ["take shipowner", "load ore"]
 
 
-@pytest.mark.parametrize("for_good", [True, False])
-def test_a_dead_address_stalls_nothing(table, for_good):
-    table.post.refuse["bob@players.test"] = RecipientRefused("no", for_good=for_good)
+@pytest.mark.parametrize(
+    ("reply", "for_good", "hours"),
+    [("550 5.1.1", True, 24), ("550 no", True, 48), ("451", False, 48)],
+)
+def test_a_dead_address_stalls_nothing(table, reply, for_good, hours):
+    table.post.refuse["bob@players.test"] = RecipientRefused(reply, for_good=for_good)
     table.ann.reply("pass")
-    table.live(hours=24)
-    assert len(table.moves) > 1
+    table.live(hours=hours)
+    assert len(table.moves) > 1 and table.member(table.bob).misses == 0
 
 
 def test_a_first_deadline_starts_the_open_questions_clock(club):

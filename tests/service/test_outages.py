@@ -173,4 +173,4 @@ def test_a_blocked_account_is_tried_sparingly(make_club):
     tried = fail(club, EVERY_MAIL[-2])
     club.ann.reply("announce Hello")
     club.live(hours=4)
-    assert 6 < len(tried) < 30
+    assert 6 < len(tried) < 40

@@ -42,7 +42,7 @@ def test_a_moderator_whose_mail_bounces_hands_the_job_on(table):
     table.post.refuse["ann@players.test"] = DEAD
     table.ann.reply("status")
     assert table.member(table.bob).moderates and table.news()["Cat"] == ["notice"]
-    assert table.history == [("new moderator", "Bob")]
+    assert table.history == [("new moderator", "Ann", "Bob")]
     assert "“replace Ann with bot”" in table.bob.last.text
     assert table.bob.reply("moderator Ann")[0].kind == "error"
 
