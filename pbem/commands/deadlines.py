@@ -129,6 +129,7 @@ def away(request: Request, typed: Command) -> Effects:
             " pause the game.",
             latest=_latest(request, LONGEST_ABSENCE),
         ))  # fmt: skip
+    changed = [PersonChanged(request.person)] if until != request.person.away_until else []
     request.person.away_until = until
     note = say(
         "You are away until {date}. Until then the advisor plays for you in all your games, and you"
@@ -136,7 +137,7 @@ def away(request: Request, typed: Command) -> Effects:
         date=until,
         back=Command("back"),
     )
-    return [PersonChanged(request.person), receipt(say("You are away"), note)]
+    return [*changed, receipt(say("You are away"), note)]
 
 
 def end_of(request: Request, typed: Command, longest: timedelta) -> datetime | None:

@@ -39,10 +39,21 @@ def carry_out(request: Request, trouble: Phrase | None = None) -> Effects:
     options = options_of(reading) if reading.has("new game") else []
     lines = [line for line in reading.lines if line.command and line.command not in options]
     held = _held_back(request, lines)
-    _run(request, _without_filler(request, [line for line in lines if line not in held]))
+    commands = _without_filler(request, [line for line in lines if line not in held])
+    _run(request, _never_limited(commands) if request.is_over_limit else commands)
     request.effects.extend(plans.put_into_plan(request))
     request.effects.extend(_explain_unread(request, held, trouble))
     return [*request.effects, *_point_to_help(request)]
+
+
+def _never_limited(commands: list[Command]) -> list[Command]:
+    """Return the commands that count however many mails their writer has sent."""
+    verbs = {*MOVE_VERBS, "confirm", "cancel", "join", "stop mail"}
+    if len(commands) == 1:
+        verbs |= {"back", "decline"}  # beside their opposites they could go on for ever
+    elif any(each.verb == "stop mail" for each in commands):
+        verbs.remove("join")
+    return [each for each in commands if each.verb in verbs]
 
 
 def _as_meant(request: Request) -> Reading:

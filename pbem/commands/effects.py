@@ -55,6 +55,11 @@ class Played:
 
 
 @dataclass(frozen=True)
+class Progress:
+    """Something that the game waited for has been answered, which can happen only once."""
+
+
+@dataclass(frozen=True)
 class GameChanged:
     game: GameContext
     may_begin: bool = False  # a seat has been filled, so a complete lobby begins
@@ -73,7 +78,15 @@ class Forgotten:
 
 
 Effect = (
-    Reply | SeparateMail | Played | GameChanged | PersonChanged | Forgotten | HistoryEvent | Refused
+    Reply
+    | SeparateMail
+    | Played
+    | Progress
+    | GameChanged
+    | PersonChanged
+    | Forgotten
+    | HistoryEvent
+    | Refused
 )
 Effects = Sequence[Effect]
 
@@ -92,6 +105,10 @@ def only(kind: type[_Kind], effects: Effects) -> list[_Kind]:
 
 def has_changes(effects: Effects) -> bool:
     return any(isinstance(effect, GameChanged | PersonChanged) for effect in effects)
+
+
+def has_progress(effects: Effects) -> bool:
+    return any(isinstance(effect, Played | Progress) for effect in effects)
 
 
 def answer(effects: Effects) -> Reply | None:

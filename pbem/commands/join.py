@@ -1,6 +1,6 @@
 """Answering an invitation."""
 
-from pbem.commands.effects import Effects, GameChanged, Refused, receipt
+from pbem.commands.effects import Effect, Effects, GameChanged, Progress, Refused, receipt
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Request, resume_mail
 from pbem.gameplay import lobby, names
@@ -20,8 +20,9 @@ def join(request: Request, typed: Command) -> Effects:
     is_new = member.state != "joined" or not member.plays
     if not member.plays and not member.moderates:
         raise Refused(say("You were invited to watch, not to play."))
+    effects: list[Effect] = [Progress()] if member.state in lobby.UNANSWERED else []
     member.state, member.plays = "joined", True
-    effects = [*resume_mail(request), *([GameChanged(game, may_begin=True)] if is_new else [])]
+    effects += [*resume_mail(request), *([GameChanged(game, may_begin=True)] if is_new else [])]
     if lobby.is_complete(game) and is_new:
         return effects  # the game's first mail is the receipt
     if is_new and lobby.unreached(game) and not lobby.unanswered(game):

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from pbem.commands.deadlines import end_of
-from pbem.commands.effects import Effects, GameChanged, Refused, advance_games
+from pbem.commands.effects import Effects, GameChanged, Progress, Refused, advance_games
 from pbem.commands.players import member_named
 from pbem.commands.registry import DESERTED, LOBBY, OPEN, command
 from pbem.commands.request import Request
@@ -103,7 +103,7 @@ def process(request: Request, typed: Command) -> Effects:
         member.advised_round = game.round
     else:
         autoplay.play_advice(game, game.view(member))
-    return [request.event("processed", member)]
+    return [request.event("processed", member), Progress()]
 
 
 @command(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, game_of
 from pbem.commands.deadlines import deadline_in, zone_in
-from pbem.commands.effects import Effects, GameChanged, Refused, Reply, report
+from pbem.commands.effects import Effects, GameChanged, Progress, Refused, Reply, report
 from pbem.commands.invitations import guests, send_invitations
 from pbem.commands.registry import command
 from pbem.commands.request import Request, resume_mail
@@ -127,7 +127,7 @@ def _open(request: Request, consent: Consent) -> Effects:
     game = request.game
     if game.stored.state != "proposed":
         raise Refused(say("The game is over."))
-    return _invite(request, game)
+    return [*_invite(request, game), Progress()]
 
 
 def _invite(request: Request, game: GameContext) -> Effects:

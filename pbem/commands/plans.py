@@ -2,7 +2,16 @@
 
 from dataclasses import replace
 
-from pbem.commands.effects import Effect, Effects, GameChanged, Refused, Reply, receipt, report
+from pbem.commands.effects import (
+    Effect,
+    Effects,
+    GameChanged,
+    Progress,
+    Refused,
+    Reply,
+    receipt,
+    report,
+)
 from pbem.commands.registry import command
 from pbem.commands.request import PlanEdit, Request, resume_mail
 from pbem.gameplay import attendance, planning
@@ -61,10 +70,10 @@ def _change(request: Request, whole: bool) -> Effects:
     is_news = plan != before or member.autopilot
     if member is game.awaited and game.stored.ask_move:  # a plan made after the rollback may answer
         game.stored.ask_move, is_news = None, True
+    attendance.come_back(member)
     if whole and question and question.kind == "round":
         game.close(question)
-        is_news = True
-    attendance.come_back(member)
+        return [Progress(), GameChanged(game), *resume_mail(request)]
     return [*([GameChanged(game)] if is_news else []), *resume_mail(request)]
 
 

@@ -43,6 +43,7 @@ class Request:
     reading: Reading
     recipients: tuple[Correspondent, ...] = ()
     from_shell: bool = False
+    is_over_limit: bool = False  # then only moves and consents are carried out
     game_id: str | None = None  # the game that an admin names with `game ID …`
     effects: list[Effect] = field(default_factory=list)  # of the lines before this one
     plan_edit: PlanEdit = field(default_factory=PlanEdit)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 
 from pbem.commands import registry
 from pbem.commands.consent import asking
@@ -23,6 +24,7 @@ from pbem_engine.refusals import IllegalMove
 from pbem_engine.view import ONLOOKER
 
 _FINISHED_GAMES_LISTED = 5
+MOST_COPIES = 5  # of questions, for one mail
 
 
 @command("status", who="anyone", for_admins=True, help=say("{it} shows where the game stands."))
@@ -79,12 +81,35 @@ def list_games(request: Request, typed: Command) -> Effects:
         if copy := open_request(game, member):
             copies.append(SeparateMail(member, copy))
     if copies:
-        first = copies[0].notification
-        listed = replace(first, pages={**first.pages, "games": lines})
-        return [SeparateMail(copies[0].to, listed), *copies[1:]]
+        return _with_list(request, copies, lines)
     if lines:
         return [report(say("Your games"), say("No game is waiting for you."), games=lines)]
     return [report(say("Your games"), say("You are in no game at the moment."))]
+
+
+def _with_list(request: Request, copies: list[SeparateMail], lines: Blank) -> Effects:
+    """Return the copies to send now. The first carries the list of games."""
+    sent = _next_few(request, copies) if len(copies) > MOST_COPIES else copies
+    first = sent[0].notification
+    first = replace(first, pages={**first.pages, "games": lines})
+    if len(sent) < len(copies):
+        note = say(
+            "Games that wait for you: {waiting}. Their mails come a few at a time. For the next"
+            " ones, write {games} again.",
+            waiting=len(copies),
+            games=Command("games"),
+        )
+        first = replace(first, notes=[*first.notes, note])
+    return [SeparateMail(sent[0].to, first), *sent[1:]]
+
+
+def _next_few(request: Request, copies: list[SeparateMail]) -> list[SeparateMail]:
+    """Return those whose turn it is. Once all have gone today, they go one at a time."""
+    since = request.uow.now - timedelta(days=1)
+    last, never = tokens.last_sent_again(request.uow.session, request.person.id), (0, since)
+    in_turn = sorted(copies, key=lambda copy: last.get(copy.to.id, never))
+    due = [copy for copy in in_turn if last.get(copy.to.id, never)[1] <= since]
+    return due[:MOST_COPIES] or in_turn[:1]
 
 
 def copies_of_questions(request: Request) -> list[SeparateMail]:

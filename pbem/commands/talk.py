@@ -12,10 +12,11 @@ from pbem.language.naming import split_off_name
 from pbem.language.phrase import Phrase, say
 from pbem.language.plain import plain
 from pbem.store.models import FINISHED, UNDER_WAY, Member
-from pbem.store.talk import count_spoken
+from pbem.store.talk import count_announced, count_spoken
 
 LONGEST_TALK = 1000
 MOST_A_DAY = 30
+MOST_ANNOUNCEMENTS = 10  # in a game, in a day
 
 
 @command(
@@ -82,6 +83,11 @@ def note(request: Request, typed: Command) -> Effects:
     example={"text": "…"},
 )
 def announce_to_all(request: Request, typed: Command) -> Effects:
+    since = request.uow.now - timedelta(days=1)
+    if count_announced(request.uow.session, request.game.stored.id, since) >= MOST_ANNOUNCEMENTS:
+        raise Refused(
+            say("You have said a lot today: the most is {most} times.", most=MOST_ANNOUNCEMENTS)
+        )
     return [request.event("announced", value=_checked(typed["text"]))]
 
 

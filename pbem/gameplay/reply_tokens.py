@@ -46,11 +46,11 @@ def _token(
     member: Member | None,
     question: Question | None,
 ) -> str | None:
-    """Return the token of what is asked again, or else a new one, as a "Did you mean" needs."""
+    """Return the token of what is asked again, or a new one if a reply can mean more than that."""
     if outgoing.person_id is None:
         return None
     meant = letter.pages.get("mended", [])
-    if not meant:
+    if not meant and not outgoing.claim_id:
         if outgoing.consent_id:
             return tokens.consent(uow.session, outgoing.consent_id).token
         if question:
@@ -64,4 +64,5 @@ def _token(
         round=letter.view.table.round if letter.view else None,
         consent_id=outgoing.consent_id,
         meant=meant,
+        claim_id=outgoing.claim_id,
     )

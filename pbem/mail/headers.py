@@ -52,9 +52,9 @@ def safe_message_id(value: str) -> str | None:
     return found[0] if len(found) == 1 and _SAFE_MESSAGE_ID.fullmatch(found[0]) else None
 
 
-def sender(mail: Part) -> Correspondent | None:
+def sender(mail: Part, field: str = "from") -> Correspondent | None:
     """Return the one author, or None if there is any doubt who that is."""
-    fields = mail.get_all("from", [])
+    fields = mail.get_all(field, [])
     if len(fields) != 1 or len(fields[0]) > limits.FIELD_CHARACTERS // 4:
         return None
     names = {address.lower(): name for name, address in _mailboxes(fields[0])}

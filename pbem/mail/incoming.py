@@ -3,9 +3,10 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from pbem.mail import limits, mime
+from pbem.mail import authentication, limits, mime
 from pbem.mail.body import Body, read_body
 from pbem.mail.bounces import Bounce, read_bounce
+from pbem.mail.groups import Group, group_of, without_tag
 from pbem.mail.headers import (
     Correspondent,
     decode_words,
@@ -15,7 +16,7 @@ from pbem.mail.headers import (
     sender,
 )
 from pbem.mail.marks import find_tokens
-from pbem.mail.screening import Evidence, Kind, screen
+from pbem.mail.screening import LIST_MAIL, Evidence, Kind, screen
 
 __all__ = ["Correspondent", "Kind", "Mail", "read_mail", "subject_tokens"]
 
@@ -35,6 +36,8 @@ class Mail:
     body_tokens: tuple[str, ...]  # quotes included
     fingerprint: str  # the same for a mail delivered twice
     authentication: tuple[str, ...]  # Authentication-Results, topmost first
+    trace: tuple[str, ...]  # the same, with the hops between them
+    group: Group | None  # if nothing but a group's marks speak against a person's mail
     failed_for_good: bool  # a bounce, and not a warning of delay
     explanation: str  # a bounce's, of why
     body: Body = field(repr=False)
@@ -59,6 +62,8 @@ def subject_tokens(raw: bytes) -> list[str]:
 
 def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
     author, subject = sender(root), decode_words(root.field("subject"))
+    group = group_of(root)
+    subject = without_tag(subject) if group else subject
     kind, rule = screen(Evidence(root, author, subject, body))
     notice = read_bounce(root, subject) if kind == "bounce" else Bounce()
     tokens = find_tokens("\n".join(line.text for lines in body.versions for line in lines))
@@ -76,6 +81,8 @@ def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
         body_tokens=tuple(dict.fromkeys([*tokens, *notice.tokens])),
         fingerprint=fingerprint,
         authentication=tuple(root.get_all("authentication-results", [])),
+        trace=authentication.trace(root),
+        group=group if rule == LIST_MAIL else None,
         failed_for_good=notice.failed_for_good,
         explanation=notice.explanation,
         body=body,

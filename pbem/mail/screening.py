@@ -7,10 +7,12 @@ from typing import Literal
 
 from pbem.mail import bounces
 from pbem.mail.body import Body
+from pbem.mail.groups import LIST_FIELDS
 from pbem.mail.headers import Correspondent
 from pbem.mail.mime import Part
 
 Kind = Literal["human", "automatic", "bounce"]
+LIST_MAIL = "list mail"
 
 _DAEMON = re.compile(r"(?:mailer|mail)[-_.]?(?:daemon|delivery[-_.]?(?:sub)?system)")
 _POSTMASTER = re.compile(r"post[-_.]?master|microsoftexchange[0-9a-f]{32}")
@@ -60,7 +62,6 @@ _AUTO_REPLY_VALUES = {
     "x-post-messageclass": "9",
     "delivered-to": "autoresponder",
 }
-_LIST_FIELDS = ("list-id", "list-post", "list-unsubscribe", "mailing-list", "x-mailing-list")
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ def _reaction(mail: Evidence) -> bool:
 
 def _list_mail(mail: Evidence) -> bool:
     bulk = mail.root.keyword("precedence") in ("bulk", "junk", "list")
-    return bulk or mail.has_field(*_LIST_FIELDS)
+    return bulk or mail.has_field(*LIST_FIELDS)
 
 
 def _no_reply(mail: Evidence) -> bool:
@@ -172,8 +173,8 @@ _RULES: tuple[tuple[str, Kind, Callable[[Evidence], bool]], ...] = (
     ("auto-reply", "automatic", _auto_reply),
     ("read receipt", "automatic", lambda mail: bool(_RECEIPT_SUBJECT.match(mail.subject))),
     ("reaction", "automatic", _reaction),
-    ("list mail", "automatic", _list_mail),
     ("no-reply address", "automatic", _no_reply),
+    (LIST_MAIL, "automatic", _list_mail),  # the last, since a person may write through a group
 )
 
 

@@ -1,6 +1,7 @@
 """One mail, one transaction: its commands, the journal and the outbox commit together."""
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
 
 from pbem.gameplay import delivery
@@ -10,9 +11,11 @@ from pbem.language.phrase import say
 from pbem.mail import authentication
 from pbem.mail.incoming import Mail, read_mail
 from pbem.mail.marks import UNSUBSCRIBE, untagged
+from pbem.service import aliases
 from pbem.service.identify import identify, returned_mail
 from pbem.service.outage import where_it_failed
-from pbem.service.replying import reply_to
+from pbem.service.replying import is_stranger, reply_to
+from pbem.service.screening import with_author
 from pbem.service.service import Service
 from pbem.service.warnings import warn_of_failed_check
 from pbem.store import inbox, people
@@ -38,7 +41,7 @@ def _handle_oldest(service: Service) -> bool:
             incoming_id = uow.cause = incoming.id
             if incoming.game_id:
                 uow.lock_game(incoming.game_id)  # locked before anything of it is read
-            mail = read_mail(incoming.raw or b"")
+            mail = with_author(read_mail(incoming.raw or b""), uow.settings)
             outcome = incoming.outcome = _outcome(uow, incoming, mail)
             incoming.handled_at, incoming.raw = uow.now, None
     except (DatabaseTrouble, BrokenGame):
@@ -61,21 +64,28 @@ def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
         _note_bounce(uow, mail)
         return "bounce"
     # Some clients mark the mail of their "unsubscribe" button as automatic.
-    is_wanted = mail.kind == "human" or untagged(mail.subject) == UNSUBSCRIBE
+    is_wanted = mail.kind == "human" or mail.group or untagged(mail.subject) == UNSUBSCRIBE
     if not is_wanted or not mail.sender or mail.sender.address == uow.settings.address:
         log.info("in-%d: screened as %s", incoming.id, mail.screened_as or "no other person's")
         return "machine"
-    if (writer := people.by_address(session, mail.sender.address)) and writer.blocked:
-        return "blocked"
-    identity = identify(session, mail, mail.sender.address)
+    identity = identify(uow, mail, mail.sender.address)
+    if not (identity.token or identity.foreign) and is_stranger(uow, mail.sender.address):
+        identity = replace(identity, stands_for=aliases.respelled(session, mail.sender.address))
+    for address in filter(None, (mail.sender.address, identity.stands_for)):
+        if (writer := people.by_address(session, address)) and writer.blocked:
+            return "blocked"
     if incoming.junk and not identity.token:
         return "junk"  # with no fingerprint, so that it is read if somebody moves it to the inbox
     incoming.fingerprint, incoming.sender = mail.fingerprint, mail.sender.address
-    trusted = uow.settings.trusted_authserv_id
-    if trusted and authentication.has_failed(mail.authentication, trusted):
+    if _is_forged(mail, uow.settings.trusted_authserv_id):
         warn_of_failed_check(uow, identity, mail.sender.address)
         return "forged"
     return reply_to(uow, incoming, mail, identity)
+
+
+def _is_forged(mail: Mail, trusted_id: str | None) -> bool:
+    checks = (mail.trace, mail.group.authentication if mail.group else ())
+    return bool(trusted_id and any(authentication.has_failed(each, trusted_id) for each in checks))
 
 
 def _note_bounce(uow: UnitOfWork, bounce: Mail) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from pbem.gameplay.context import UnitOfWork
 from pbem.mail.incoming import Mail, read_mail, subject_tokens
+from pbem.service import aliases
 from pbem.store import games, mail_log, people, tokens
 from pbem.store.database import Session
 from pbem.store.models import LoggedMail, Token
@@ -19,6 +21,7 @@ class Identity:
     token: Token | None = None
     foreign: Token | None = None  # a real token, but not this sender's
     sent: str = ""  # our text, which the reply may quote
+    stands_for: str | None = None  # the holder's address, if the sender's is an alias of it
 
 
 def game_named_by(session: Session, raw: bytes) -> str:
@@ -49,7 +52,8 @@ def _tokens(session: Session, mail: Mail, parents: list[LoggedMail]) -> list[Tok
     return tokens.known(session, [code for code in codes if code])
 
 
-def identify(session: Session, mail: Mail, sender: str) -> Identity:
+def identify(uow: UnitOfWork, mail: Mail, sender: str) -> Identity:
+    session = uow.session
     parents = mail_log.by_message_ids(session, mail.parents)
     nearest = [each for each in parents if each.message_id == mail.parents[0]]
     found = _tokens(session, mail, parents)
@@ -58,11 +62,11 @@ def identify(session: Session, mail: Mail, sender: str) -> Identity:
     token = found[0]
     answered = [each for each in nearest if each.token == token.code]
     sent = _text(answered or mail_log.with_token(session, token.code, _MOST_COPIES) + nearest)
-    return (
-        Identity(token, sent=sent)
-        if _is_holder(session, token, sender)
-        else Identity(None, token, sent)
-    )
+    if _is_holder(session, token, sender):
+        return Identity(token, sent=sent)
+    if own := aliases.stands_for(uow, token, sender):
+        return Identity(token, sent=sent, stands_for=own)
+    return Identity(None, token, sent)
 
 
 def returned_mail(session: Session, bounce: Mail) -> LoggedMail | None:

@@ -11,7 +11,9 @@ from pbem.commands.effects import (
     advance_games,
     answer,
     has_changes,
+    has_progress,
     only,
+    receipt,
     report,
 )
 from pbem.commands.request import Request
@@ -22,10 +24,12 @@ from pbem.gameplay.notifications import Notification, notify
 from pbem.language.phrase import Phrase, say
 from pbem.language.reading import Reading, is_command, read
 from pbem.mail.incoming import Mail
-from pbem.mail.marks import untagged
+from pbem.mail.marks import UNSUBSCRIBE, untagged
+from pbem.mail.spellings import look_alike
 from pbem.mail.typed import Trouble, Typed, typed_lines
-from pbem.service import limits
+from pbem.service import aliases, limits
 from pbem.service.identify import Identity
+from pbem.service.screening import is_meant_for_us
 from pbem.service.warnings import warn_of_other_address
 from pbem.store import games, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
@@ -50,23 +54,72 @@ def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity
         Typed((), "too long") if incoming.too_big else typed_lines(mail, identity.sent, is_command)
     )
     reading = read(typed.lines, untagged(mail.subject), mail.sender.name)
-    incoming.proven = identity.token is not None
-    if identity.foreign and (reading.commands or reading.near_misses):
-        warn_of_other_address(uow, identity.foreign, mail.sender.address)
-    request = _request(uow, mail, identity.token, reading)
+    trouble = _TROUBLES[typed.trouble] if typed.trouble else None
+    token, sender = identity.token, mail.sender.address
+    if identity.stands_for:
+        if token:
+            token, reading = aliases.admit(uow, token, sender, reading)
+        mail = replace(mail, sender=replace(mail.sender, address=identity.stands_for))
+        incoming.sender = identity.stands_for
+    incoming.proven = token is not None
+    if foreign := identity.foreign:
+        return _reply_to_foreign(uow, incoming, mail, foreign, reading, trouble)
+    if not token and _is_list_traffic(uow, mail, reading):
+        return "machine"
+    return _carry_out(_request(uow, mail, token, reading), incoming, mail, trouble)
+
+
+def _reply_to_foreign(
+    uow: UnitOfWork,
+    incoming: Incoming,
+    mail: Mail,
+    token: Token,
+    reading: Reading,
+    trouble: Phrase | None,
+) -> Outcome:
+    """Answer a mail that has somebody else's token as one with none, and warn the holder."""
+    assert mail.sender
+    sender, holder = mail.sender.address, people.by_id(uow.session, token.person_id)
+    is_own = reading.has("stop mail") or reading.has("new game")
+    is_spelling = look_alike(sender, holder.address) and not is_own
+    if is_spelling and warn_of_other_address(uow, token, sender, reading):
+        incoming.sender = None  # the claim has it, and goes with `forget me`
+        return "answered"  # a second mail would reach the same mailbox, and a reply to it fail
+    outcome: Outcome = "machine"
+    if not _is_list_traffic(uow, mail, reading):
+        outcome = _carry_out(_request(uow, mail, None, reading), incoming, mail, trouble)
+    if reading.commands or not mail.group:
+        warn_of_other_address(uow, token, sender, reading)
+    return outcome
+
+
+def _is_list_traffic(uow: UnitOfWork, mail: Mail, reading: Reading) -> bool:
+    """Return whether a mail with no token of its sender is a list's, which gets no answer."""
+    assert mail.sender
+    if not mail.group or untagged(mail.subject) == UNSUBSCRIBE:
+        return False
+    is_known = not is_stranger(uow, mail.sender.address)
+    return not (is_known and is_meant_for_us(mail, reading, uow.settings.address))
+
+
+def _carry_out(request: Request, incoming: Incoming, mail: Mail, trouble: Phrase | None) -> Outcome:
+    uow, reading, sender = request.uow, request.reading, request.sender.address
     if request.writer and reading.commands and not request.is_unconfirmed_address:
         request.writer.approached &= request.writer.agreed  # they have asked, so we may write
-    if not request.token and _is_stranger(uow, mail.sender.address):
+    if not request.token and is_stranger(uow, sender):
         return _answer_stranger(request, incoming, mail)
     if request.token and not request.is_unconfirmed_address:
-        contact.heard_from(uow, request.person, mail.sender.address)
-    effects = carry_out(request, _TROUBLES[typed.trouble] if typed.trouble else None)
+        contact.heard_from(uow, request.person, sender)
+    incoming.gist = limits.gist(reading, request.member.game_id if request.membership else "")
+    allowance = limits.Allowance(uow, incoming, reading)
+    effects = carry_out(replace(request, is_over_limit=allowance.is_used_up), trouble)
     if only(Forgotten, effects):
         return _say_farewell(request, incoming, effects)
     outcome: Outcome = "answered" if reading.commands else "not understood"
-    outcome = _answer(
-        request, incoming, mail, effects, "carried out" if has_changes(effects) else outcome
-    )
+    outcome = "carried out" if has_changes(effects) else outcome
+    incoming.made_progress = has_progress(effects) and limits.can_restart_counts(reading)
+    left = None if incoming.made_progress else allowance.answers_left(outcome)
+    outcome = _answer(request, mail, effects, outcome, left)
     advance_games(uow, effects)
     return outcome
 
@@ -80,12 +133,12 @@ def _request(uow: UnitOfWork, mail: Mail, token: Token | None, reading: Reading)
         token = None  # an address that is not confirmed yet stops its own mail, not the holder's
     if token:
         writer = people.by_id(uow.session, token.person_id)
-    elif reading.has("stop mail") or not _is_stranger(uow, mail.sender.address):
+    elif reading.has("stop mail") or not is_stranger(uow, mail.sender.address):
         writer = people.find_or_add(uow.session, mail.sender.address)
     return Request(uow, mail.sender, writer, token, reading, mail.recipients)
 
 
-def _is_stranger(uow: UnitOfWork, address: str) -> bool:
+def is_stranger(uow: UnitOfWork, address: str) -> bool:
     person = people.by_address(uow.session, address)
     return not (
         uow.settings.may_create(address) or (person and games.memberships(uow.session, person.id))
@@ -93,21 +146,20 @@ def _is_stranger(uow: UnitOfWork, address: str) -> bool:
 
 
 def _answer(
-    request: Request, incoming: Incoming, mail: Mail, effects: Effects, outcome: Outcome
+    request: Request, mail: Mail, effects: Effects, outcome: Outcome, left: int | None
 ) -> Outcome:
-    """Queue the answer and the separate mails, unless the writer has had too many."""
-    left = limits.answers_left(request.uow, incoming, outcome)
-    if left <= 0:
+    """Queue the answer and the separate mails, if the writer has any `left`. None is no limit."""
+    if left is not None and left <= 0:
         return "over the limit"
+    if left == 1 and outcome != "stranger":
+        effects = [*effects, receipt(say("Done"), limits.LAST_ANSWER)]
     if reply := answer(effects):
         consent = request.consent
         # An unconfirmed address never gets a token that is good for more than its consent.
         if consent and not consent.open and not request.is_unconfirmed_address:
             consent = None
-        is_last = left == 1 and outcome != "stranger"
-        notes = [*reply.notes, limits.LAST_ANSWER] if is_last else reply.notes
         notification = Notification(
-            reply.kind, reply.headline, notes, reply.pages, reply.shows, None, consent
+            reply.kind, reply.headline, reply.notes, reply.pages, reply.shows, None, consent
         )
         to = request.sender.address if outcome == "stranger" else _addressee(request, reply)
         _queue_answer(request, mail, to, notification)
@@ -159,7 +211,8 @@ def _answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcom
         return "stopped"
     else:
         effects = [_about_us(reading)]
-    return _answer(request, incoming, mail, effects, "stranger")
+    left = limits.Allowance(request.uow, incoming, reading).answers_left("stranger")
+    return _answer(request, mail, effects, "stranger", left)
 
 
 def _about_us(reading: Reading) -> Reply:
@@ -169,6 +222,6 @@ def _about_us(reading: Reading) -> Reply:
         return report(headline, about, say("To play, you need an invitation."), minute=[])
     note = say(
         "Your address is in no game here and may not start one, so nothing was done. If you"
-        " were invited, reply from the address that got the invitation."
+        " were invited at another address, look there for our newest mail, and reply to that."
     )
     return Reply("error", headline, [about, note])

@@ -13,6 +13,7 @@ from pbem.mail import outgoing
 from pbem.mail.limits import MAIL_BYTES
 from pbem.mail.mime import parse_headers
 from pbem.settings import Server, Settings
+from pbem.setup import sender_check
 from pbem.setup.providers import provider_at
 from pbem.store.database import DatabaseTrouble
 from pbem.store.opening import Outdated, open_database
@@ -98,8 +99,15 @@ def _mail(
         return
     try:
         yield _delivery(mailbox, cursors, mark, patience)
+        yield _senders(mailbox, settings.trusted_authserv_id)
     except ServerTrouble as trouble:
         yield _failure("delivery", trouble, imap)
+
+
+def _senders(mailbox: ImapMailbox, trusted_id: str | None) -> Finding:
+    with mailbox.connection() as client:
+        is_sound, text = sender_check.judge(sender_check.latest_headers(client), trusted_id)
+    return Finding("ok" if is_sound else "warning", "senders", text)
 
 
 def _failure(part: str, trouble: Exception, server: Server) -> Finding:

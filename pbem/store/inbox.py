@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cache
+from typing import NamedTuple
 
 from sqlalchemy import bindparam
 from sqlalchemy.orm import aliased
@@ -72,17 +73,25 @@ def has_seen(session: Session, fingerprint: str) -> bool:
     return session.exec(_SEEN, params={"fingerprint": fingerprint}).first() is not None
 
 
-def outcomes(
+class Counted(NamedTuple):
+    at: datetime
+    outcome: str
+    gist: str
+
+
+def since_progress(
     session: Session, sender: str, proven: bool, since: datetime, among: tuple[Outcome, ...]
-) -> list[str]:
-    """Return what came of that address's recent mails, newest first."""
+) -> list[Counted]:
+    """Return that address's mails since its last that brought a game forward, newest first."""
+    recent = (col(Incoming.sender) == sender) & (col(Incoming.handled_at) > since)
+    last = session.exec(select(func.max(Incoming.id)).where(recent, Incoming.made_progress)).one()
     query = (
-        select(Incoming.outcome)
-        .where(Incoming.sender == sender, col(Incoming.handled_at) > since)
+        select(Incoming.handled_at, Incoming.outcome, Incoming.gist)
+        .where(recent, Incoming.id > (last or 0))
         .where(Incoming.proven == proven, col(Incoming.outcome).in_(among))
         .order_by(col(Incoming.id).desc())
     )
-    return list(session.exec(query))
+    return [Counted(at, outcome, gist or "") for at, outcome, gist in session.exec(query) if at]
 
 
 def count_set_aside(session: Session, sender: str | None, since: datetime) -> int:

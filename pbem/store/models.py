@@ -47,6 +47,8 @@ class Person(SQLModel, table=True):
     stopped: bool = False
     blocked: bool = False
     text_only: bool = False
+    # Other addresses from which their tokens count. We never write to them.
+    aliases: list[str] = Field(default_factory=list, sa_type=JSON)
 
     @property
     def gets_no_mail(self) -> bool:
@@ -201,7 +203,7 @@ class Consent(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     person_id: int = Field(foreign_key="person.id", index=True)
     member_id: int | None = Field(default=None, foreign_key="member.id")
-    matter: str  # a key of `CONSENT_KINDS`
+    matter: str  # a key of `CONSENT_KINDS`, or "alias"
     detail: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     address: str | None = None  # the new address that must give it, if not the person's own
     token: str
@@ -221,6 +223,7 @@ class Token(SQLModel, table=True):
     void: bool = False  # for moves, since a rollback
     consent_id: int | None = Field(default=None, foreign_key="consent.id", index=True)
     meant: list[str] = Field(default_factory=list, sa_type=JSON)  # by `yes` to "Did you mean"
+    claim_id: int | None = None  # the consent to an alias that a reply from there gives
 
 
 class ServiceState(SQLModel, table=True):
@@ -275,6 +278,8 @@ class Incoming(SQLModel, table=True):
     fingerprint: str | None = Field(default=None, index=True)
     sender: str | None = None
     proven: bool = False  # it had a token of its sender
+    gist: str | None = None  # a digest of its commands, to know a repeat
+    made_progress: bool = False  # so the limits count from here
 
 
 class StoredNotification(SQLModel, table=True):
@@ -301,6 +306,7 @@ class StoredNotification(SQLModel, table=True):
     is_answer: bool = False  # to a mail of theirs
     in_reply_to: str | None = None
     answered_token: str | None = None  # which that mail had
+    claim_id: int | None = None  # for its token
     failure_id: int | None = None  # the failed mail that it reports; it is withdrawn in an outage
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, func, select
 
-from pbem.store.models import Talk
+from pbem.store.models import HistoryEntry, Talk
 
 _HEARD = select(Talk).where(Talk.listener_id == bindparam("member"))
 _UNTOLD = _HEARD.where(Talk.speaker_id != Talk.listener_id, Talk.id > bindparam("after")).order_by(
@@ -30,3 +30,10 @@ def count_spoken(session: Session, member_id: int, since: datetime) -> int:
         .group_by(col(Talk.listener_id))
     )
     return max(session.exec(query), default=0)
+
+
+def count_announced(session: Session, game_id: str, since: datetime) -> int:
+    query = select(func.count()).where(
+        HistoryEntry.game_id == game_id, HistoryEntry.kind == "announced", HistoryEntry.at > since
+    )
+    return session.exec(query).one()

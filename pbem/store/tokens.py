@@ -1,12 +1,13 @@
 """Tokens, and the consents that they can give."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
-from pbem.store.database import get
-from pbem.store.models import Consent, Member, Token
+from pbem.store.database import find, get
+from pbem.store.models import Consent, Member, StoredNotification, Token
 
 _KNOWN = select(Token).where(col(Token.code).in_(bindparam("codes", expanding=True)))
 
@@ -23,6 +24,15 @@ def consent(session: Session, consent_id: int) -> Consent:
     return get(session, Consent, consent_id)
 
 
+def find_consent(session: Session, consent_id: int) -> Consent | None:
+    return find(session, Consent, consent_id)
+
+
+def consents_since(session: Session, person_id: int, matter: str, since: datetime) -> list[Consent]:
+    query = select(Consent).where(Consent.person_id == person_id, Consent.matter == matter)
+    return list(session.exec(query.where(Consent.asked_at > since)))
+
+
 def open_consents(session: Session, person_id: int) -> list[Consent]:
     query = select(Consent).where(Consent.person_id == person_id, Consent.open)
     return list(session.exec(query.order_by(col(Consent.id))))
@@ -36,3 +46,15 @@ def consents_in(session: Session, game_id: str) -> list[Consent]:
 
 def void(session: Session, member_ids: Sequence[int]) -> None:
     session.exec(update(Token).where(col(Token.member_id).in_(member_ids)).values(void=True))
+
+
+def last_sent_again(session: Session, person_id: int) -> dict[int | None, tuple[int, datetime]]:
+    """Return, by member, the id and time of the last question that they asked to have again."""
+    mail = StoredNotification
+    query = (
+        select(mail.member_id, func.max(mail.id), func.max(mail.created_at))
+        .where(mail.person_id == person_id, mail.is_answer)
+        .where(col(mail.kind).in_(("question", "invitation", "confirm")))
+        .group_by(col(mail.member_id))
+    )
+    return {member_id: (mail_id, at) for member_id, mail_id, at in session.exec(query)}

@@ -13,7 +13,7 @@ from tests.service.failing import bounce_of
     [
         {"Auto-Submitted": "auto-replied"},
         {"Precedence": "bulk"},
-        {"List-Id": "<x.players.test>"},
+        {"List-Id": "<x.players.test>", "Auto-Submitted": "auto-replied"},
         {"Return-Path": "<>"},
     ],
 )

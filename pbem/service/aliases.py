@@ -1,0 +1,101 @@
+"""Replies from another address than the one that we wrote to.
+
+An alias lets that address use the person's tokens, and nothing more. No mail goes to it and its
+rights are not the person's, since nothing but a From line says that it is theirs.
+"""
+
+from datetime import timedelta
+
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import new_consent
+from pbem.language.reading import Reading, read
+from pbem.mail.spellings import GMAIL, is_same_mailbox, look_alike
+from pbem.store import games, people, tokens
+from pbem.store.database import Session
+from pbem.store.models import Consent, Person, Token
+
+MATTER = "alias"
+_VALID_FOR = timedelta(days=30)
+_MOST_ALIASES = 5
+_MOST_LINES = 200
+_AGREEING = {"confirm", "yes", "ok", "join"}
+
+
+def stands_for(uow: UnitOfWork, token: Token, address: str) -> str | None:
+    """Return the holder's address for which another may use this token, or None."""
+    session = uow.session
+    consent = tokens.consent(session, token.consent_id) if token.consent_id else None
+    if consent and consent.address:
+        return consent.address if is_same_mailbox(address, consent.address) else None
+    if has_other_place(session, token, address):
+        return None
+    holder = people.by_id(session, token.person_id)
+    for own in people.addresses(session, holder.id):
+        if is_same_mailbox(address, own):
+            return own
+    is_proven = address in holder.aliases or open_claim(uow, token, address)
+    return holder.address if is_proven else None
+
+
+def respelled(session: Session, address: str) -> str | None:
+    """Return the one known address of which this is surely another spelling, or None."""
+    domain = address.partition("@")[2]
+    known = people.at_domains(session, GMAIL if domain in GMAIL else [domain], address[0])
+    found = [
+        own
+        for own, person in known
+        if look_alike(address, own) and (domain in GMAIL or address in person.aliases)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def has_other_place(session: Session, token: Token, address: str) -> bool:
+    """Return whether the address writes for somebody else in the token's game."""
+    if token.member_id is None:
+        return False
+    owner = people.by_address(session, address)
+    others = people.in_game(session, games.member(session, token.member_id).game_id)
+    return any(p is owner or address in p.aliases for p in others if p.id != token.person_id)
+
+
+def new_claim(uow: UnitOfWork, token: Token, address: str, reading: Reading) -> Consent:
+    """Keep a reply from another address, until the holder's mailbox has vouched for that."""
+    holder = people.by_id(uow.session, token.person_id)
+    claim = new_consent(uow, holder, MATTER)
+    lines = [line.text for line in reading.lines[:_MOST_LINES]] if reading.commands else []
+    claim.detail = {"from": address, "token": token.code, "lines": lines}
+    return claim
+
+
+def open_claim(uow: UnitOfWork, token: Token, address: str) -> Consent | None:
+    """Return the claim that a reply from this address proves: only the holder got its token."""
+    claim = tokens.find_consent(uow.session, token.claim_id) if token.claim_id else None
+    if claim and claim.open and claim.detail["from"] == address:
+        return claim if uow.now - claim.asked_at <= _VALID_FOR else None
+    return None
+
+
+def admit(uow: UnitOfWork, token: Token, address: str, reading: Reading) -> tuple[Token, Reading]:
+    """Note the alias. Return what to carry out, which after a bare yes is the kept reply."""
+    if token.consent_id and tokens.consent(uow.session, token.consent_id).address:
+        return token, reading  # that address is not confirmed, so neither is its spelling
+    claim = open_claim(uow, token, address)
+    if claim and reading.has("cancel"):
+        claim.open = False
+        return token, reading
+    _add_alias(people.by_id(uow.session, token.person_id), address)
+    if not claim:
+        return token, reading
+    claim.open = False
+    first, kept = tokens.known(uow.session, [claim.detail["token"]]), read(claim.detail["lines"])
+    verbs = {each.verb for each in reading.commands}
+    if first and kept.commands and verbs <= _AGREEING and not reading.near_misses:
+        is_retracted = "join" in verbs and (kept.has("decline") or kept.has("no"))
+        if not is_retracted:
+            return first[0], kept
+    return token, reading
+
+
+def _add_alias(person: Person, address: str) -> None:
+    if address not in person.aliases:
+        person.aliases = [*person.aliases, address][-_MOST_ALIASES:]
