@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from pbem.commands import registry
 from pbem.commands.consent import asking
@@ -106,9 +106,13 @@ def _with_list(request: Request, copies: list[SeparateMail], lines: Blank) -> Ef
 def _next_few(request: Request, copies: list[SeparateMail]) -> list[SeparateMail]:
     """Return those whose turn it is. Once all have gone today, they go one at a time."""
     since = request.uow.now - timedelta(days=1)
-    last, never = tokens.last_sent_again(request.uow.session, request.person.id), (0, since)
-    in_turn = sorted(copies, key=lambda copy: last.get(copy.to.id, never))
-    due = [copy for copy in in_turn if last.get(copy.to.id, never)[1] <= since]
+    answers = tokens.last_answers(request.uow.session, request.person.id)
+
+    def last_sent(copy: SeparateMail) -> tuple[int, datetime]:
+        return answers.get((copy.to.id, copy.notification.kind), (0, since))
+
+    in_turn = sorted(copies, key=last_sent)
+    due = [copy for copy in in_turn if last_sent(copy)[1] <= since]
     return due[:MOST_COPIES] or in_turn[:1]
 
 

@@ -48,13 +48,13 @@ def void(session: Session, member_ids: Sequence[int]) -> None:
     session.exec(update(Token).where(col(Token.member_id).in_(member_ids)).values(void=True))
 
 
-def last_sent_again(session: Session, person_id: int) -> dict[int | None, tuple[int, datetime]]:
-    """Return, by member, the id and time of the last question that they asked to have again."""
+def last_answers(session: Session, person_id: int) -> dict[tuple[int, str], tuple[int, datetime]]:
+    """Return the id and time of the last answer to a person, by its member and its kind."""
     mail = StoredNotification
     query = (
-        select(mail.member_id, func.max(mail.id), func.max(mail.created_at))
+        select(mail.member_id, mail.kind, func.max(mail.id), func.max(mail.created_at))
         .where(mail.person_id == person_id, mail.is_answer)
-        .where(col(mail.kind).in_(("question", "invitation", "confirm")))
-        .group_by(col(mail.member_id))
+        .group_by(col(mail.member_id), col(mail.kind))
     )
-    return {member_id: (mail_id, at) for member_id, mail_id, at in session.exec(query)}
+    rows = session.exec(query)
+    return {(member, kind): (mail_id, at) for member, kind, mail_id, at in rows if member}

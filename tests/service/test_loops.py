@@ -16,7 +16,8 @@ def respond(club, texts, most, pause=0, **how):
     club.quiet()
     while due:
         for player, mail in due:
-            assert (n := next(serial)) <= most
+            n = next(serial)
+            assert n <= most
             text = texts[player].format(n=n, day=3 + n % 17)
             club.post.submit(player.compose(text, mail, **{"quote": None} | how))
         club.wait(hours=pause)
