@@ -5,11 +5,12 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
-from sqlalchemy import Connection, make_url
+from sqlalchemy import Connection, make_url, update
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from pbem.store import backup, schema
 from pbem.store.database import Database, DatabaseTrouble
+from pbem.store.models import ServiceState
 from pbem.store.postgres import Postgres
 from pbem.store.sqlite import Sqlite
 
@@ -78,6 +79,7 @@ def _upgrade(database: Database, connection: Connection, version: str) -> None:
     try:
         with database.guarding(connection):
             schema.upgrade(connection, version)
+        connection.execute(update(ServiceState).values(is_migrated=True))
     except (DBAPIError, DatabaseTrouble) as error:
         reason = database.trouble(error) if isinstance(error, DBAPIError) else error
         raise DatabaseTrouble(

@@ -91,11 +91,11 @@ def upgrade() -> None:
     _split_outbox()
     _convert_history()
     _convert_advice()
-    op.add_column("pulse", _flag("is_migrated", sa.true()))
+    op.add_column("pulse", _flag("is_migrated"))
 
 
-def _flag(name: str, value: Any) -> sa.Column[bool]:
-    return sa.Column(name, sa.Boolean(), nullable=False, server_default=value)
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
 
 
 def _split_wake_at() -> None:
@@ -108,7 +108,7 @@ def _split_wake_at() -> None:
         op.add_column("game", sa.Column(name, _TIME))
         op.execute(f"UPDATE game SET {name} = wake_at WHERE {when}")
         op.create_index(f"ix_game_{name}", "game", [name])
-    op.add_column("game", _flag("broken", sa.false()))
+    op.add_column("game", _flag("broken"))
     op.drop_index("ix_game_wake_at", "game")
     with op.batch_alter_table("game") as game:
         game.drop_column("wake_at")
