@@ -11,6 +11,7 @@ from pbem.service import send
 from tests.club import Club, empty, open_database
 from tests.servers.imap_servers import Dovecot, Pymap
 from tests.servers.loopback import BackgroundLoop
+from tests.servers.postfix import Postfix
 from tests.servers.postgres import Postgres
 from tests.servers.stack import Servers
 
@@ -164,3 +165,13 @@ def dovecot_servers(_dovecot, _server_loop):
 @pytest.fixture(params=["pymap", "dovecot"])
 def servers(request):
     return request.getfixturevalue(f"{request.param}_servers")
+
+
+@pytest.fixture
+def postfix(pymap_servers):
+    """Postfix as the provider. It relays all mail to the SMTP server of `pymap_servers`."""
+    if reason := Postfix.why_missing():
+        pytest.skip(reason)
+    pymap_servers.smtp_server.needs_login = False
+    with closing(Postfix(pymap_servers.smtp_server.port)) as server:
+        yield server

@@ -4,17 +4,12 @@ import grp
 import itertools
 import os
 import pwd
-import shutil
-import signal
-import socket
 import subprocess
 import sys
-import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-from tests.servers.loopback import ADDRESS, HOST, PASSWORD, PATIENCE, Certificate, bound_socket
+from tests.servers.daemon import Daemon, find_program
+from tests.servers.loopback import ADDRESS, HOST, PASSWORD
 
 DOVECOT_INSTALL = "apt-get install --no-install-recommends dovecot-imapd"
 
@@ -38,56 +33,12 @@ main.main()
 """
 
 
-class ImapServer:
+class ImapServer(Daemon):
+    greeting = b"* OK"
     junk: str  # the name of its Junk folder
-
-    def __init__(self):
-        # Not pytest's tmp_path: Dovecot's users cannot enter it, and a socket's path must be short.
-        self.folder = Path(tempfile.mkdtemp(prefix="mail-", dir="/tmp"))
-        self.folder.chmod(0o755)
-        self.certificate = Certificate(self.folder)
-        with bound_socket() as held:
-            self.port = held.getsockname()[1]
-        self._log = self.folder / "server.log"
-        self._process = self._start()
-        self._wait_for_greeting()
-
-    def command(self):
-        raise NotImplementedError
 
     def next_user(self):
         raise NotImplementedError
-
-    def close(self):
-        # The process leads a group of its own, which holds the workers that it forked.
-        for ending in (signal.SIGTERM, signal.SIGKILL):
-            with suppress(ProcessLookupError):
-                os.killpg(self._process.pid, ending)
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(5)
-        shutil.rmtree(self.folder, ignore_errors=True)
-
-    def _start(self):
-        with self._log.open("a") as log:
-            return subprocess.Popen(
-                self.command(),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                env={**os.environ, "FQDN": "localhost"},  # or pymap asks the DNS for its name
-                start_new_session=True,
-            )
-
-    def _wait_for_greeting(self):
-        deadline = time.monotonic() + PATIENCE
-        while self._process.poll() is None and time.monotonic() < deadline:
-            with suppress(OSError), socket.create_connection((HOST, self.port), 2) as probe:
-                if probe.recv(1024).startswith(b"* OK"):
-                    return
-            time.sleep(0.02)
-        log = self._log.read_text()
-        self.close()
-        raise RuntimeError(f"{type(self).__name__} did not start:\n{log}")
 
 
 class Pymap(ImapServer):
@@ -112,7 +63,7 @@ class Dovecot(ImapServer):
 
     @staticmethod
     def program():
-        return shutil.which("dovecot", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
+        return find_program("dovecot")
 
     @classmethod
     def why_missing(cls):
