@@ -24,18 +24,22 @@ OUR_WORDS = re.compile(
     r"(sending|sender|daily|hourly|submission|relay)[ a-z]{0,20}(limit|quota)|limit for sending"
     r"|rate.?limit|too many (messages|e?mails)|max e?mails per"
     r"|sender (address )?(is )?(rejected|refused|denied|blocked|not allowed|verify failed)"
-    r"|sender throttled"
+    r"|sender throttled|helo command rejected|unknown sender|domain of sender"
+    r"|sender(.s)? (address |domain )?(is )?(unknown|not found|does not exist)"
     r"|client host rejected|authentication (is )?required|not authenticated"
     r"|quotaexceededexception|sendasdenied|outboundspam"
 )
 RECIPIENT_STATUSES = {"1.1", "1.2", "1.3", "1.6", "1.10", "2.1"}
 _RECIPIENT_WORDS = re.compile(
-    r"no such (user|mailbox|recipient|address|domain)|(unknown|invalid) (user|recipient|address)"
-    r"|(user|recipient|mailbox|address|account|domain|host)( name)? ?"
+    r"no such (user|mailbox|recipient|address|domain)|(unknown|invalid) (user|recipient)"
+    r"|(unknown|invalid) address(?! error)"  # Cisco says "unknown address error" of any refusal
+    r"|5\.4\.1 recipient address rejected"  # Microsoft 365
+    r"|(user|recipient|mailbox|address|addressee|account|domain|host)( name)? ?"
     r"(is |was )?(unknown|not ?found)"
     r"|(does not|doesn.t) (exist|have an? \S+ account)|couldn.t be found|unroutea?ble address"
     r"|nie istnieje|nie ma takiego|cannot be written in smtp"
 )
+_BUSY_WORDS = re.compile(r"receiving mail (too quickly|at a rate)")  # Gmail's 2.1 that passes
 _MAILBOX_WORDS = re.compile(r"(mail|in)box (is )?full|over ?quota|out of storage|przepełnion")
 
 
@@ -49,7 +53,7 @@ def blame(reply: str) -> Blame:
     statuses = set(_STATUS.findall(words))
     if statuses & OUR_STATUSES:
         return "us"
-    if statuses & RECIPIENT_STATUSES:
+    if statuses & RECIPIENT_STATUSES and not _BUSY_WORDS.search(words):
         return "address"
     if "2.2" in statuses or _MAILBOX_WORDS.search(words):
         return "mailbox"
