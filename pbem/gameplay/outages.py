@@ -19,27 +19,37 @@ log = logging.getLogger("pbem")
 _ENOUGH = 2  # the weight of evidence that makes an outage
 _REMEMBERED = timedelta(days=14)
 _LONGEST_ON_LITTLE_EVIDENCE = timedelta(days=4)
-_BOUNCE_POLLS, _LONGEST_BOUNCE = 10, timedelta(minutes=15)  # how long a bounce may take to come
+_BOUNCE_POLLS, _USUAL_BOUNCE = 10, timedelta(minutes=15)  # how long a bounce may take to come
+_SLOWEST_BOUNCE = timedelta(hours=6)  # and how long at most, if the last one was slow
 _HOLD_POLLS, _BLIP_POLLS, _LONGEST_UNHELD = 10, 3, timedelta(minutes=10)
 _ALERT_EVERY = timedelta(hours=6)
 _EVER = datetime(2000, 1, 1, tzinfo=UTC)
+
+_Moment = tuple[datetime, int]  # a mail's id orders those of the same time
 
 
 def review(uow: UnitOfWork, state: ServiceState, new: list[Failure]) -> None:
     """Weigh the failures: begin or end an outage, or else judge each new one by itself."""
     settled = _settled(uow, state, new)
-    suspects = _suspects(uow, state, settled)
+    failures = mail_log.failures(
+        uow.session, (state.outage_since or uow.now) - _REMEMBERED, settled
+    )
+    floor, suspects = _evidence(uow, state, failures, settled)
+    recent = [f for f in failures if f.tried_at >= floor[0] and f.blame != "address"]
     was_out = state.outage_since is not None
     if _weight(uow, suspects) >= _ENOUGH and not (
         was_out and _is_hopeless(uow, state, suspects, settled)
     ):
-        begin(uow, state, suspects[0].since, suspects[-1].reason)
+        since = max(suspects[0].since, floor[0], state.outage_ended_at or _EVER)
+        begin(uow, state, since, suspects[-1].reason)
         if not was_out:
             alert(uow, state)
-        for failure in suspects:
+        # Also a mail that is no evidence may have been given up for this outage.
+        hit = [failure for failure in recent if failure in suspects or failure.for_good]
+        for failure in hit:
             if failure.has_verdict:
                 verdicts.take_back(uow, failure)
-        for failure in new if was_out else suspects:
+        for failure in new if was_out else hit:
             if failure.blame != "address":
                 failure.is_new = False
                 delivery.send_again(uow, failure)
@@ -52,44 +62,66 @@ def review(uow: UnitOfWork, state: ServiceState, new: list[Failure]) -> None:
             delivery.send_again(uow, failure)
         else:
             verdicts.judge(uow, failure, ended)
-    if suspects and not outbox.has_mail_to(
-        uow.session, uow.settings.address, suspects[0].id, suspects[0].since
-    ):
-        _send_test_mail(uow, suspects)
+    _send_test_mail(uow, suspects or [f for f in recent if f.since < ended <= f.tried_at], ended)
 
 
 def _settled(uow: UnitOfWork, state: ServiceState, new: list[Failure]) -> datetime:
     """Return up to when an accepted mail counts as a success. After bounces, that takes a while."""
-    recent = [failure for failure in new if failure.blame == "us"]
-    if state.outage_since:
-        recent = mail_log.failures(uow.session, state.outage_since, _EVER)
-    if not any(failure.is_bounce and failure.blame != "address" for failure in recent):
+    recent = (
+        mail_log.failures(uow.session, state.outage_since, _EVER) if state.outage_since else new
+    )
+    bounces = [failure for failure in recent if failure.is_bounce and failure.blame != "address"]
+    if not bounces:
         return uow.now
-    wait = min(_BOUNCE_POLLS * uow.settings.poll, _LONGEST_BOUNCE)
-    return inbox.handled_until(uow.session, state) - wait
+    usual = min(_BOUNCE_POLLS * uow.settings.poll, _USUAL_BOUNCE)
+    sent_at = max(bounce.tried_at for bounce in bounces)
+    took = min((mail_log.last_bounce_at(uow.session) or sent_at) - sent_at, _SLOWEST_BOUNCE)
+    if state.outage_since or any(bounce.blame == "us" for bounce in bounces):
+        return inbox.handled_until(uow.session, state) - max(usual, 2 * took)
+    return uow.now - took if took > usual else uow.now
 
 
-def _suspects(uow: UnitOfWork, state: ServiceState, settled: datetime) -> list[Failure]:
-    """Return the failures since the last success that may be ours, oldest first."""
+def _evidence(
+    uow: UnitOfWork, state: ServiceState, failures: list[Failure], settled: datetime
+) -> tuple[_Moment, list[Failure]]:
+    """Return the moment from which failures count, and those that may be ours, oldest first."""
     # Our own mailbox may take mail while no other does.
     last = mail_log.last_success(uow.session, settled, but=uow.settings.address)
-    floor = max(
-        (last.sent_at or _EVER, last.id) if last else (_EVER, 0),
-        (state.outage_ended_at or _EVER, 0),
-    )
-    failures = mail_log.failures(uow.session, uow.now - _REMEMBERED, settled)
+    floor = (last.sent_at or _EVER, last.id) if last else (_EVER, 0)
+    suspects = _suspects(uow, failures, floor, settled)
+    # The same few must not begin it anew. But the mail that ended it may have bounced since.
+    if (ended := (state.outage_ended_at or _EVER, 0)) > floor and _is_little(uow, suspects):
+        return ended, _suspects(uow, failures, ended, settled)
+    return floor, suspects
+
+
+def _suspects(
+    uow: UnitOfWork, failures: list[Failure], floor: _Moment, settled: datetime
+) -> list[Failure]:
+    ours = uow.settings.address
     since = [
-        f for f in failures if (f.since, f.id) > floor and f.recipient and f.blame != "address"
+        f
+        for f in failures
+        if (f.tried_at if f.recipient == ours else f.since, f.id) > floor
+        and f.recipient
+        and f.blame != "address"
     ]
     recipients = {failure.recipient for failure in since}
     before = {
-        f.recipient: f for f in failures if (f.since, f.id) <= floor and f.recipient in recipients
+        f.recipient: f
+        for f in failures
+        if (f.since, f.id) <= floor and f.recipient in recipients - {ours}
     }
     for recipient, earlier in before.items():
         success = mail_log.last_success(uow.session, settled, to=recipient)
         if not success or (success.sent_at or _EVER, success.id) < (earlier.since, earlier.id):
             recipients.remove(recipient)
     return [failure for failure in since if failure.recipient in recipients]
+
+
+def _is_little(uow: UnitOfWork, suspects: list[Failure]) -> bool:
+    recipients = {failure.recipient for failure in suspects}
+    return len(recipients) <= _ENOUGH and uow.settings.address not in recipients
 
 
 def _weight(uow: UnitOfWork, suspects: list[Failure]) -> float:
@@ -113,16 +145,18 @@ def _is_hopeless(
     is_on_its_way = last and last.sent_at and last.sent_at > settled
     if outbox.is_empty(uow.session) and not is_on_its_way and not any(f.is_new for f in suspects):
         return True
-    recipients = {failure.recipient for failure in suspects}
     is_long = uow.now - (state.outage_since or uow.now) > _LONGEST_ON_LITTLE_EVIDENCE
-    return is_long and len(recipients) <= _ENOUGH and uow.settings.address not in recipients
+    return is_long and _is_little(uow, suspects)
 
 
-def _send_test_mail(uow: UnitOfWork, suspects: list[Failure]) -> None:
-    """Write to our own mailbox. If that fails too, the trouble is ours."""
-    if all(failure.recipient != uow.settings.address for failure in suspects):
+def _send_test_mail(uow: UnitOfWork, failures: list[Failure], ended: datetime) -> None:
+    """Write to our own mailbox, once for these failures. If that fails too, the trouble is ours."""
+    ours = uow.settings.address
+    if not failures or any(failure.recipient == ours for failure in failures):
+        return
+    if not outbox.has_mail_to(uow.session, ours, failures[0].id, max(failures[0].since, ended)):
         note = say("The service sent this to itself, to see whether its mail gets through.")
-        notify(uow, uow.settings.address, Notification("notice", say("A test mail"), [note]))
+        notify(uow, ours, Notification("notice", say("A test mail"), [note]))
 
 
 def begin(uow: UnitOfWork, state: ServiceState, since: datetime, reason: str) -> None:

@@ -27,7 +27,8 @@ def tidy(service: Service) -> None:
         if not service.is_reader:
             return  # or it would take the turns of the one worker that can move mail
         state.tidied_at = uow.now
-        must_prune = _is_due(uow, state.pruned_at, _PRUNE_EVERY)
+        # The old mail of an outage is its evidence, and is still to be sent again.
+        must_prune = _is_due(uow, state.pruned_at, _PRUNE_EVERY) and not state.outage_since
         # Also when no mail comes, the old must go from the mailbox.
         must_purge = must_prune and state.pruned_at is not None
         if must_prune:

@@ -7,7 +7,7 @@ from sqlalchemy import Integer, bindparam
 from sqlmodel import Session, col, func, select
 
 from pbem.store.database import find
-from pbem.store.models import Failure, LoggedMail, StoredNotification
+from pbem.store.models import Failure, Incoming, LoggedMail, StoredNotification
 
 
 def by_id(session: Session, mail_id: int) -> LoggedMail | None:
@@ -96,3 +96,8 @@ def failures(session: Session, since: datetime, settled: datetime) -> list[Failu
 def last_failure(session: Session, recipient: str) -> Failure | None:
     query = select(Failure).where(Failure.recipient == recipient)
     return session.exec(query.order_by(col(Failure.tried_at).desc()).limit(1)).first()
+
+
+def last_bounce_at(session: Session) -> datetime | None:
+    query = select(Incoming.arrived_at).where(Incoming.outcome == "bounce")
+    return session.exec(query.order_by(col(Incoming.id).desc()).limit(1)).first()

@@ -72,12 +72,8 @@ class Postfix(Daemon):
             (self.folder / name).write_text(text.format(relay_port=self._relay_port, **values))
             os.utime(self.folder / name, (0, 0))  # it would wait for a new file to stop changing
         ask = [find_program("postconf"), "-c", self.folder, "-h", "daemon_directory"]
-        return [
-            f"{subprocess.check_output(ask, text=True).strip()}/master",
-            "-c",
-            self.folder,
-            "-d",
-        ]
+        programs = subprocess.check_output(ask, text=True).strip()
+        return [f"{programs}/master", "-c", self.folder, "-d"]
 
     def wait_until_idle(self):
         """Wait until every mail and its bounce has been passed on."""

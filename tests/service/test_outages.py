@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.club import Mail
 from tests.service.failing import bounce_of, fail, mend
 
 EVERY_MAIL = [
@@ -174,3 +175,51 @@ def test_a_blocked_account_is_tried_sparingly(make_club):
     club.ann.reply("announce Hello")
     club.live(hours=4)
     assert 6 < len(tried) < 40
+
+
+def live_with_slow_bounces(club, hours):
+    """Bounce every mail to a player, two polls after it was accepted."""
+    sent = []
+    club.post.send = lambda recipient, raw: sent.append((recipient, raw))
+    for _ in range(hours // 4):
+        club.run()
+        club.now += timedelta(hours=4)
+        for recipient, raw in sent:
+            if recipient != club.address:
+                club.post.submit(bounce_of(Mail(raw), "5.9.9"))
+        sent.clear()
+    mend(club)
+
+
+def test_an_outage_lasts_although_its_bounces_take_hours(table):
+    table.wait(minutes=1)
+    table.post.submit(table.ann.compose("pass", to=table.ann.last))
+    live_with_slow_bounces(table, hours=72)
+    assert table.moves == ["pass shipowner"] and table.problems
+    table.live(hours=20)
+    assert table.bob.new() and table.history == [] and not table.problems
+
+
+def test_an_outage_that_lets_a_mail_through_is_found_again(table):
+    table.wait(minutes=1)
+    fail(table, "550 Mailbox unavailable")
+    table.ann.reply("pass")
+    table.live(hours=8)
+    fail(table, "550 Mailbox unavailable", only=[*table.players, table])
+    table.live(hours=8)  # the admin's mail gets through
+    fail(table, "550 Mailbox unavailable")
+    table.live(hours=72)
+    assert table.moves == ["pass shipowner"] and table.problems and table.admin.mails
+    mend(table)
+    table.live(hours=12)
+    assert table.bob.new() and table.history == [] and not table.problems
+
+
+def test_an_outage_outlasts_a_long_downtime(table):
+    table.wait(minutes=1)
+    fail(table, EVERY_MAIL[-1], spare_ours=True)
+    table.ann.reply("pass")
+    table.live(hours=12)
+    table.wait(days=100)
+    table.live(hours=60)
+    assert table.moves == ["pass shipowner"] and table.history == [] and table.problems
