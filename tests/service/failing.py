@@ -21,6 +21,15 @@ def bounce_of(mail, status="5.1.1", action="failed", words="Sorry."):
     return head.encode() + mail.raw + b"\r\n--b--\r\n"
 
 
+def refusal(reply, stage="MESSAGE"):
+    """Return what the SMTP sender raises for a reply."""
+    code, _, words = reply.partition(" ")
+    verdict = judge(Stage[stage], int(code), words, logged_in=True)
+    if verdict is Verdict.US:
+        return ServerTrouble(reply)
+    return RecipientRefused(reply, for_good=verdict is Verdict.FOR_GOOD)
+
+
 def fail(club, answer, only=None, spare_ours=False):
     """Have mail fail, to everybody or `only` to those players. Return the recipients tried.
 
@@ -40,10 +49,7 @@ def fail(club, answer, only=None, spare_ours=False):
         tried.append(recipient)
         if code == "bounce":
             return club.post.submit(bounce_of(Mail(raw), words.split()[0], words=words))
-        verdict = judge(Stage.MESSAGE, int(code), words, logged_in=True)
-        if verdict is Verdict.US:
-            raise ServerTrouble(answer)
-        raise RecipientRefused(answer, for_good=verdict is Verdict.FOR_GOOD)
+        raise refusal(answer)
 
     club.post.send = send
     return tried

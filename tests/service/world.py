@@ -1,0 +1,191 @@
+"""A club in a world where mail fails and clocks are wrong, and what must hold there.
+
+The world keeps the true time and knows what became of each mail. The service knows neither.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tests.club import ADDRESS, Mail, Wire
+from tests.service.failing import bounce_of, refusal
+
+DEADLINE = timedelta(hours=24)
+LOBBY = timedelta(days=14)
+POLL = timedelta(hours=1)
+_STEP = 2 * POLL
+_TO_RECOVER = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Fault:
+    stage: str  # "SENDER", "RECIPIENT", "MESSAGE" or "bounce"
+    reply: str
+    hours_late: int = 0  # of a bounce
+
+
+@dataclass(frozen=True)
+class Try:
+    at: datetime
+    to: str
+    mail: Mail
+    fault: Fault | None
+    is_theirs: bool  # the recipient had a fault of their own
+
+
+class World:
+    def __init__(self, club, pace):
+        self.club, self.time, self.skew = club, club.now, timedelta()
+        self.outage, self.spares_ours, self.faults = None, False, {}
+        self.tries, self.bounces = [], []
+        self.answered, self.planners, self.left_to_advisor = set(), set(), set()
+        self.events_seen = self.moves_seen = 0
+        club.post.send = self._send
+        club.players = club.people[:3]
+        guests = [f"invite {each.name} <{each.address}>" for each in club.players[1:]]
+        lines = ["new game", "order listed", f"pace {pace}", "bots 1", *guests]
+        club.game_id = club.ann.write("\n".join(lines))[0].game
+
+    def _send(self, recipient, raw):
+        own = self.faults.get(recipient)
+        fault = (None if self.spares_ours and recipient == ADDRESS else self.outage) or own
+        self.tries.append(Try(self.time, recipient, Mail(raw), fault, own is not None))
+        if not fault:
+            Wire.send(self.club.post, recipient, raw)
+        elif fault.stage == "bounce":
+            notice = bounce_of(Mail(raw), fault.reply.split()[0], words=fault.reply)
+            self.bounces.append((self.time + timedelta(hours=fault.hours_late), notice))
+        else:
+            raise refusal(fault.reply, fault.stage)
+
+    # What may happen
+
+    def run(self, after=timedelta(minutes=1)):
+        self.time += after
+        self.club.now = self.time + self.skew
+        self._return_bounces()
+        self.club.run()
+        self._return_bounces()
+        self._check_pass()
+
+    def _return_bounces(self):
+        for due, notice in self.bounces:
+            if due <= self.time:
+                self.club.post.submit(notice)
+        self.bounces = [each for each in self.bounces if each[0] > self.time]
+
+    def live(self, span):
+        for _ in range(span // _STEP):
+            self.run(_STEP)
+
+    def set_clock(self, skew):
+        self.skew = skew
+        self.run()
+
+    def write(self, player, text, mail=None):
+        if player.mails:
+            self.club.post.submit(player.compose(text, to=mail or player.last, quote=None))
+            self.run()
+
+    def answer(self, player, choice=0):
+        """Answer the latest mail that asks something, if it has not been answered yet."""
+        asking = [m for m in player.mails if m.kind in ("confirm", "invitation") or m.question]
+        if not asking or (key := asking[-1].question or asking[-1].token) in self.answered:
+            return
+        self.answered.add(key)
+        mail = asking[-1]
+        if not mail.question:
+            self.write(player, "join" if mail.kind == "invitation" else "confirm", mail)
+            return
+        mail = next((m for m in asking[::-1] if m.question == key and m.buttons), mail)
+        text = mail.buttons[choice % len(mail.buttons)] if mail.buttons else "auto"
+        if not mail.decision or "auto" in text:
+            self.planners.add(player.name)
+        self.write(player, text, mail)
+
+    # What must hold
+
+    def _tries(self, player, asks=lambda mail: True):
+        return [t for t in self.tries if t.to == player.address and asks(t.mail)]
+
+    def _has_had(self, player, asks, span):
+        return any(not t.fault and t.at <= self.time - span for t in self._tries(player, asks))
+
+    def _was_unreachable(self, player, since=None):
+        return any(t.is_theirs and t.at >= (since or t.at) for t in self._tries(player))
+
+    def _check_pass(self):
+        tables = self.club.dump()
+        players = {each.name: each for each in self.club.players}
+        members = {m.id: players[m.name] for m in tables["member"] if m.name in players}
+        for event in tables["history"]:
+            if event.id > self.events_seen:
+                self.events_seen = event.id
+                self._check_event(event, members, tables)
+        seats = {m.seat: m.name for m in tables["member"] if m.id in members}
+        for entry in tables["journal"][self.moves_seen :]:
+            if entry.why and entry.seat in seats:
+                assert seats[entry.seat] in self.planners | self.left_to_advisor, entry
+        self.moves_seen = len(tables["journal"])
+        if tables["game"][0].state == "closed" and not tables["game"][0].port:
+            self._check_lapse("invitation", self.club.players[1:], LOBBY)
+
+    def _check_event(self, event, members, tables):
+        if event.kind in ("missed", "autopilot", "unreached"):
+            (member,) = event.about
+            lapsed = (q for q in tables["question"] if q.member_id == member and q.overdue)
+            question = max(lapsed, key=lambda q: q.due_at)
+            self._check_deadline(members[member], question, event.kind != "unreached")
+            self.left_to_advisor.add(members[member].name)
+        elif event.kind == "rollback expired":
+            asked = [c for c in tables["consent"] if c.matter == "rollback"][-1]
+            self._check_lapse("confirm", [members[asked.member_id]], DEADLINE, asked.token)
+
+    def _check_deadline(self, player, question, is_miss):
+        def asks(mail):
+            return mail.question == question.id
+
+        if self._has_had(player, asks, DEADLINE):
+            return
+        assert not is_miss, f"{player} has not had the question for a whole deadline"
+        # The question may have waited behind an earlier mail, so it need not have been tried.
+        failed = [t for t in self._tries(player) if t.is_theirs]
+        assert failed, f"only an outage has kept the question from {player}"
+        is_unknown = any("5.1.1" in t.fault.reply for t in failed)
+        assert failed[0].at <= self.time - DEADLINE * (1 if is_unknown else 2), "no grace"
+
+    def _check_lapse(self, kind, players, span, token=None):
+        def asks(mail):
+            return mail.kind == kind and token in (None, mail.token)
+
+        for player in players:
+            # One timer serves everybody, so it starts with the first mail that gets through.
+            has_had = self._has_had(player, asks, span - 2 * _STEP)
+            assert has_had or self._was_unreachable(player), f"{player}'s {kind} has lapsed"
+
+    def check_recovery(self):
+        """Mend everything. No trace of an outage may stay, and the game must go on."""
+        club, self.outage, self.faults = self.club, None, {}
+        self.live(_TO_RECOVER)
+        assert not club.problems
+        tables = club.dump()
+        for player in club.players:
+            if self._was_unreachable(player):
+                continue
+            member = club.member(player)
+            assert not (member.bounces or member.excused or member.state == "declined"), player
+            assert member.moderates or player is not club.ann
+            if member.state == "invited" and tables["game"][0].state == "lobby":
+                assert any(mail.kind == "invitation" for mail in player.mails), player
+            for question in tables["question"]:
+                if question.open and question.member_id == member.id:
+                    is_asked = any(mail.question == question.id for mail in player.mails)
+                    assert is_asked or tables["game"][0].state != "running", player
+        if tables["game"][0].state == "running":
+            before = len(tables["journal"]), self.events_seen
+            for _ in range(3 * DEADLINE // _STEP):
+                self.run(_STEP)
+                if (self.moves_seen, self.events_seen) != before:
+                    return
+                for player in club.players:
+                    self.answer(player)
+            raise AssertionError("the game stands still")
