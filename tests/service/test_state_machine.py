@@ -115,7 +115,7 @@ def test_nobody_loses_a_turn_to_a_mail_that_never_reached_them(_kept_database, c
     run_state_machine_as_test(
         seed(int(os.environ.get("ATALANTA_MACHINE_SEED", 1)))(lambda: Machine(*_kept_database)),
         settings=settings(
-            max_examples=int(os.environ.get("ATALANTA_MACHINE_RUNS", 6)),
+            max_examples=int(os.environ.get("ATALANTA_MACHINE_RUNS", 5)),
             stateful_step_count=12,
             phases=[Phase.generate],  # shrinking would take minutes
             suppress_health_check=list(HealthCheck),

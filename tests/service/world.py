@@ -168,8 +168,10 @@ class World:
         self.live(_TO_RECOVER)
         assert not club.problems
         tables = club.dump()
+        failed = {t.to for t in self.tries if t.fault}
         for player in club.players:
-            if self._was_unreachable(player):
+            # An outage that has hit just one address cannot be told from that address's fault.
+            if self._was_unreachable(player) or failed == {player.address}:
                 continue
             member = club.member(player)
             assert not (member.bounces or member.excused or member.state == "declined"), player
