@@ -11,8 +11,8 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["pbem", "email"]):
-    from pbem.language.grammar import write
-    from pbem.language.reading import is_command, read
+    from pbem.language.grammar import is_command, write
+    from pbem.language.reader import read
     from pbem.mail.incoming import read_mail
     from pbem.mail.marks import BANNER, tag
     from pbem.mail.typed import typed_lines

@@ -22,8 +22,8 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from pbem.language.grammar import write
-from pbem.language.reading import is_command, read
+from pbem.language.grammar import is_command, write
+from pbem.language.reader import read
 from pbem.mail.html_text import html_lines
 from pbem.mail.incoming import read_mail
 from pbem.mail.marks import BANNER, tag

@@ -22,8 +22,8 @@ def read_mail(
 
 
 def found_in(raw: bytes) -> dict[str, object]:
-    from pbem.language.grammar import write
-    from pbem.language.reading import is_command, read
+    from pbem.language.grammar import is_command, write
+    from pbem.language.reader import read
     from pbem.mail import incoming
     from pbem.mail.marks import untagged
     from pbem.mail.typed import typed_lines
@@ -33,9 +33,10 @@ def found_in(raw: bytes) -> dict[str, object]:
         return {"kind": mail.kind, "commands": []}
     typed = typed_lines(mail, is_command=is_command)
     reading = read(typed.lines, untagged(mail.subject), mail.sender.name if mail.sender else "")
+    reading = reading.in_context(is_round=True, language=reading.written_in)
     found: dict[str, object] = {"kind": mail.kind, "commands": list(map(write, reading.commands))}
-    if reading.near_misses:
-        found["did_you_mean"] = [text for line in reading.near_misses for text in line.mended]
+    if reading.guess:
+        found["did_you_mean"] = list(map(write, reading.guess))
     if typed.trouble and not reading.commands:
         found["trouble"] = typed.trouble
     return found

@@ -1,5 +1,6 @@
 """An admin's commands, by mail and from the shell."""
 
+from pbem.commands.effects import Remark
 from dataclasses import replace
 
 from pbem.commands import registry
@@ -33,15 +34,17 @@ _MOST_LISTED = 200
 _KIM = {"addresses": "kim@example.org"}
 
 
-def ask_for_proof(request: Request) -> SeparateMail | None:
+def ask_for_proof(request: Request) -> Effects:
     """Ask an admin who gives an admin's command without a token to confirm it."""
     if request.token or request.sender.address not in request.uow.settings.admins:
-        return None
+        return []
     declared = ((each, registry.COMMANDS.get(each.verb)) for each in request.reading.commands)
     wanted = [each for each, declaration in declared if declaration and declaration.who == "admin"]
-    return (
-        ask_consent(request, request.person, "admin", commands=to_json(wanted)) if wanted else None
-    )
+    if not wanted:
+        return []
+    proof = ask_consent(request, request.person, "admin", commands=to_json(wanted))
+    others = [each for each in request.reading.commands if each not in wanted]
+    return [proof, Remark(say("Not tried: {lines}.", lines=others))] if others else [proof]
 
 
 def _was_that_you(uow: UnitOfWork, consent: Consent) -> Notification:

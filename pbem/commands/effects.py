@@ -50,6 +50,13 @@ class SeparateMail:
 
 
 @dataclass(frozen=True)
+class Remark:
+    """Something to tell the writer that is not worth a mail of its own."""
+
+    note: Phrase
+
+
+@dataclass(frozen=True)
 class Played:
     move: Command
 
@@ -80,6 +87,7 @@ class Forgotten:
 Effect = (
     Reply
     | SeparateMail
+    | Remark
     | Played
     | Progress
     | GameChanged
@@ -112,10 +120,11 @@ def has_progress(effects: Effects) -> bool:
 
 
 def answer(effects: Effects) -> Reply | None:
-    """Join the replies into one, under the headline of the most severe."""
+    """Join the replies and remarks into one reply, under the headline of the most severe."""
     if not (replies := only(Reply, effects)):
         return None
     notes = [note for reply in replies for note in reply.notes]
+    notes += [remark.note for remark in only(Remark, effects)]
     return replace(
         max(replies, key=lambda reply: _SEVERITY.index(reply.kind)),
         notes=[note for at, note in enumerate(notes) if note not in notes[:at]],

@@ -7,6 +7,7 @@ from typing import Any
 from pbem.commands.effects import Effect, PersonChanged, Played, only
 from pbem.gameplay import contact
 from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.talk import Whisper
 from pbem.language.command import Command
 from pbem.language.reading import Reading
 from pbem.mail.incoming import Correspondent
@@ -42,6 +43,7 @@ class Request:
     token: Token | None  # only one that is the sender's
     reading: Reading
     recipients: tuple[Correspondent, ...] = ()
+    whisper: Whisper | None = None  # in the mail that this one answers
     from_shell: bool = False
     is_over_limit: bool = False  # then only moves and consents are carried out
     game_id: str | None = None  # the game that an admin names with `game ID …`
@@ -99,9 +101,10 @@ class Request:
 
     @property
     def language(self) -> str:
-        """The language in which the writer is used to hearing from us."""
-        if self.writer and self.writer.language:
-            return self.writer.language
+        """The language that the writer has set, or else the one that they write, or the game's."""
+        chosen, usual = (self.writer.language, self.writer.writes_in) if self.writer else ("", "")
+        if known := chosen or self.reading.written_in or usual:
+            return known
         return self.game.stored.language if self.membership else self.reading.language or "en"
 
     @property

@@ -12,7 +12,7 @@ from pbem.language.phrase import from_json, say
 from pbem.mail.marks import UNSUBSCRIBE, mailto, tag
 from pbem.render.letter import Kind, Letter
 from pbem.store import games, people, tokens
-from pbem.store.models import LoggedMail, Member, Question, StoredNotification
+from pbem.store.models import LoggedMail, Member, Person, Question, StoredNotification
 from pbem_engine.events import Event
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.record import Record
@@ -40,7 +40,7 @@ def draft(uow: UnitOfWork, outgoing: StoredNotification) -> Draft | None:
         merge_into(uow, outgoing, member)
     letter = Letter(
         cast(Kind, outgoing.kind),
-        language=(person and person.language) or outgoing.language or "en",
+        language=_language(person, outgoing) or "en",
         headline=from_json(outgoing.headline),
         notes=from_json(outgoing.notes),
         pages={page: from_json(lines) for page, lines in outgoing.pages.items()},
@@ -54,6 +54,12 @@ def draft(uow: UnitOfWork, outgoing: StoredNotification) -> Draft | None:
         return _in_game(uow.lock_game(member.game_id), member, outgoing, letter, recipient)
     letter = with_token(uow, outgoing, letter, None, None)
     return Draft(letter, recipient, _headers(letter))
+
+
+def _language(person: Person | None, outgoing: StoredNotification) -> str | None:
+    return (
+        (person.language or outgoing.language or person.writes_in) if person else outgoing.language
+    )
 
 
 def _headers(letter: Letter) -> dict[str, str]:
@@ -87,7 +93,7 @@ def _in_game(
             return None
     elif outgoing.kind == "invitation" and member.state != "invited":
         return None
-    language = uow.person(member).language or stored.language
+    language = _language(uow.person(member), outgoing) or stored.language
     letter = replace(
         letter, language=language, title=stored.title, game_id=stored.id, zone=game.zone(member).key
     )
@@ -110,8 +116,14 @@ def _in_game(
         )
     if not letter.view or member.seat is None:  # the seat may be lost since the plan was made
         letter = _without(letter, "plan")
-    if _says_nothing(outgoing, letter):
+    if _says_nothing(outgoing, _without(letter, "remarks")):
+        member.remarks = [*outgoing.pages.get("remarks", []), *member.remarks]
         return None
+    if is_inside and member.remarks:  # the notification keeps them, in case it is written again
+        remarks, member.remarks = [*outgoing.pages.get("remarks", []), *member.remarks], []
+        outgoing.pages = outgoing.pages | {"remarks": remarks}
+    remarks = from_json(outgoing.pages.get("remarks", []))
+    letter = replace(_without(letter, "remarks"), remarks=remarks)
     letter = with_token(uow, outgoing, letter, member, question)
     headers = _headers(letter) | {"X-PBEM-Game": stored.id}
     if question:

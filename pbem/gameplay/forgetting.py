@@ -24,6 +24,8 @@ def forget(uow: UnitOfWork, person: Person) -> None:
     for member in erasing.all_memberships(session, person.id):
         game = uow.lock_game(member.game_id)
         aliases.setdefault(member.game_id, {}).update(_anonymise(game, member))
+        for each in game.members:
+            each.remarks = _replaced(each.remarks, aliases[member.game_id], address)
         readers |= {each.person_id for each in game.members if each.person_id}
     anywhere = {name: alias for names in aliases.values() for name, alias in names.items()}
     for mail, logged in erasing.mail_about(session, list(readers), addresses):
@@ -57,7 +59,7 @@ def _anonymise(game: GameContext, member: Member) -> dict[str, str]:
     if member is game.members[0] and _any_of(names).search(game.stored.title):
         _reset_title(game, game.stored.title)  # they wrote it
     member.name, member.former_names, member.state = alias, [], "gone"
-    member.invited_as = member.plan = None
+    member.invited_as, member.plan, member.remarks = None, None, []
     for entry in games.history(game.uow.session, member.game_id):
         if entry.by_id == member.id and entry.kind in ("announced", "legacy"):
             game.uow.session.delete(entry)

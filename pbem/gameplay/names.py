@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
+from pbem.language.grammar import is_command
 from pbem.language.plain import plain
-from pbem.language.reading import is_command
 from pbem.language.text import fold
 
 LONGEST_NAME = 24

@@ -6,7 +6,7 @@ from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import new_token
 from pbem.language.answers import MOVE_VERBS
 from pbem.language.phrase import say
-from pbem.language.reading import read
+from pbem.language.reader import read_stored
 from pbem.render.letter import Letter
 from pbem.store import mail_log, people, tokens
 from pbem.store.models import Member, Question, StoredNotification
@@ -16,7 +16,7 @@ def without_stale_correction(
     game: GameContext, outgoing: StoredNotification, letter: Letter, question: Question | None
 ) -> Letter:
     """Drop a "Did you mean" whose move would answer another question than it was typed for."""
-    mended = read(letter.pages.get("mended", ())).commands
+    mended = read_stored(letter.pages.get("mended", ())).commands
     if not any(command.verb in MOVE_VERBS for command in mended):
         return letter
     wanted = question.id if question else None, game.round

@@ -1,18 +1,25 @@
 """Talk is added to the listener's next mail, and gets one of its own only if none comes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
-from pbem.gameplay.context import GameContext
+from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.phrase import Phrase, say
-from pbem.store import mail_log, outbox, talk
-from pbem.store.models import Member, Talk
+from pbem.store import games, mail_log, outbox, talk
+from pbem.store.models import LoggedMail, Member, Talk
 from pbem_engine.plans.lines import NEGOTIATIONS
 
 _LONGEST_WAIT = timedelta(hours=2)
 _PARTS_OF_A_DEADLINE = 12
 _NOTES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Whisper:
+    speaker: str
+    is_alone: bool  # its mail was sent for the talk, and for nothing else
 
 
 def speak(
@@ -75,3 +82,15 @@ def words(game: GameContext, said: Talk) -> Phrase:
 def notes(game: GameContext, member: Member) -> list[Phrase]:
     kept = talk.notes(game.uow.session, member.id)[-_NOTES_SHOWN:]
     return [say("Your note: “{text}”", text=note.text) for note in kept]
+
+
+def whisper_in(uow: UnitOfWork, mail: LoggedMail) -> Whisper | None:
+    """Return the last whisper that a mail of ours has carried."""
+    sent = outbox.notification(uow.session, mail.id)
+    if not mail.talk_told or not sent.member_id:
+        return None
+    since = talk.for_listener(uow.session, sent.member_id, mail.talk_before)
+    whispers = [each for each in since if each.private and each.id <= mail.talk_told]
+    if not whispers:
+        return None
+    return Whisper(games.member(uow.session, whispers[-1].speaker_id).name, sent.kind == "talk")

@@ -27,6 +27,13 @@ def read_addresses(text: str) -> list[tuple[str, str]]:
     return list(found.items())
 
 
+def are_addresses(text: str) -> bool:
+    try:
+        return bool(read_addresses(text))
+    except BadAddress:
+        return False
+
+
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
     end = 0
     for match in _ADDRESS.finditer(text):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from pbem.language import plans
 from pbem.language.command import Command
@@ -12,14 +12,17 @@ from pbem.language.forms import SLOT, VOCABULARIES, fill, regex, regex_in_any_la
 from pbem.language.text import fold, words_of
 from pbem_engine.plans.lines import Condition
 
+LONGEST_LINE = 2000  # characters; nothing longer is tried as a command
+
 # Slots that take the rest of the line as it was typed, and what that rest must look like.
 _FREE_SLOTS = {
     "text": r".+",
     "addresses": r"[^@]*@.*",
-    "name": r"\S+(?: +\S+){0,2}",
+    "name": r"\S+(?: +\S+){0,4}",
     "command": r".+",
     "hours": r".{0,8}[0-9].{0,30}",
 }
+_FREE_TEXT = ("say", "tell", "note", "announce", "title", "game")
 _NUMBERING = re.compile(r"^\s*\d{1,2}[.)]\s+(?=[^\W\d])")
 _DRESSING = " \t*_\"'„“”‘’«»`"
 
@@ -83,6 +86,7 @@ def parse_words(words: Sequence[str]) -> tuple[Command, str] | None:
     return None
 
 
+@lru_cache(maxsize=4096)  # replies quote the same lines of ours again and again
 def parse(line: str) -> tuple[Command, str] | None:
     """Return the command and its language, or None unless the whole line is a command."""
     line = _NUMBERING.sub("", unicodedata.normalize("NFC", line))
@@ -94,6 +98,10 @@ def parse(line: str) -> tuple[Command, str] | None:
     for form in _forms():
         if form.free_slot and (match := form.pattern.fullmatch(folded)):
             slots = {**dict(slots_of(match)), form.free_slot: line[match.start("free") :]}
+            if form.verb not in _FREE_TEXT:
+                slots[form.free_slot] = _without_thanks(slots[form.free_slot])
+            if form.free_slot == "name" and not _could_be_a_name(slots["name"]):
+                continue
             if form.free_slot == "command":
                 if not (inner := parse(slots["command"])) or inner[0].verb == form.verb:
                     continue
@@ -101,6 +109,46 @@ def parse(line: str) -> tuple[Command, str] | None:
             if not is_saying(words):
                 return _with_names_as_typed(Command(form.verb, slots), line), form.language
     return None
+
+
+def _without_thanks(text: str) -> str:
+    gap = r"(?:[\s,.!]+|$)"
+    found = re.search(
+        rf"[\s,;.!-]+(?:{regex_in_any_language('courtesy', gap)}){{1,3}}$", fold(text[-200:])
+    )
+    return text[: -len(found[0])] if found else text
+
+
+def _could_be_a_name(text: str) -> bool:
+    """Return whether a few words are a name, and not a sentence: "Name your price and I pay"."""
+    words = text.split()
+    return len(words) <= 3 or 2 * sum(word[:1].isupper() for word in words) > len(words)
+
+
+def is_command(text: str) -> bool:
+    return len(text) <= LONGEST_LINE and parse(text) is not None
+
+
+def is_printed_form(text: str) -> bool:
+    """Return whether a line is a command as the manual prints it, and no everyday wording."""
+    if not (found := parse(text) if len(text) <= LONGEST_LINE else None):
+        return False
+    command, words = found[0], words_of(text)
+    if command.lines or command.verb in _FREE_TEXT:
+        return not _joint_starts(words) and words == without_asides(words)
+    line = "".join(word + " " for word in words)
+    for vocabulary in VOCABULARIES.values():
+        for form in vocabulary.forms[command.verb]:
+            head, _, last = form.rpartition(" ")
+            is_free = last.strip("{}") in _FREE_SLOTS
+            pattern = regex(head) + ".+" if is_free else regex(form)
+            if not re.search(r"[(\[]", form) and re.fullmatch(pattern, line):
+                return True
+    return False
+
+
+def _joint_starts(words: Sequence[str]) -> bool:
+    return words[0] in ("i", "ill", "ja")
 
 
 def _undressed(line: str) -> str:

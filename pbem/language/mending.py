@@ -1,14 +1,16 @@
 """Suggest corrections for a line that is nearly a command."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import islice, product
 
-from pbem.language.command import command_of
+from pbem.language.command import Command, command_of
 from pbem.language.forms import VOCABULARIES, regex_in_any_language, spellings
-from pbem.language.grammar import is_saying, known_words, parse, parse_words, without_asides, write
+from pbem.language.grammar import is_saying, known_words, parse, parse_words, without_asides
+from pbem.language.sentences.tokens import best_tokens, is_known
 from pbem.language.text import slips, words_of
+from pbem_engine.pieces import CARGOES, COLOURS, LANES, LEVELS, RANSOMS, ROLES
 
 _LONGEST = 20  # words; a longer line is prose
 _MOST_TRIES = 200
@@ -17,32 +19,30 @@ _IF = {"if", "jesli", "jezeli"}
 # Few sentences begin with these verbs, unless they are meant for us.
 _PLAIN_VERBS = (
     "take", "load", "insure", "sail", "steer", "patrol", "board", "report", "raid", "ransom",
-    "invite", "bots", "deadline", "extend", "replace", "rollback",
+    "invite", "bots", "deadline", "extend", "replace", "rollback", "away", "name", "pause",
 )  # fmt: skip
+_LONGEST_WRONG_MOVE = 4  # words
+_CHOICES: dict[str, tuple[str, Sequence[str]]] = {
+    "take": ("role", ROLES),
+    "pass": ("role", ROLES),
+    "load": ("cargo", CARGOES),
+    "insure": ("level", LEVELS),
+    "ransom": ("level", RANSOMS),
+    "board": ("vessel", (*COLOURS, "warship")),
+    **dict.fromkeys(("sail", "steer", "patrol", "report", "raid"), ("lane", LANES)),
+}
 _FORM_VERBS = ("length", "order", "pace", "language")  # these only under `new game`
 
 
-def mend(line: str, *, alone: bool) -> tuple[str, ...]:
-    """Return the line or lines that a near miss was meant to be; nothing if it is not one.
+def mend(line: str, *, alone: bool) -> list[Command]:
+    """Return the commands that a line with a typo was meant to be; nothing if it has none.
 
-    `alone` says that the mail holds no command, so that a bolder guess can do no harm.
+    `alone` says that the mail holds nothing else, so that a bolder guess can do no harm.
     """
     words = without_asides(words_of(line))
-    if not words or len(words) > _LONGEST or is_saying(words):
-        return ()
-    if words[-1] == "?":
-        return _written(words[:-1]) if alone or len(words) > 2 else ()
-    return _respelt(line, words, alone) or _split(words) or (_bolder(line, words) if alone else ())
-
-
-def _bolder(line: str, words: list[str]) -> tuple[str, ...]:
-    """Guess from a bare role, or from a command that ends some chat: `Sounds fun, I'll join`."""
-    if len(words) == 1 and words[0] in spellings("role"):
-        return _written(["take", *words])
-    clauses = list(filter(None, map(words_of, re.split(r"[,.!;]", line))))
-    last = without_asides(clauses[-1]) if len(clauses) > 1 else []
-    found = parse_words(last) if last else None
-    return _written(last) if found and found[0].verb != "pick" else ()
+    if not words or len(words) > _LONGEST or is_saying(words) or all(map(is_known, words)):
+        return []
+    return _respelt(line, words, alone)
 
 
 def is_attempt(line: str, *, in_form: bool) -> bool:
@@ -75,37 +75,42 @@ def _any_language(field: str) -> re.Pattern[str]:
     return re.compile(f"(?<!\\S)(?:{regex_in_any_language(field)})")
 
 
-def has_wrong_lane(line: str) -> bool:
-    return any(_LIKE_A_LANE.fullmatch(w) and w not in spellings("lane") for w in words_of(line))
+def right_words(line: str) -> list[Command | str]:
+    """Return what could be written in place of a move with a wrong word, such as `load food`."""
+    words = words_of(line)
+    if any(_LIKE_A_LANE.fullmatch(word) and word not in spellings("lane") for word in words):
+        return list(LANES)
+    verb = next((token.tag for token in best_tokens(line[:200]) if token.tag in _CHOICES), None)
+    if not verb or len(words) > _LONGEST_WRONG_MOVE:
+        return []
+    slot, values = _CHOICES[verb]
+    return [Command(verb, {slot: value}) for value in values]
 
 
 def names_role_or_lane(line: str) -> bool:
     return any(word in spellings("role") or word in spellings("lane") for word in words_of(line))
 
 
-def _written(words: list[str]) -> tuple[str, ...]:
+def _commands(words: list[str]) -> list[Command]:
     found = parse_words(words)
-    if not found:
-        return ()
-    command, language = found
-    return tuple(write(each, language) for each in [*map(command_of, command.lines)] or [command])
+    return [*map(command_of, found[0].lines)] or [found[0]] if found else []
 
 
-def _respelt(line: str, words: list[str], alone: bool) -> tuple[str, ...]:
+def _respelt(line: str, words: list[str], alone: bool) -> list[Command]:
     if len(words) == 1:
         # A word on its own is most often a name under the mail: Jon is not `join`.
         options = [w for w in _like(words[0]) if _is_fumble(words[0], w) or (alone and len(w) > 4)]
         halves = ([words[0][:cut], words[0][cut:]] for cut in range(3, min(len(words[0]), 20) - 1))
         guesses = (*([word] for word in options), *(h for h in halves if set(h) <= known_words()))
-        return next(filter(None, map(_written, guesses)), ())
+        return next(filter(None, map(_commands, guesses)), [])
     for mended in islice(_respellings(words), _MOST_TRIES):
-        if lines := _written(mended):
+        if lines := _commands(mended):
             return lines
     return _free_text_head(line, words[0])
 
 
 def _respellings(words: list[str]) -> Iterator[list[str]]:
-    unknown = [word not in known_words() and not word.isdigit() for word in words]
+    unknown = [word not in known_words() and not is_known(word) for word in words]
     if 0 < sum(unknown) <= 2:
         options = [(w, *_like(w)) if odd else (w,) for w, odd in zip(words, unknown, strict=True)]
         # With every word wrong, only long ones are evidence: "Sam Rid" is nobody's `raid`.
@@ -113,25 +118,14 @@ def _respellings(words: list[str]) -> Iterator[list[str]]:
             yield from map(list, product(*options))
 
 
-def _free_text_head(line: str, head: str) -> tuple[str, ...]:
+def _free_text_head(line: str, head: str) -> list[Command]:
     """Correct only the first word of a line such as `invte bob@example.org`."""
     for word in _like(head) if head not in known_words() else ():
         mended = re.sub(r"\w+", word, line, count=1)
         found = parse(mended)
         if found and (sorted(head) == sorted(word) or "addresses" in found[0].slots):
-            return (write(*found),)
-    return ()
-
-
-def _split(words: list[str]) -> tuple[str, ...]:
-    """Split a line that holds several commands: `take pirate and raid G2`."""
-    for cut in range(1, len(words) - 1):
-        rest = words[cut:]
-        while rest[0] in ("and", "then", "i", "oraz", "potem") and len(rest) > 2:
-            rest = rest[1:]
-        if (first := _written(words[:cut])) and (others := _written(rest) or _split(rest)):
-            return first + others
-    return ()
+            return [found[0]]
+    return []
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -27,6 +27,7 @@ _DAYS_AHEAD = {
     "pojutrza": 2,
 }
 _GENITIVE_DAYS = ("poniedzialku", "wtorku", "srody", "czwartku", "piatku", "soboty", "niedzieli")
+_LEAP_YEAR = datetime(2028, 1, 1, tzinfo=UTC)
 _OFFSET = re.compile(r"(?:utc|gmt) ?([+-]) ?(\d{1,2})(?::00)?")
 
 
@@ -89,6 +90,21 @@ def moments(text: str, now: datetime) -> list[datetime]:
         text, hour = text[: found.start()], given
     days = sorted(set(_days(text, now.date())))
     return [datetime.combine(day, hour, now.tzinfo) for day in days]
+
+
+def in_english(text: str) -> str | None:
+    """Return a date in either language with English names, or None if it is no date."""
+    folded = fold(text).strip(" .!")
+    if not any(moments(text, _LEAP_YEAR + timedelta(days=365 * n)) for n in range(7)):
+        return None
+    names = Locale("en").months["format"]["wide"], Locale("en").days["format"]["wide"]
+    english = {
+        **{word: names[0][month] for word, month in _months().items()},
+        **{word: names[1][day] for word, day in _weekdays().items()},
+        **{word: ("today", "tomorrow", word)[days] for word, days in _DAYS_AHEAD.items()},
+    }
+    words = re.sub(r"(?<=\d)(?:st|nd|rd|th|-?go)\b", "", folded).split()
+    return " ".join(english.get(word, word) for word in words if word not in _SMALL_WORDS)
 
 
 def _days(text: str, today: date) -> Iterator[date]:

@@ -27,3 +27,8 @@ class Vocabulary:
     objection: str  # how a line begins that takes an `ok` back, or hedges it
     subjects: str  # words of the game that show a wish for another move
     sayings: str  # everyday lines that only look like commands
+    unfinished: str  # words with which no sentence ends, so that the next line goes on with it
+    lead_in: str  # may stand before an afterthought
+    whisper: str  # other ways to begin `tell`
+    remark: str  # other ways to begin `note`
+    private: str  # words that show a line to be no talk for the whole table

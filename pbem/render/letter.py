@@ -49,6 +49,7 @@ class Letter:
     zone: str = "UTC"
     headline: Phrase | None = None  # for the subject, if the question is not
     notes: Sequence[Phrase] = ()
+    remarks: Sequence[Phrase] = ()  # on the reader's last mails, which needed no answer
     # The templates in pages/ to show, each with its lines.
     pages: Mapping[str, Any] = field(default_factory=dict)
 

@@ -8,7 +8,8 @@ from datetime import timedelta
 
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import new_consent
-from pbem.language.reading import Reading, read
+from pbem.language.reader import read
+from pbem.language.reading import Reading
 from pbem.mail.spellings import GMAIL, is_same_mailbox, look_alike
 from pbem.store import games, people, tokens
 from pbem.store.database import Session
@@ -62,7 +63,7 @@ def new_claim(uow: UnitOfWork, token: Token, address: str, reading: Reading) -> 
     """Keep a reply from another address, until the holder's mailbox has vouched for that."""
     holder = people.by_id(uow.session, token.person_id)
     claim = new_consent(uow, holder, MATTER)
-    lines = [line.text for line in reading.lines[:_MOST_LINES]] if reading.commands else []
+    lines = list(reading.typed[:_MOST_LINES]) if reading.commands else []
     claim.detail = {"from": address, "token": token.code, "lines": lines}
     return claim
 
@@ -89,7 +90,7 @@ def admit(uow: UnitOfWork, token: Token, address: str, reading: Reading) -> tupl
     claim.open = False
     first, kept = tokens.known(uow.session, [claim.detail["token"]]), read(claim.detail["lines"])
     verbs = {each.verb for each in reading.commands}
-    if first and kept.commands and verbs <= _AGREEING and not reading.near_misses:
+    if first and kept.commands and verbs <= _AGREEING and not reading.held:
         is_retracted = "join" in verbs and (kept.has("decline") or kept.has("no"))
         if not is_retracted:
             return first[0], kept

@@ -1,7 +1,7 @@
 """Which mail of ours a reply answers, and whether its sender may answer it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from pbem.gameplay.context import UnitOfWork
@@ -22,6 +22,7 @@ class Identity:
     foreign: Token | None = None  # a real token, but not this sender's
     sent: str = ""  # our text, which the reply may quote
     stands_for: str | None = None  # the holder's address, if the sender's is an alias of it
+    answered: LoggedMail | None = None  # our mail, or else the newest with that token
 
 
 def game_named_by(session: Session, raw: bytes) -> str:
@@ -61,11 +62,13 @@ def identify(uow: UnitOfWork, mail: Mail, sender: str) -> Identity:
         return Identity(sent=_text(parents[:1]))
     token = found[0]
     answered = [each for each in nearest if each.token == token.code]
-    sent = _text(answered or mail_log.with_token(session, token.code, _MOST_COPIES) + nearest)
+    copies = answered or mail_log.with_token(session, token.code, _MOST_COPIES)
+    sent = _text(answered or copies + nearest)
+    identity = Identity(token, sent=sent, answered=next(iter(copies), None))
     if _is_holder(session, token, sender):
-        return Identity(token, sent=sent)
+        return identity
     if own := aliases.stands_for(uow, token, sender):
-        return Identity(token, sent=sent, stands_for=own)
+        return replace(identity, stands_for=own)
     return Identity(None, token, sent)
 
 

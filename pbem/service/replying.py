@@ -6,6 +6,7 @@ from pbem.commands.dispatch import carry_out
 from pbem.commands.effects import (
     Effects,
     Forgotten,
+    Remark,
     Reply,
     SeparateMail,
     advance_games,
@@ -18,11 +19,13 @@ from pbem.commands.effects import (
 )
 from pbem.commands.request import Request
 from pbem.commands.status import copies_of_questions
-from pbem.gameplay import contact, forgetting
+from pbem.gameplay import contact, forgetting, talk
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
-from pbem.language.phrase import Phrase, say
-from pbem.language.reading import Reading, is_command, read
+from pbem.language.grammar import is_command
+from pbem.language.phrase import Phrase, say, to_json
+from pbem.language.reader import read
+from pbem.language.reading import Reading
 from pbem.mail.incoming import Mail
 from pbem.mail.marks import UNSUBSCRIBE, untagged
 from pbem.mail.spellings import look_alike
@@ -34,6 +37,7 @@ from pbem.service.warnings import warn_of_other_address
 from pbem.store import games, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
 
+_MOST_REMARKS = 12
 _TROUBLES: dict[Trouble, Phrase] = {
     "inside the quote": say(
         "You seem to have typed inside the quoted mail. Type at the very top of your reply."
@@ -66,7 +70,10 @@ def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity
         return _reply_to_foreign(uow, incoming, mail, foreign, reading, trouble)
     if not token and _is_list_traffic(uow, mail, reading):
         return "machine"
-    return _carry_out(_request(uow, mail, token, reading), incoming, mail, trouble)
+    request = _request(uow, mail, token, reading)
+    if request.token and identity.answered:
+        request = replace(request, whisper=talk.whisper_in(uow, identity.answered))
+    return _carry_out(request, incoming, mail, trouble)
 
 
 def _reply_to_foreign(
@@ -110,6 +117,7 @@ def _carry_out(request: Request, incoming: Incoming, mail: Mail, trouble: Phrase
         return _answer_stranger(request, incoming, mail)
     if request.token and not request.is_unconfirmed_address:
         contact.heard_from(uow, request.person, sender)
+        request.person.writes_in = reading.written_in or request.person.writes_in
     incoming.gist = limits.gist(reading, request.member.game_id if request.membership else "")
     allowance = limits.Allowance(uow, incoming, reading)
     effects = carry_out(replace(request, is_over_limit=allowance.is_used_up), trouble)
@@ -153,6 +161,7 @@ def _answer(
         return "over the limit"
     if left == 1 and outcome != "stranger":
         effects = [*effects, receipt(say("Done"), limits.LAST_ANSWER)]
+    effects = _with_remarks_placed(request, effects)
     if reply := answer(effects):
         consent = request.consent
         # An unconfirmed address never gets a token that is good for more than its consent.
@@ -166,6 +175,21 @@ def _answer(
     for separate in only(SeparateMail, effects):
         _queue_answer(request, mail, separate.to, separate.notification)
     return outcome
+
+
+def _with_remarks_placed(request: Request, effects: Effects) -> Effects:
+    """Find a mail for remarks that have no answer to join: another of these, or the next."""
+    remarks, member = [each.note for each in only(Remark, effects)], request.membership
+    if not remarks or only(Reply, effects):
+        return effects
+    for separate in only(SeparateMail, effects)[:1]:
+        notes = [*separate.notification.notes, *remarks]
+        with_remarks = replace(separate, notification=replace(separate.notification, notes=notes))
+        return [with_remarks if each is separate else each for each in effects]
+    if member and member.state == "joined" and not request.game.is_finished:
+        member.remarks = [*member.remarks, *to_json(remarks)][-_MOST_REMARKS:]
+        return effects
+    return [*effects, receipt(say("Done"))]
 
 
 def _addressee(request: Request, reply: Reply) -> Member | Person:

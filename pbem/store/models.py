@@ -38,7 +38,8 @@ class Person(SQLModel, table=True):
 
     id: int = Field(default=None, primary_key=True)
     address: str  # where their mail goes
-    language: str | None = None  # None: each game's own
+    language: str | None = None  # as they have set it
+    writes_in: str | None = None  # the language without one; with neither, each game's own
     timezone: str | None = None
     quiet: str | None = None  # as "22:00-07:00"
     away_until: datetime | None = None
@@ -124,6 +125,7 @@ class Member(SQLModel, table=True):
     misses: int = 0  # deadlines in a row
     autopilot: bool = False
     excused: bool = False  # mail does not reach them, so the game has stopped waiting
+    remarks: list[Any] = Field(default_factory=list, sa_type=JSON)  # phrases for their next mail
 
 
 class JournalEntry(SQLModel, table=True):

@@ -8,7 +8,7 @@ import pytest
 from pbem.language import times
 from pbem.language.answers import line_of, plain_move
 from pbem.language.grammar import write
-from pbem.language.reading import read
+from pbem.language.reader import read
 from pbem_engine.moves import ALL_MOVES
 from tests.language.plan_lines import CANONICAL
 

@@ -8,7 +8,7 @@ from pbem.language.addresses import BadAddress, read_addresses
 from pbem.language.command import command_for
 from pbem.language.forms import VOCABULARIES
 from pbem.language.grammar import parse, write
-from pbem.language.reading import read
+from pbem.language.reader import read
 from pbem_engine.moves import ALL_MOVES
 
 

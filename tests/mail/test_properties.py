@@ -8,7 +8,8 @@ from html import escape
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.language.reading import is_command, read
+from pbem.language.grammar import is_command
+from pbem.language.reader import read
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import typed_lines
 from tests.mail.helpers import ATTRIBUTION, HEADER_BLOCK, TOKEN, marked, raw

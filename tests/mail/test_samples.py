@@ -2,8 +2,8 @@
 
 import pytest
 
-from pbem.language.grammar import write
-from pbem.language.reading import is_command, read
+from pbem.language.grammar import is_command, write
+from pbem.language.reader import read
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import typed_lines
 from tests.mail.samples import SAMPLES

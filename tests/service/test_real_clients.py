@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pbem.cli.read_mail import found_in
-from pbem.language.reading import is_command
+from pbem.language.grammar import is_command
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import Typed, typed_lines
 

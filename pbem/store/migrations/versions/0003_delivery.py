@@ -1,4 +1,4 @@
-"""What is known of each mail's delivery, and of outages."""
+"""What is known of each mail's delivery, and of outages. Aliases, remarks, a writer's language."""
 
 from typing import Any
 
@@ -30,6 +30,8 @@ def upgrade() -> None:
         ("notification", sa.Column("claim_id", sa.Integer())),
         ("token", sa.Column("claim_id", sa.Integer())),
         ("person", _required("aliases", sa.JSON(), "[]")),
+        ("person", sa.Column("writes_in", sa.String())),
+        ("member", _required("remarks", sa.JSON(), "[]")),
         ("inbox", sa.Column("gist", sa.String())),
         ("inbox", _required("made_progress", sa.Boolean(), sa.false())),
         ("mail_log", sa.Column("moves_before", sa.Integer())),

@@ -1,0 +1,243 @@
+"""Reads a mail's typed lines: each by the commands' own forms if it can, and else as sentences."""
+
+from collections.abc import Sequence
+
+from pbem.language import layout, mending, times, whispers
+from pbem.language.addresses import are_addresses
+from pbem.language.answers import MOVE_VERBS
+from pbem.language.command import Command, command_of
+from pbem.language.grammar import LONGEST_LINE, is_printed_form, parse, write
+from pbem.language.reading import OPTIONS, TALK, UNDER_NEW_GAME, Order, Reading, Reason, Source, Unread
+from pbem.language.sentences.interpreter import Interpreter
+from pbem.language.sentences.orders import Draft
+from pbem.language.sentences.tokens import is_courtesy, language_of
+from pbem.language.text import words_of
+
+_AS_SUBJECT = ("new game", "help", "rules", "games", "status", "stop mail")
+_SETTINGS = ("language", "timezone")
+_MOST_PROSE = 4000  # characters of a mail that are read as sentences
+
+
+def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
+    typed = layout.without_signature(typed, writer)
+    lines = [piece for text in layout.unwrapped(typed) for piece in _pieces(text)]
+    if _is_asked_by(subject, lines):
+        lines = [subject, "", *lines]
+    mail = _Mail(lines)
+    for at in range(len(lines)):
+        mail.read_line(at)
+    return mail.reading(tuple(typed))
+
+
+def read_stored(lines: Sequence[str]) -> Reading:
+    """Read the lines of a guess that we have offered. Each is a command, whatever is above it."""
+    return read([each for line in lines for each in (line, "")])
+
+
+def _parsed(text: str) -> tuple[Command, str] | None:
+    return parse(text) if len(text) <= LONGEST_LINE else None
+
+
+def _pieces(text: str) -> list[str]:
+    if not text or len(text) > LONGEST_LINE or parse(text):
+        return [text]
+    return layout.unflattened(text) or [text]
+
+
+def _is_better_as_prose(text: str, command: Command) -> bool:
+    """Return whether a form has taken a sentence for a date or addresses, which we can read too."""
+    if command.verb in ("away", "pause") and command.get("text"):
+        is_sound = bool(times.in_english(command["text"]))
+    else:
+        is_sound = not command.get("addresses") or are_addresses(command["addresses"])
+    if is_sound:
+        return False
+    drafts = [draft for draft in _as_sentences(text) if draft.is_sure]
+    meant = [draft.command for draft in drafts if draft.command]
+    has_all = text.count("@") == " ".join(map(write, meant)).count("@")
+    is_cut = "@" in text and "," in text.rpartition("@")[2]  # "bob@example.org, cat"
+    return any(each.verb == command.verb for each in meant) and has_all and not is_cut
+
+
+def _as_sentences(text: str) -> list[Draft]:
+    interpreter = Interpreter()
+    interpreter.read(text, 0)
+    return interpreter.finish()
+
+
+def _is_asked_by(subject: str, lines: list[str]) -> bool:
+    """Return whether a fresh mail's subject is its command. A reply's subject never parses."""
+    found = _parsed(subject)
+    if not found or found[0].verb not in _AS_SUBJECT:
+        return False
+    verbs = {line[0].verb for line in map(_parsed, lines) if line}
+    return not verbs or (found[0].verb == "new game" and verbs <= UNDER_NEW_GAME)
+
+
+class _Mail:
+    """One mail, as its lines are read in order."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._is_form = any(found and found[0].verb == "new game" for found in map(_parsed, lines))
+        self._interpreter = Interpreter()
+        self._unread: dict[int, Reason] = {}
+        self._languages: set[str] = set()
+        self._prose: list[str] = []
+        self._games = 0
+        self._talk: Draft | None = None  # the message that the next line may go on with
+        self._has_talk = False
+        self._under_talk: set[int] = set()
+
+    def read_line(self, at: int) -> None:
+        text = self._lines[at]
+        if not text:
+            self._talk = None
+        elif len(text) > LONGEST_LINE:
+            self._unread[at], self._talk = "too long", None
+        elif (found := parse(text)) and not _is_better_as_prose(text, found[0]):
+            self._read_command(at, *found)
+        elif self._talk:
+            self._read_under_talk(at, self._talk)
+        else:
+            self._read_prose(at, text)
+
+    def _read_command(self, at: int, command: Command, language: str) -> None:
+        text, is_sure = self._lines[at], True
+        self._games += command.verb == "new game"
+        if self._games > 1 and command.verb in {"new game", *UNDER_NEW_GAME}:
+            self._unread[at] = "second game"
+            return
+        if command.verb in _SETTINGS and not self._is_form:
+            command = Command(f"set {command.verb}", command.slots)
+        elif command.verb in OPTIONS and not self._is_form:
+            self._read_under_talk(at, self._talk) if self._talk else self._read_prose(at, text)
+            if self._unread.get(at) == "chat":
+                self._unread[at] = "option"
+            return
+        if command.verb == "pick" and not self._talk and self._interpreter.expects_a_choice:
+            self._read_prose(at, text)
+            return
+        if self._talk and command.verb not in TALK:
+            self._under_talk.add(at)
+            is_sure = is_printed_form(text)
+        if command.verb == "end game":  # which cannot be taken back
+            is_prose_above = at and self._lines[at - 1] and not _parsed(self._lines[at - 1])
+            is_sure = not self._talk and (
+                is_printed_form(text) or not (self._has_talk or is_prose_above)
+            )
+        self._languages.add(language)
+        parts = list(map(command_of, command.lines)) if len(command.lines) > 1 else [command]
+        drafts = [self._interpreter.add(part, at, is_sure) for part in parts]
+        self._has_talk |= command.verb in TALK
+        if command.verb in TALK or is_sure:
+            self._talk = drafts[0] if command.verb in TALK else None
+
+    def _read_under_talk(self, at: int, talk: Draft) -> None:
+        """Add a line to the message above it, unless it may be meant for us or for another."""
+        text = self._lines[at]
+        assert talk.command
+        guess = self._whisper_in(text, talk.command) or self._order_in(
+            whispers.without_lead_in(text)
+        )
+        is_private = talk.command.verb in ("say", "announce") and whispers.sounds_private(text)
+        is_broken_off = any(n > talk.source for n in (*self._under_talk, *self._unread))
+        if guess:
+            self._under_talk.add(at)
+            drafts = [self._interpreter.add(command, at, is_sure=False) for command in guess]
+            self._talk = drafts[-1] if guess[-1].verb in TALK else talk
+        elif is_private or mending.is_attempt(text, in_form=False) or is_broken_off:
+            self._unread[at] = "after talk"
+        else:
+            talk.command = Command(talk.command.verb, {"text": f"{talk.command['text']} {text}"})
+
+    def _whisper_in(self, text: str, above: Command) -> list[Command]:
+        start, talk = whispers.split_off_talk(text)
+        if talk and start:
+            talk = talk if talk.verb != "say" else None
+        talk = talk or (whispers.addressed(text) if above.verb != "note" else None)
+        return [talk] if talk else []
+
+    def _order_in(self, text: str) -> list[Command]:
+        """Return the moves that a line would surely ask for if it stood alone."""
+        if (found := parse(text)) and found[0].verb not in OPTIONS:
+            return [found[0]]
+        drafts = _as_sentences(text)
+        commands = [command for draft in drafts if (command := draft.as_command())]
+        is_order = any(c.verb in MOVE_VERBS - {"ok"} for c in commands) and all(
+            d.is_sure for d in drafts
+        )
+        return commands if is_order else mending.mend(text, alone=False)
+
+    def _read_prose(self, at: int, text: str) -> None:
+        interpreter = self._interpreter
+        start, talk = whispers.split_off_talk(text)
+        has_room = sum(map(len, self._prose)) < _MOST_PROSE
+        self._prose.append(text)
+        is_alone = sum(bool(line) and not is_courtesy(line) for line in self._lines[:5]) <= 1
+        if has_room and not talk and (mended := mending.mend(text, alone=is_alone)):
+            for command in mended:
+                interpreter.add(command, at, is_sure=False)
+            return
+        if has_room and start:
+            interpreter.read(start, at, is_sure=not self._has_talk)
+        if talk:
+            self._talk, self._has_talk = interpreter.add(talk, at, is_sure=False), True
+        if not has_room or not is_courtesy(text):
+            self._unread[at] = (
+                "after talk" if self._has_talk else "no option" if self._is_form else "chat"
+            )
+
+    def reading(self, typed: tuple[str, ...]) -> Reading:
+        interpreter, orders = self._interpreter, []
+        for draft in interpreter.finish():
+            if command := draft.as_command():
+                source: Source = (
+                    "guess" if not draft.is_sure else "form" if draft.is_verbatim else "sentence"
+                )
+                orders.append(
+                    (
+                        draft.source,
+                        Order(
+                            command,
+                            self._lines[draft.source],
+                            source,
+                            draft.source in self._under_talk,
+                        ),
+                    )
+                )
+            else:
+                interpreter.doubts.add(draft.source)
+        used = {at for at, _ in orders} | interpreter.used
+        reasons = {at: reason for at, reason in self._unread.items() if at not in used}
+        found = [order for _, order in orders]
+        reasons |= self._what_may_matter(reasons, found)
+        written_in = language_of(" ".join(self._prose)[:_MOST_PROSE])
+        if not written_in and "pl" in self._languages and words_of(" ".join(typed)) != ["pas"]:
+            written_in = "pl"  # English commands show nothing, since Poles type `ok` too
+        language = written_in or max(self._languages, default=None)
+        unread = (Unread(self._lines[at], reason) for at, reason in sorted(reasons.items()))
+        return Reading(typed, tuple(found), tuple(unread), language, written_in)
+
+    def _what_may_matter(
+        self, reasons: dict[int, Reason], orders: list[Order]
+    ) -> dict[int, Reason]:
+        """Return the lines that go wrong as commands, or that may change the mail's moves."""
+        found: dict[int, Reason] = {}
+        has_ok = any(order.command.verb in ("ok", "yes") for order in orders)
+        is_open = has_ok or any(o.source != "form" and o.command.verb in MOVE_VERBS for o in orders)
+        for at, reason in reasons.items():
+            text = self._lines[at]
+            if reason in ("chat", "no option") and mending.is_attempt(text, in_form=self._is_form):
+                found[at] = "attempt"
+            elif (
+                reason == "chat"
+                and has_ok
+                and mending.sounds_like_a_change(text)
+                and at not in self._interpreter.talk
+            ):
+                found[at] = "doubt"
+        doubts = self._interpreter.doubts if is_open else self._interpreter.retractions
+        for at in doubts:
+            found.setdefault(at, "doubt")
+        return found

@@ -1,0 +1,1 @@
+"""Reads ordinary sentences, in English and Polish, as commands and plan lines."""

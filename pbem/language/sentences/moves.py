@@ -1,0 +1,355 @@
+"""Reads the phrases of one sentence as moves: agreement, roles, picks."""
+
+from dataclasses import replace
+from typing import cast
+
+from pbem.language.command import Command
+from pbem.language.sentences.choices import Choice, choice_of
+from pbem.language.sentences.clauses import PICK_VERBS, Clause, Sentence
+from pbem.language.sentences.conditions import conditioned, conditions_of
+from pbem.language.sentences.orders import OK, Draft, Orders, role_for
+from pbem.language.sentences.phrases import VALUES, Phrase, phrases, topic_of
+from pbem_engine.pieces import ROLES
+from pbem_engine.plans.lines import PICKS, Condition, PlanLine, Topic
+
+# Words that we know, but that have no place in a move.
+_OUT_OF_PLACE = (
+    "about", "held", "leaving", "patrolling", "unit", "address", "bot", "until", "command", "show",
+    "strength", "length", "language", "format", "zone", "owns", "bad", "irony",
+)  # fmt: skip
+_AGREEING = ("ok", "yes", "praise", "same", "keep")
+
+
+class Moves:
+    """The moves of a mail's sentences. Each method that reads says whether it understood all."""
+
+    def __init__(self, orders: Orders) -> None:
+        self.orders = orders
+        self.role: str | None = None  # the last that was taken or supposed
+        self.open_topics: dict[str, int] = {}  # named or ruled out with no choice yet, by line
+        self.weak_yes: Draft | None = None  # an `ok` only if the mail holds nothing else
+        self.begin(0, Sentence([], False))
+
+    def begin(self, source: int, sentence: Sentence) -> None:
+        self._source, self._sentence, self._clause = source, sentence, Clause()
+        self.touched: list[Draft] = []  # by this sentence
+        self.conditions: list[Condition] = []  # for the orders that follow
+        self.waiting: list[Draft] = []  # roles whose yes or no may still follow
+        self.stance: str | None = None  # which a list of roles shares
+        self._is_list = self._always = False
+        self._replaces = False  # the next role comes in place of the last
+        self._topic: str | None = None  # the decision last named without a choice
+
+    def read(self, clause: Clause) -> bool:
+        self._clause = clause
+        self._always |= clause.has("always")
+        if clause.follows("else"):
+            self.conditions = []
+        found = phrases(clause)
+        is_conditional = self._reads_as_condition(found)
+        results = [self._read_phrase(phrase) for phrase in found]
+        if is_conditional:
+            self.conditions = []
+        return all(results)
+
+    def _reads_as_condition(self, found: list[Phrase]) -> bool:
+        """Take out a phrase that is a condition with no "if", as in "high on arms"."""
+        if len(found) != 2 or self.conditions:
+            return False
+        for fact, order in (found, found[::-1]):
+            is_cargo = (
+                fact.has("cargo") and order.has("level", "policy") and self.role != "shipowner"
+            )
+            is_policy = fact.has("policy") and order.has("lane", "route") and not order.role
+            is_plain = not fact.has(*PICK_VERBS, "take", "offer", "role", "accept", "refuse", "do")
+            if is_plain and (
+                is_cargo or (is_policy and (self.role == "captain" or order.has("sail")))
+            ):
+                self.conditions = conditions_of(fact) or []
+                if self.conditions:
+                    found.remove(fact)
+                    return True
+        return False
+
+    def _read_phrase(self, phrase: Phrase) -> bool:
+        is_in_place = not phrase.has(*_OUT_OF_PLACE)
+        if self._is_agreement(phrase):
+            return self._read_agreement(phrase) and is_in_place
+        if phrase.has("ok"):
+            self.agree()
+        if phrase.has("rest") and not (
+            self._topic in ("policy", "release") and not phrase.has("roles")
+        ):
+            return self._read_rest(phrase) and is_in_place
+        is_statement = phrase.has("is", "get", "praise") and not self._clause.is_firm
+        if phrase.role:
+            is_in_place &= self._read_role(phrase, phrase.role) and not phrase.has("number")
+            if not (phrase.is_pick or phrase.has("random")):
+                return is_in_place and not is_statement
+        elif not (phrase.is_pick or phrase.has("random", "most", "least")):
+            return self._read_verb(phrase) and is_in_place
+        is_explained = phrase.has("missing", "track", "offered", "any", "accept", "refuse", "hold")
+        is_detail = bool(self.orders.drafts) and not phrase.has("praise")
+        return (
+            self._read_pick(phrase)
+            and is_in_place
+            and (not is_statement or is_explained or is_detail)
+        )
+
+    def _is_agreement(self, phrase: Phrase) -> bool:
+        if phrase.has("plan"):
+            return True
+        is_whole = phrase.has("rest") and not phrase.has("roles", "auto", "take", "pass")
+        is_alone = not (phrase.has("role", "rest", "auto") or phrase.is_pick or self.waiting)
+        return phrase.has(*_AGREEING) and (is_whole or (is_alone and not phrase.has("pass", "neg")))
+
+    def _read_agreement(self, phrase: Phrase) -> bool:
+        clause = self._clause
+        if clause.follows("over") or (phrase.has("pass", "from") and clause.has("role")):
+            return True
+        if phrase.has("neg", "refuse", "pass", "bad"):
+            return False
+        if phrase.has("plan", "ok", "same", "rest"):
+            is_about_it = phrase.has("is") and not phrase.has(*_AGREEING)
+            return self.agree(not is_about_it)
+        others = [each for each in self._sentence.clauses if each is not clause]
+        if any(each.follows("but", "tweak", "except") or each.has("only") for each in others):
+            return self.agree() if any(each.is_about_moves for each in others) else True
+        if phrase.has("keep") and not phrase.has("yes") and not clause.unknown:
+            return self.agree()
+        if not clause.unknown and not self.weak_yes:
+            self.weak_yes = Draft(self._source, OK, is_sure=phrase.has("yes"), is_bare=True)
+        return True
+
+    def agree(self, is_sure: bool = True) -> bool:
+        self._add(Draft(self._source, OK, is_sure=is_sure))
+        return True
+
+    def suppose(self, topic: str, clause: Clause | None) -> None:
+        """Let a lone "take it" in that clause answer this decision."""
+        if clause and not clause.has("lane", "route", "role", *PICK_VERBS, "ransom", "policy"):
+            self._topic = topic
+
+    def _read_rest(self, phrase: Phrase) -> bool:
+        kind = next((tag for tag in ("auto", "ask", "random") if phrase.has(tag)), phrase.stance)
+        is_said = bool(kind) or phrase.has("do", "yes", "praise", "ok")
+        has_exception = any(each.follows("except", "but") for each in self._sentence.clauses)
+        draft = self._plan("rest", Choice.of(kind or (not is_said and self.stance) or "take"))
+        draft.is_sure &= bool(is_said or has_exception or self.stance)
+        self.stance, self.waiting = kind or self.stance or "take", [] if is_said else [draft]
+        return not phrase.has("number")
+
+    def _read_role(self, phrase: Phrase, role: str) -> bool:
+        stance, is_sure = self._stance_towards(phrase)
+        if stance == "take" and self._clause.follows("or", "else") and not self.conditions:
+            last = self.touched[-1] if self.touched else None
+            is_sure &= bool(last and last.line and last.line.conditions)
+        draft = self._plan(role, Choice.of(stance, is_sure=is_sure), is_beside_pick=phrase.is_pick)
+        is_open = not phrase.is_pick and not phrase.stance and stance == "take"
+        self.waiting = [*self.waiting, draft] if is_open else []
+        self.stance = None if phrase.is_pick or self._replaces else stance
+        self.role = role if stance == "take" else self.role
+        return True
+
+    def _stance_towards(self, phrase: Phrase) -> tuple[str, bool]:
+        """Return what to do about the phrase's role, and whether that is sure."""
+        clause = self._clause
+        if self._replaces:
+            self._replaces = False
+            return "take", True
+        if phrase.is_pick:
+            return "take", not phrase.has("pass")
+        if phrase.has("auto", "ask") and not phrase.stance:
+            return "auto" if phrase.has("auto") else "ask", True
+        is_first = not any(draft.topic in ROLES for draft in self.touched)
+        if phrase.has("change") or (clause.follows("over") and phrase.tokens[0].tag == "role"):
+            self._replaces = is_first or phrase.has("change")
+            return "pass", True
+        if stance := phrase.stance:
+            if stance == "pass" and phrase.tokens[0].tag == "role" and clause.joints == {"and"}:
+                self._pass_waiting(self.waiting)  # "oficera i reportera nie chcę"
+            self._is_list = stance == "take" or phrase.has("pass", "take", "be")
+            return stance, True
+        after_rest = clause.follows("but") and self.touched and self.touched[-1].topic == "rest"
+        if clause.follows("except") or after_rest:
+            self._is_list = True
+            return "take" if self.stance == "pass" else "pass", True
+        is_own = clause.has("please", "only", "intent", "do", "yes") and not clause.follows("or")
+        if (
+            self.stance in ("pass", "auto", "ask")
+            and not is_own
+            and not clause.follows("but", "so")
+        ):
+            if self._is_list or clause.follows("and", "or") or not clause.joints:
+                return self.stance, True
+            return "take", False
+        return "take", True
+
+    def _pass_waiting(self, drafts: list[Draft]) -> None:
+        for draft in drafts:
+            assert draft.line
+            draft.line = replace(draft.line, options=Choice.of("pass").options)
+            draft.is_sure = len(drafts) == 1 and (draft.is_sure or draft.topic == "rest")
+            self.role = None
+
+    def _read_verb(self, phrase: Phrase) -> bool:
+        """Read a verb that has no object of its own: "I pass", "officer: no", "else refuse"."""
+        stance, is_else = phrase.stance, self._clause.follows("else")
+        last = self.touched[-1] if self.touched else None
+        topic = self._topic or (last.topic if last else None)
+        if phrase.has("auto", "ask"):
+            if topic in ROLES and not is_else:
+                topic = [*PICKS[topic], "ransom"][-2 if topic == "reporter" else 0]
+            elif not (self._topic or is_else):
+                topic = None
+            self._plan(topic or "rest", Choice.of("auto" if phrase.has("auto") else "ask"))
+            return not phrase.has("neg")
+        is_answer = self._topic in ("policy", "release", "ransom", "insure")
+        if self.waiting and not is_else and not is_answer and (stance or phrase.has(*_AGREEING)):
+            if stance == "pass":
+                self._pass_waiting(self.waiting[-1:])
+            elif self.waiting[-1].topic == "rest":
+                self.waiting[-1].is_sure = True
+            self.waiting = []
+            return True
+        if stance and topic and (is_answer or is_else or phrase.has("accept", "refuse")):
+            return self._read_answer(topic, stance, last)
+        if last and last.has(stance or ""):
+            return True  # it says the same again
+        if stance == "pass" and phrase.has("pass"):
+            if self.orders.drafts and not self.orders.correction:
+                self._plan("rest", Choice.of("pass"))
+            else:
+                self._add(Draft(self._source, Command("pass")))
+            self.stance = "pass"
+        elif stance and phrase.has("accept", "refuse"):
+            self._add(Draft(self._source, Command("accept" if stance == "take" else "refuse")))
+        elif phrase.has("take"):
+            self.stance = stance
+        return (
+            not self.conditions and not phrase.has("number", "relation", "avoid")
+        ) or not phrase.tokens
+
+    def _read_answer(self, topic: str, stance: str, last: Draft | None) -> bool:
+        if topic in ROLES:
+            self._plan(topic, Choice.of(stance))
+            return True
+        answer = {"ransom": "release", "insure": "policy"}.get(topic, topic)
+        if answer not in ("policy", "release"):
+            return False
+        if last and last.topic == "insure" and stance == "pass":  # "no policy, turn it down"
+            self.orders.correction = "cancel"
+        self._plan(answer, Choice.of("accept" if stance == "take" else "refuse"))
+        return True
+
+    def _read_pick(self, phrase: Phrase) -> bool:
+        topic, clause = self._topic_of(phrase), self._clause
+        self.waiting, self.stance = [], None
+        if clause.follows("over") and not self._replaces:
+            return self._read_ruled_out(phrase, topic)
+        if topic is None:
+            return self._read_value(phrase)
+        choice = choice_of(phrase, topic)
+        if choice is None or not choice.options:
+            self._topic = topic
+            self.open_topics.setdefault(topic, self._source)
+            last = self.orders.last_for(topic)
+            chosen = {pick.value for pick in last.line.options[0]} if last and last.line else set()
+            return choice is not None or chosen.isdisjoint(
+                t.value for t in phrase.tokens if t.value
+            )
+        if topic == "insure" and self.role == "shipowner" and not phrase.has("insure"):
+            choice.is_sure = False
+        self._plan(topic, choice)
+        self._topic = None
+        return True
+
+    def _topic_of(self, phrase: Phrase) -> str | None:
+        """Return a phrase's decision. One with no verb goes on with a decision named before."""
+        topic = topic_of(phrase, self.role)
+        if phrase.has(*set(PICK_VERBS) - {"hide"}, "policy", "ransom", "role", "vessel", "tip"):
+            if self._topic and phrase.has("vessel") and phrase.has("lane", "hold") and not topic:
+                return self._topic
+            return topic
+        last = self.orders.last_for(*phrase.topics)
+        is_near = last in self.touched or self._clause.follows("or", "else", "over")
+        if self._topic in phrase.topics:
+            return self._topic
+        if last and (
+            self.orders.correction
+            or (
+                is_near
+                and (
+                    not topic
+                    or phrase.has("random")
+                    or self._clause.follows("or", "else")
+                    or phrase.has("level")
+                )
+            )
+        ):
+            return last.topic
+        if not topic and last and role_for(last.topic) == self.role:
+            return last.topic
+        return topic or next((each for each in self.open_topics if each in phrase.topics), None)
+
+    def _read_ruled_out(self, phrase: Phrase, topic: str | None) -> bool:
+        """Read "instead of G1", and what may follow it in the same clause."""
+        values = [token for token in phrase.tokens if token.tag in VALUES]
+        self._topic = topic or self._topic
+        if len(values) < 2:
+            return bool(values)
+        phrase.tokens.remove(values[0])
+        self._replaces = True
+        is_read, self._replaces = self._read_pick(phrase), False
+        return is_read
+
+    def _read_value(self, phrase: Phrase) -> bool:
+        """Read a lane or a level whose decision only the open question can tell."""
+        values = [token for token in phrase.tokens if token.tag in ("lane", "level", "vessel")]
+        if phrase.value("vessel") == "warship" and len(values) == 1 and phrase.has("take"):
+            self.role = "officer"
+            self._plan("officer", Choice.of("take"))
+            return not phrase.has("neg")
+        if len(values) != 1 or phrase.has("neg", "avoid", "pass", "relation") or self.conditions:
+            return False
+        if values[0].value in ("new", "mine"):
+            return not phrase.has("keep", "take")
+        is_alone = not self.orders.drafts or bool(self.orders.correction)
+        command = Command("pick", {values[0].tag: values[0].value})
+        self._add(Draft(self._source, command, is_sure=is_alone))
+        return True
+
+    def _plan(self, topic: str, choice: Choice, is_beside_pick: bool = False) -> Draft:
+        line = PlanLine(cast(Topic, topic), choice.options, always=self._always)
+        line = (
+            line
+            if is_beside_pick and self.conditions and self.role == topic
+            else conditioned(line, self.conditions)
+        )
+        if (
+            topic == "patrol"
+            and (board := self.orders.last_for("board"))
+            and self.role != "reporter"
+        ):
+            board.is_sure &= board.is_verbatim or bool(self.orders.last_for("reporter", "report"))
+        return self._add(Draft(self._source, line=line, is_sure=choice.is_sure))
+
+    def _add(self, draft: Draft) -> Draft:
+        clause = self._clause
+        draft.is_firm = clause.is_firm or (draft.command == OK and clause.has("plan"))
+        verbs = (
+            *PICK_VERBS,
+            "take",
+            "pass",
+            "offer",
+            "accept",
+            "refuse",
+            "auto",
+            "ask",
+            "do",
+            "be",
+        )
+        draft.is_bare = not (draft.is_firm or clause.has(*verbs, "neg", *_AGREEING))
+        kept = self.orders.add(draft, clause.joints)
+        self.touched.append(kept)
+        return kept

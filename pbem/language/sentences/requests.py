@@ -1,0 +1,191 @@
+"""Reads the commands that are no moves: `hint`, `away`, `new game` and the like."""
+
+import re
+from collections.abc import Iterator
+
+from pbem.language import times
+from pbem.language.command import Command
+from pbem.language.sentences.clauses import GAME_WORDS, Clause, Sentence
+from pbem.language.sentences.tokens import Token, Words
+
+# These cannot be taken back, or act for somebody else, so a sentence only ever suggests them.
+_ONLY_SUGGESTED = ("end game", "process", "start")
+_NEED_A_TIME = ("away", "extend", "deadline")
+_NEED_ADDRESSES = ("invite", "add address", "set address")
+# An absence comes with its story, and an invitation with names.
+_UNKNOWN_ALLOWED = {
+    "away": 4,
+    "new game": 3,
+    "invite": 2,
+    "nudge": 2,
+    "back": 2,
+    "set timezone": 3,
+    "add address": 2,
+    "set address": 2,
+    "set quiet": 9,
+}
+_MOST_UNKNOWN = 5
+_UNTIL = re.compile(
+    r"\b(?:until+|til+|through|back (?:on|by)|do|wracam) (?=([^,!?;]+))", re.IGNORECASE
+)
+_HOUR = r"(\d{1,2}(?:[:.]\d\d)? ?(?:am|pm)?)"
+_HOURS = re.compile(f"{_HOUR} ?(?:-|–|to|until|and|do) ?{_HOUR}")
+_OFFSET = re.compile(r"(?:utc|gmt) ?[+-] ?[\d:]+", re.IGNORECASE)
+_LENGTHS = {"short": r"\b(?:short|quick|kr[oó]tk)", "long": r"\b(?:long\b|d[lł]ug[aąi])"}
+
+
+def requests(
+    sentence: Sentence, line: str, tokens: list[Token]
+) -> Iterator[tuple[Clause, Command, bool]]:
+    """Yield each command of a sentence, with its clause and whether it is sure.
+
+    Its time and addresses may stand anywhere in the line, whose tokens are given.
+    """
+    if any(token.tag == "joke" for token in tokens):
+        return
+    for clause in sentence.clauses:
+        if clause.talk in ("said", "past") and not (clause.is_firm or sentence.has("request")):
+            continue
+        if not clause.is_condition:
+            for command in _commands(clause, line, Words(tokens)):
+                if (is_sure := _is_sure(command, clause, sentence)) is not None:
+                    yield clause, command, is_sure
+
+
+def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | None:
+    """Return None if the clause only mentions the command."""
+    unknown, is_asked = len(clause.unknown), sentence.has("please", "request", "can")
+    if unknown > max(_MOST_UNKNOWN, _UNKNOWN_ALLOWED.get(command.verb, 0)) or clause.has(
+        "bad", "irony"
+    ):
+        return None
+    if clause.has("neg") and command.verb != "away" and not is_asked:
+        return None
+    if clause.has("show"):  # which only looks, so a mistake costs one mail
+        is_asked |= (
+            sentence.is_question or clause.has("take", "about", "intent", "do") or not unknown
+        )
+        is_remark = clause.has("is", "role", "lane") and not clause.has("wh", "request", "can")
+        return unknown <= 2 and not clause.has("other") if is_asked and not is_remark else None
+    if clause.talk in ("other", "wh", "hedge", "undecided", "name") and not is_asked:
+        return None
+    is_setting = command.verb in ("set language", "set format")
+    if is_setting and not (is_asked or clause.has("about", "take", "do", "change") or not unknown):
+        return None
+    is_plain = unknown <= _UNKNOWN_ALLOWED.get(command.verb, is_asked) and not clause.has(
+        *set(GAME_WORDS) - {"plan"}
+    )
+    is_open = (sentence.is_question and not is_asked) or any(
+        c.is_condition for c in sentence.clauses
+    )
+    return is_plain and not is_open and command.verb not in _ONLY_SUGGESTED
+
+
+def _commands(clause: Clause, line: str, words: Words) -> Iterator[Command]:
+    verbs = list(dict.fromkeys(clause.values("command")))
+    if "new game" in words.values("command"):
+        yield from _new_game(words, line) if "new game" in verbs else ()
+        return
+    for verb in ["extend"] if "extend" in verbs else verbs:
+        if (slots := _slots(verb, clause, line, words)) is not None:
+            yield Command(verb, slots)
+    if not verbs:
+        yield from map(Command, clause.values("show")[:1])
+    if clause.has("take") and not verbs and not clause.is_about_moves:
+        yield from _bots(clause.tokens)
+    if not clause.has("show"):
+        yield from (
+            Command("set language", {"language": x}) for x in clause.values("language")[-1:]
+        )
+        yield from (Command("set format", {"format": x}) for x in clause.values("format")[:1])
+    if clause.has("zone") and (zone := _zone(line, [*clause.unknown, *words.unknown])):
+        yield Command("set timezone", {"name": zone})
+
+
+def _slots(verb: str, clause: Clause, line: str, words: Words) -> dict[str, str] | None:
+    """Return the command's slots, or None if one that it needs is missing."""
+    if verb in _NEED_ADDRESSES:
+        return {"addresses": _addresses(words)} if words.has("address") else None
+    if verb == "rollback":
+        return {"number": numbers[0]} if len(numbers := clause.values("number")) == 1 else None
+    if verb == "set quiet":
+        digits = " ".join(
+            t.value if t.tag == "number" and not t.text.isdigit() else t.text for t in clause.tokens
+        )
+        found = _HOURS.search(line) or _HOURS.search(digits)
+        hours = times.quiet_hours(f"{found[1]}-{found[2]}".strip()) if found else None
+        return (
+            {"hours": "-".join(f"{h.hour}{f':{h:%M}' if h.minute else ''}" for h in hours)}
+            if hours
+            else None
+        )
+    if verb in ("away", "pause") and (date := _date(line)):
+        return {"text": date}
+    if verb in (*_NEED_A_TIME, "pause") and (
+        span := _duration(clause.tokens) or _duration(words.tokens)
+    ):
+        return {"duration": span}
+    return None if verb in _NEED_A_TIME else {}
+
+
+def _duration(tokens: list[Token]) -> str | None:
+    for at, token in enumerate(tokens):
+        if token.tag == "unit":
+            before = [each for each in tokens[max(at - 2, 0) : at] if each.tag != "about"]
+            if before and before[-1].tag == "number":
+                count = int(before[-1].value)
+            elif token.text.lower().endswith(("s", "ni", "in")) or (
+                before and before[-1].tag == "unknown"
+            ):
+                return None  # "a few days"
+            else:
+                count = 1
+            return f"{7 * count}d" if token.value == "w" else f"{count}{token.value}"
+    return None
+
+
+def _date(line: str) -> str | None:
+    for found in _UNTIL.finditer(line):
+        words = found[1].split()[:5]
+        texts = (" ".join(words[:n]).rstrip(".") for n in range(len(words), 0, -1))
+        if date := next(filter(None, map(times.in_english, texts)), None):
+            return date
+    return None
+
+
+def _zone(line: str, words: list[str]) -> str | None:
+    if found := _OFFSET.search(line):
+        return found[0]
+    pairs = (" ".join(words[at : at + 2]) for at in range(len(words) - 1))
+    names = [*re.findall(r"\w+/[\w/]+", line), *pairs, *words, *(word[:-1] + "a" for word in words)]
+    return next(filter(None, map(times.zone, names)), None)
+
+
+def _addresses(words: Words) -> str:
+    return ", ".join(token.text for token in words.tokens if token.tag == "address")
+
+
+def _bots(tokens: list[Token]) -> Iterator[Command]:
+    for at, token in enumerate(tokens):
+        if token.tag == "bot":
+            before, near = (
+                Words(tokens[max(at - 2, 0) : at]),
+                Words(tokens[max(at - 2, 0) : at + 2]),
+            )
+            strength = {"strength": level} if (level := near.value("strength")) else {}
+            if not before.has("neg"):
+                yield Command("bots", {"number": before.value("number") or "1", **strength})
+            return
+
+
+def _new_game(words: Words, line: str) -> Iterator[Command]:
+    yield Command("new game")
+    if words.has("address"):
+        yield Command("invite", {"addresses": _addresses(words)})
+    yield from _bots(words.tokens)
+    for length, pattern in _LENGTHS.items():
+        if re.search(pattern, line, re.IGNORECASE):
+            yield Command("length", {"length": length})
+    if span := _duration(words.tokens):
+        yield Command("deadline", {"duration": span})
+    yield from (Command("language", {"language": x}) for x in words.values("language"))

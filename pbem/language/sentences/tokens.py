@@ -1,0 +1,200 @@
+"""Splits a line into tokens: words and phrases, tagged as a language's TOML file says.
+
+A wording may have choices, as in `sail(ing|s)`, and parts that can be left out, as in `ship[
+]owner`. `okup*` is any word that begins so, `*łem` any that ends so, and `_` any one word. The
+longest wording wins. A word that no wording covers gets the tag "unknown".
+
+| tags | mean |
+|---|---|
+| role, lane, route, level, cargo, vessel, track, number… | a thing of the game, with its value |
+| take, pass, load, raid, accept…; do | a move's verb; one that fits any move, such as "go" |
+| plan, ok, yes, praise, keep, same | agreement with the ready plan |
+| and, but, so, if, else, except, over, fix, cancel… | how a clause joins the one before |
+| hedge, said, past, other, wh, joke | the writer is talking about a move, not making it |
+| intent, please, request | the writer means it |
+| ask (for), command | a command that is no move |
+| fill | nothing that changes the meaning |
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from pbem.language.forms import VOCABULARIES
+from pbem.language.text import fold
+
+_NUMBERING = r"(?:^\d{1,2}\.|(?<!\S)(?:\d{1,2}|[a-h])\)|(?<= )(?<!\b[ga] )[1-9]\.)(?=\s+[^\W\d])"
+_PIECE = re.compile(
+    rf"(?P<address>[^\s,;<>()]+@[^\s,;<>()]*\w)|(?P<stop>{_NUMBERING}|[!;•]|\.(?![\d.])(?<!\.\.))"
+    r"|(?P<smiley>(?<!\S)(?:[:;]-?[dpo()/]+|<3)(?!\w))|(?P<comma>[,:()…–—]|\.{2,}|-+>|=>|→|(?<!\w)-|-(?!\w))"
+    r"|\d+(?=[hd]\b)|[^\W_]+(?:['’`´][^\W_]+)?|[<>]=?|[=?&+/\"“”„👍👌✅🙄]"
+)
+_POLISH_LETTER = re.compile("[ąćęłńśźż]")
+_CLEAR_LEAD = {"en": 4, "pl": 2}  # Poles type English commands too
+_QUOTES = '"“”„'
+_SHORTEST_STEM = 2  # what a wildcard must stand for, before an ending
+
+
+class Token(NamedTuple):
+    tag: str
+    value: str
+    text: str  # as typed
+
+    @property
+    def is_name(self) -> bool:
+        return self.tag == "unknown" and self.text.istitle()
+
+
+@dataclass(eq=False)
+class Words:
+    tokens: list[Token] = field(default_factory=list)
+
+    def has(self, *tags: str) -> bool:
+        return any(token.tag in tags for token in self.tokens)
+
+    def values(self, tag: str) -> list[str]:
+        return [token.value for token in self.tokens if token.tag == tag]
+
+    def value(self, tag: str) -> str | None:
+        return next(iter(self.values(tag)), None)
+
+    @property
+    def unknown(self) -> list[str]:
+        return [token.text for token in self.tokens if token.tag == "unknown"]
+
+
+@dataclass
+class _Node:
+    tags: str | None = None
+    next: dict[str, "_Node"] = field(default_factory=dict)
+
+
+def _choices(pattern: str) -> list[str]:
+    """Return every wording that a pattern stands for."""
+    stack: list[tuple[list[str], list[str]]] = [([], [""])]  # finished choices, and the one in hand
+    for piece in re.findall(r"[][()|]|[^][()|]+", pattern):
+        done, current = stack[-1]
+        if piece in "([":
+            stack.append(([], [""]))
+        elif piece == "|":
+            stack[-1] = done + current, [""]
+        elif piece in ")]":
+            inner = done + current + ([""] if piece == "]" else [])
+            stack.pop()
+            stack[-1] = stack[-1][0], [start + end for start in stack[-1][1] for end in inner]
+        else:
+            stack[-1] = done, [start + piece for start in current]
+    return stack[0][0] + stack[0][1]
+
+
+@cache
+def _lexicon(language: str) -> _Node:
+    root = _Node()
+    table = tomllib.loads((files(__package__) / f"{language}.toml").read_text("utf-8"))
+    for tags, pattern in table.items():
+        for wording in _choices(fold(pattern)):
+            node = root
+            for word in wording.split():
+                node = node.next.setdefault(word, _Node())
+            if node is not root:
+                node.tags = node.tags or tags
+    return root
+
+
+def _keys(word: str) -> Iterator[tuple[str, int]]:
+    """Yield the keys under which a word may be listed, each with how well it fits."""
+    yield word, len(word) + 1
+    if word.isalnum():
+        yield from ((word[:n] + "*", n) for n in range(len(word), 2, -1))
+        yield from (("*" + word[n:], 1) for n in range(_SHORTEST_STEM, len(word) - 2))
+        yield "_", 0
+
+
+def _matches(
+    node: _Node, words: list[str], at: int, fit: int = 0
+) -> Iterator[tuple[int, int, str]]:
+    """Yield the end, the fit and the tags of each wording that goes on from here."""
+    if node.tags:
+        yield at, fit, node.tags
+    if at < len(words) and node.next:
+        for key, its_fit in _keys(words[at]):
+            if key in node.next:
+                yield from _matches(node.next[key], words, at + 1, fit + its_fit)
+
+
+def _tokens(pieces: list[re.Match[str]], language: str, line: str) -> Iterator[Token]:
+    marks = {"stop": ".", "comma": ",", "smiley": ","}
+    words = [marks.get(p.lastgroup or "") or re.sub("['’`´]", "", p[0]) for p in pieces] + ["."]
+    at = 0
+    while at < len(pieces):
+        end, _, tags = max(_matches(_lexicon(language), words, at), default=(at + 1, 0, ""))
+        if end > at + 1 and words[end - 1] in ",.":  # a wording may ask for a mark, and leaves it
+            end -= 1
+        text = line[pieces[at].start() : pieces[end - 1].end()]
+        for tag in (tags or _untagged(pieces[at], words[at], language)).split("+"):
+            name, _, value = tag.replace("ask for", "show").partition(" ")
+            yield Token(name, value, text)
+        at = end
+
+
+def _untagged(piece: re.Match[str], word: str, language: str) -> str:
+    if piece.lastgroup == "address":
+        return "address"
+    if word.isascii() and word.isdigit():
+        return f"number {word[:4]}"
+    if word in (".", ",", "?"):
+        return word
+    if word in _QUOTES:
+        return "quote"
+    # Polish players use the English names too, and the other way round.
+    others = (_lexicon(code).next.get(word) for code in VOCABULARIES if code != language)
+    borrowed = (node.tags for node in others if node and node.tags)
+    return next((f"{t}+foreign" for t in borrowed if t.split()[0] in ("role", "cargo")), "unknown")
+
+
+def tokenise(line: str) -> dict[str, list[Token]]:
+    """Return the line's tokens in each language."""
+    line = unicodedata.normalize("NFC", line)
+    pieces = list(_PIECE.finditer(fold(line)))
+    return {language: list(_tokens(pieces, language, line)) for language in VOCABULARIES}
+
+
+def misfits(tokens: list[Token]) -> int:
+    """Count the words that the tokens' language does not have."""
+    return sum(token.tag in ("unknown", "foreign") for token in tokens)
+
+
+def is_known(word: str) -> bool:
+    """Return whether a folded word is a number, or begins a wording in either language."""
+    keys = [key for key, fit in _keys(word) if fit > 1]
+    return word.isdigit() or any(
+        key in _lexicon(code).next for code in VOCABULARIES for key in keys
+    )
+
+
+def best_tokens(line: str) -> list[Token]:
+    return min(tokenise(line).values(), key=misfits)
+
+
+def is_courtesy(line: str) -> bool:
+    """Return whether a line only greets, thanks or signs: "Hi Ann,", "Thanks a lot!", "Bob"."""
+    others = [
+        t for t in best_tokens(line[:200]) if t.tag not in ("fill", "please", "and", ",", ".")
+    ]
+    return len(others) <= 2 and all(token.is_name for token in others)
+
+
+def language_of(text: str) -> str | None:
+    """Return the language in which a text clearly is, or None."""
+    counts = {language: misfits(tokens) for language, tokens in tokenise(text).items()}
+    counts["en"] += 2 * sum(
+        not word.istitle() and bool(_POLISH_LETTER.search(word)) for word in text.split()
+    )
+    best = min(counts, key=counts.__getitem__)
+    lead = min(count for language, count in counts.items() if language != best) - counts[best]
+    return best if lead >= _CLEAR_LEAD[best] else None

@@ -1,0 +1,82 @@
+"""Finds a whisper, a note or talk that is not written in the command's own form."""
+
+import re
+
+from pbem.language.command import Command
+from pbem.language.forms import regex_in_any_language
+from pbem.language.grammar import parse
+from pbem.language.reading import TALK
+from pbem.language.sentences.tokens import Words, best_tokens
+from pbem.language.text import fold, slips
+
+_GAP = r"[\s,:.=!*-]+"
+
+
+def _starts(field: str, then: str = "") -> re.Pattern[str]:
+    return re.compile(f"(?:{regex_in_any_language(field, _GAP)}){then}")
+
+
+_LEAD_IN, _WHISPER, _NOTE = _starts("lead_in"), _starts("whisper"), _starts("remark")
+_PRIVATE = re.compile(rf"(?<!\w)(?:{regex_in_any_language('private', _GAP)})")
+_ADDRESSED = re.compile(
+    r"(?:@|(?:to|for|do|dla) )(\w+)(?: only| tylko)?\s*[:,-]?\s+(.+)|(\w+)(?: only)?:\s+(.+)",
+    re.IGNORECASE,
+)
+_BREAK = re.compile(r"(?<=[.!;,])\s+|\s+(?=(?:and|oraz)\s|i\s+(?:powiedz|napisz|przeka))")
+_HEADS = {"tell": "tell", "powiedz": "tell", "szepnij": "tell", "note": "note", "notatka": "note"}
+
+
+def split_off_talk(text: str) -> tuple[str, Command | None]:
+    """Return the start of a line, and the talk that a later sentence of it asks for."""
+    for start in (0, *(found.end() for found in _BREAK.finditer(text[:500]))):
+        if talk := _talk(text[start:]):
+            return text[:start].strip(), talk
+    return text, None
+
+
+def without_lead_in(text: str) -> str:
+    """Return a line without a "P.S.", "then" or the like at its start."""
+    start, folded = len(text) - len(text.lstrip("(-* ")), fold(text)
+    while (found := _LEAD_IN.match(folded, start)) and found.end() > start:
+        start = found.end()
+    return text[start:]
+
+
+def _talk(text: str) -> Command | None:
+    text = without_lead_in(text)
+    folded = fold(text)
+    if (found := parse(text)) and found[0].verb in TALK:
+        is_to_a_role = (
+            found[0].verb in ("tell", "say")
+            and not found[0]["text"][:1].isupper()
+            and is_about_moves(text.split()[:4])
+        )
+        return None if is_to_a_role else found[0]
+    if (head := _WHISPER.match(folded)) and text[head.end() :][:1].isupper():
+        return Command("tell", {"text": re.sub(r"^(\w+) know\b", r"\1", text[head.end() :])})
+    if (head := _NOTE.match(folded)) and text[head.end() :] and "mail" not in folded:
+        return Command("note", {"text": text[head.end() :]})
+    first, _, rest = text.partition(" ")
+    for word, verb in _HEADS.items():
+        is_slip = fold(first)[:1] == word[0] and slips(fold(first)[:20], word) == 1
+        if is_slip and rest[:1].isupper() and fold(first) not in ("not", "till", "tells", "notes"):
+            return Command(verb, {"text": rest})
+    return None
+
+
+def is_about_moves(words: list[str]) -> bool:
+    return Words(best_tokens(" ".join(words))).has(
+        "report", "truth", "lie", "accept", "refuse", "lane"
+    )
+
+
+def addressed(text: str) -> Command | None:
+    """Return the whisper that a line such as "to Bob: I sail G1" is, if it stands under talk."""
+    found = _ADDRESSED.fullmatch(without_lead_in(text))
+    name, words = (found[1] or found[3], found[2] or found[4]) if found else ("", "")
+    is_name = name.istitle() or text.startswith("@")
+    return Command("tell", {"text": f"{name} {words}"}) if is_name else None
+
+
+def sounds_private(text: str) -> bool:
+    return bool(_PRIVATE.search(fold(text) + " "))
