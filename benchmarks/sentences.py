@@ -6,6 +6,7 @@ missed.
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -25,15 +26,21 @@ PICKS = {
 
 
 def normal(lines):
-    """Return a reading as a set, without a `take` that stands beside its role's pick."""
-    lines = {"ok" if line == "yes" else line for line in lines}
+    """Return a reading as a set, in which two ways to write the same plan are equal."""
+    lines = {{"yes": "ok", "pass": "pass rest"}.get(line, line) for line in lines}
+    if "pass rest" in lines and len(lines) > 1 and "ok" not in lines:
+        lines.remove("pass rest")  # a plan passes what it does not mention
+    for line in [each for each in lines if re.fullmatch(r"load .+ or .+", each)]:
+        lines = lines - {line} | {f"load {cargo}" for cargo in line[5:].split(" or ")}
+    for line in [each for each in lines if re.match(r"accept \w+ from", each)]:
+        lines.discard(f"refuse {line.split()[1]}")
     verbs = {line.split()[0] for line in lines}
     return lines - {f"take {role}" for role, picks in PICKS.items() if verbs & set(picks)}
 
 
 def judge(case):
     """Return what came of a reply, and the lines that were played or guessed."""
-    reading = read(case["reply"].splitlines())
+    reading = read(case["reply"].splitlines()).in_context(is_round=True, language=None)
     played, guess = (list(map(write, each)) for each in (reading.commands, reading.guess))
     right = list(map(normal, case["means"]))
     if played and normal(played + guess) not in right:

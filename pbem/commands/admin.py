@@ -1,6 +1,5 @@
 """An admin's commands, by mail and from the shell."""
 
-from pbem.commands.effects import Remark
 from dataclasses import replace
 
 from pbem.commands import registry
@@ -10,8 +9,8 @@ from pbem.commands.effects import (
     Effects,
     PersonChanged,
     Refused,
+    Remark,
     Reply,
-    SeparateMail,
     answer,
     only,
     receipt,

@@ -13,6 +13,7 @@ from pbem.language.command import Command
 from pbem.language.reader import read_stored
 from pbem.language.reading import Order, Reading, Source
 from pbem.language.text import words_of
+from pbem_engine.events import Took
 
 _FILLERS = ("yes", "ok", "no")
 
@@ -131,8 +132,8 @@ def _goes_without_saying(request: Request, order: Order) -> bool:
         return not set(words_of(typed["name"])).isdisjoint(words_of(member.name))
     if typed.verb != "take" or order.source == "form" or not request.game.has_begun:
         return False
-    holders = request.game.view(member).table.roles
-    return any(role == typed.get("role") and seat == member.seat for role, seat in holders.items())
+    taken = (each for each in request.game.view(member).this_round if isinstance(each, Took))
+    return any((each.seat, each.role) == (member.seat, typed.get("role")) for each in taken)
 
 
 def _turn(request: Request, order: Order) -> int:

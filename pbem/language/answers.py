@@ -5,6 +5,7 @@ from pbem.language.grammar import write
 from pbem.language.plans import parse_lines
 from pbem.language.text import words_of
 from pbem_engine.moves import Move, parse_move
+from pbem_engine.pieces import CARGOES
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.view import View
 
@@ -16,13 +17,14 @@ MOVE_VERBS = (YES | NO) - {"decline"} | {
 }  # fmt: skip
 
 # These say by themselves which decision they are for.
-_OWN_DECISION = {
+_OWN_DECISION: dict[str, str] = {
     "hold course": "steer",
     "africa": "sail",
     "truth": "report",
     "lie": "report",
     "follow report": "raid",
     "avoid report": "raid",
+    **{str(cargo): "load" for cargo in CARGOES},
 }
 
 

@@ -1,5 +1,6 @@
 """Reads a mail's typed lines: each by the commands' own forms if it can, and else as sentences."""
 
+import re
 from collections.abc import Sequence
 
 from pbem.language import layout, mending, times, whispers
@@ -7,7 +8,16 @@ from pbem.language.addresses import are_addresses
 from pbem.language.answers import MOVE_VERBS
 from pbem.language.command import Command, command_of
 from pbem.language.grammar import LONGEST_LINE, is_printed_form, parse, write
-from pbem.language.reading import OPTIONS, TALK, UNDER_NEW_GAME, Order, Reading, Reason, Source, Unread
+from pbem.language.reading import (
+    OPTIONS,
+    TALK,
+    UNDER_NEW_GAME,
+    Order,
+    Reading,
+    Reason,
+    Source,
+    Unread,
+)
 from pbem.language.sentences.interpreter import Interpreter
 from pbem.language.sentences.orders import Draft
 from pbem.language.sentences.tokens import is_courtesy, language_of
@@ -23,10 +33,12 @@ def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
     lines = [piece for text in layout.unwrapped(typed) for piece in _pieces(text)]
     if _is_asked_by(subject, lines):
         lines = [subject, "", *lines]
-    mail = _Mail(lines)
-    for at in range(len(lines)):
-        mail.read_line(at)
-    return mail.reading(tuple(typed))
+    reading = _Mail(lines, Interpreter()).read(tuple(typed))
+    if not reading.orders and any(line.reason in ("chat", "doubt") for line in reading.unread):
+        bold = _Mail(lines, Interpreter(is_bold=True)).read(tuple(typed))
+        if bold.guess and not bold.due and all(each.verb in MOVE_VERBS for each in bold.guess):
+            return bold
+    return reading
 
 
 def read_stored(lines: Sequence[str]) -> Reading:
@@ -45,7 +57,13 @@ def _pieces(text: str) -> list[str]:
 
 
 def _is_better_as_prose(text: str, command: Command) -> bool:
-    """Return whether a form has taken a sentence for a date or addresses, which we can read too."""
+    """Return whether a form has taken a sentence for a name, a date or addresses."""
+    names = [c.value for line in command.lines for c in line.conditions if c.value[:1] == "@"]
+    if names:  # a name that has swallowed more: "if the insurer is Ann, else refuse"
+        is_odd = any(
+            re.search(r",|['’]s$| (else|otherwise|inaczej) ", name) for name in names
+        ) or re.search(r"\w['’]s the", text)
+        return bool(is_odd)
     if command.verb in ("away", "pause") and command.get("text"):
         is_sound = bool(times.in_english(command["text"]))
     else:
@@ -77,10 +95,10 @@ def _is_asked_by(subject: str, lines: list[str]) -> bool:
 class _Mail:
     """One mail, as its lines are read in order."""
 
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], interpreter: Interpreter) -> None:
         self._lines = lines
         self._is_form = any(found and found[0].verb == "new game" for found in map(_parsed, lines))
-        self._interpreter = Interpreter()
+        self._interpreter = interpreter
         self._unread: dict[int, Reason] = {}
         self._languages: set[str] = set()
         self._prose: list[str] = []
@@ -89,7 +107,12 @@ class _Mail:
         self._has_talk = False
         self._under_talk: set[int] = set()
 
-    def read_line(self, at: int) -> None:
+    def read(self, typed: tuple[str, ...]) -> Reading:
+        for at in range(len(self._lines)):
+            self._read_line(at)
+        return self._reading(typed)
+
+    def _read_line(self, at: int) -> None:
         text = self._lines[at]
         if not text:
             self._talk = None
@@ -188,7 +211,7 @@ class _Mail:
                 "after talk" if self._has_talk else "no option" if self._is_form else "chat"
             )
 
-    def reading(self, typed: tuple[str, ...]) -> Reading:
+    def _reading(self, typed: tuple[str, ...]) -> Reading:
         interpreter, orders = self._interpreter, []
         for draft in interpreter.finish():
             if command := draft.as_command():

@@ -7,9 +7,9 @@ import unicodedata
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from pbem.language.answers import MOVE_VERBS
-from pbem.language.command import Command
-from pbem.language.grammar import without_asides
+from pbem.language.answers import MOVE_VERBS, line_for
+from pbem.language.command import Command, command_of
+from pbem.language.grammar import parse, without_asides, write
 from pbem.language.text import words_of
 
 # These mean something only under `new game`.
@@ -98,14 +98,35 @@ class Reading:
         return " ".join(filter(None, self.typed))
 
     def in_context(self, is_round: bool, language: str | None) -> "Reading":
-        """Return the reading without the orders that can mean both yes and no to this writer."""
+        """Return the reading as an answer to a round's mail or to another, by this writer."""
         unclear = [each for each in self.orders if _is_ambiguous(each.text, is_round, language)]
+        orders = [_in_full(x) if is_round else x for x in self.orders if x not in unclear]
+        vague = [x for x in orders if is_round and x.source != "form" and _names_no_decision(x)]
         return replace(
             self,
-            orders=tuple(each for each in self.orders if each not in unclear),
-            unread=(*self.unread, *(Unread(each.text, "ambiguous") for each in unclear)),
+            orders=tuple(each for each in orders if each not in vague),
+            unread=(
+                *self.unread,
+                *(Unread(each.text, "ambiguous") for each in unclear),
+                *(Unread(text, "doubt") for text in dict.fromkeys(each.text for each in vague)),
+            ),
             is_plan=is_round,
         )
+
+
+def _in_full(order: Order) -> Order:
+    """Write out a short answer that can be for one decision only: `oil` is `load oil`."""
+    is_short = order.command.verb == "pick" or order.command.get("token")
+    typed = order.command
+    if typed.verb in ("take", "pass") and typed.get("token"):
+        typed = Command("accept" if typed.verb == "take" else "refuse", typed.slots)
+    line = line_for(typed, None) if is_short else None
+    found = parse(write(command_of(line))) if line else None
+    return replace(order, command=found[0]) if found else order
+
+
+def _names_no_decision(order: Order) -> bool:
+    return order.command.verb == "pick" or order.command == Command("refuse")
 
 
 def _is_ambiguous(text: str, is_round: bool, language: str | None) -> bool:

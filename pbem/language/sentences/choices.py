@@ -28,17 +28,19 @@ class Choice:
 def choice_of(phrase: Phrase, topic: str) -> Choice | None:
     """Return the choice, or None if the phrase only rules something out."""
     wanted, unwanted = _split(phrase)
-    is_negated = wanted.has("neg", "pass")
-    if phrase.has("auto", "ask"):
+    is_negated = wanted.has("neg pass")
+    if phrase.has("auto ask"):
         return None if is_negated else Choice.of("auto" if phrase.has("auto") else "ask")
     if topic in ("policy", "release"):
         return _answer(phrase)
     if is_negated:
         return _negated(wanted, topic)
     picks = _picks(wanted, topic, unwanted)
+    if topic == "raid" and wanted.has("avoid") and Pick("report") in picks:
+        picks[picks.index(Pick("report"))] = Pick("avoid", "report")
     if unwanted and not picks:
         return None
-    if not picks and phrase.has("random", "any"):
+    if not picks and phrase.has("random any"):
         picks = [Pick("random")]
     options: list[list[Pick]] = []
     for pick in picks:
@@ -48,6 +50,10 @@ def choice_of(phrase: Phrase, topic: str) -> Choice | None:
     is_plain = len(options) == 1 and not phrase.has(
         "relation", "number", "avoid" if topic != "raid" and not unwanted else ""
     )
+    used = {pick.value for pick in picks} | {"warship", "mine", "new"}
+    lost = (t for t in wanted.tokens if t.tag in ("lane", "cargo") and t.value not in used)
+    if any(lost) or (wanted.has("change") and len(phrase.values("lane")) > 1):
+        return Choice(tuple(map(tuple, options)), is_sure=False)
     return Choice(
         tuple(map(tuple, options)),
         is_plain
@@ -72,7 +78,7 @@ def _split(phrase: Phrase) -> tuple[Phrase, list[Token]]:
         elif (
             token.tag in ("lane", "level", "cargo")
             and has_another
-            and phrase.has("from", "change", "steer")
+            and phrase.has("from change steer")
         ):
             unwanted.append(token)
         else:
@@ -83,10 +89,14 @@ def _split(phrase: Phrase) -> tuple[Phrase, list[Token]]:
 def _negated(phrase: Phrase, topic: str) -> Choice | None:
     if topic == "insure" and phrase.value("level") in (None, "none"):
         return Choice.of("level", "none")
-    if topic == "report" and phrase.has("truth", "lie", "bluff"):
+    if topic == "report" and phrase.has("truth lie bluff"):
         return Choice.of("lie" if phrase.has("truth") else "truth")
     if topic == "raid" and phrase.has("tip"):
         return Choice.of("avoid", "report")
+    if topic == "raid" and phrase.value("vessel") == "mine":
+        return Choice.of("avoid", "mine")
+    if topic == "steer" and phrase.has("change steer") and not phrase.has("lane route"):
+        return Choice.of("hold")
     return None
 
 
@@ -94,13 +104,13 @@ def _answer(phrase: Phrase) -> Choice | None:
     """Read an answer to a policy or a ransom. One with a level sets the least that is accepted."""
     levels = [RANSOMS.index(level) for level in phrase.values("level") if level in RANSOMS]
     is_negated = phrase.has("neg") or phrase.value("level") == "none"
-    refuses = is_negated or phrase.has("refuse", "pass")
-    if phrase.has("neg") and phrase.has("refuse", "pass"):
+    refuses = is_negated or phrase.has("refuse pass")
+    if phrase.has("neg") and phrase.has("refuse pass"):
         return None
     if not levels:
-        is_said = refuses or phrase.has("accept", "take", "yes", "ok", "any", "keep")
+        is_said = refuses or phrase.has("accept take yes ok any keep")
         return Choice.of("refuse" if refuses else "accept") if is_said else Choice(())
-    relation = phrase.value("relation") or (">=" if phrase.has("from", "only") else "")
+    relation = phrase.value("relation") or (">=" if phrase.has("from only") else "")
     if (refuses, relation) not in _STEP:
         return None
     least = (max(levels) if refuses else min(levels)) + _STEP[refuses, relation]
@@ -114,9 +124,9 @@ def _answer(phrase: Phrase) -> Choice | None:
 
 def _picks(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
     if topic == "load":
-        is_best = phrase.has("most", "extreme")
+        is_best = phrase.has("most extreme")
         best = sorted(phrase.values("track"))[-1:] or (
-            ["profit"] if is_best and phrase.has("goods", "load") else []
+            ["profit"] if is_best and phrase.has("goods load") else []
         )
         if phrase.has("least") or "low" in phrase.values("level"):
             return []
@@ -135,7 +145,7 @@ def _picks(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
 
 def _course(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
     lanes, hidden = phrase.values("lane"), []
-    if topic == "sail" and lanes and (phrase.has("hide", "bluff") or len(lanes) == 2):
+    if topic == "sail" and lanes and (phrase.has("hide bluff") or len(lanes) == 2):
         hidden = [Pick("hide", lanes.pop(_which_is_hidden(phrase)))]
     picks = [Pick("lane", lane) for lane in lanes] or _course_in_words(phrase, topic, unwanted)
     if topic == "raid":
@@ -152,8 +162,8 @@ def _course_in_words(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[
     picks = [Pick("route", route) for route in (phrase.values("route") or others)[:1]]
     if topic == "report":
         picks += [Pick("truth")] if phrase.has("truth") else []
-        picks += [Pick("lie")] if phrase.has("lie", "bluff") else []
-    if topic in ("steer", "patrol") and phrase.has("hold", "same", "keep"):
+        picks += [Pick("lie")] if phrase.has("lie bluff") else []
+    if topic in ("steer", "patrol") and phrase.has("hold same keep"):
         return [Pick("hold")]
     if topic in ("patrol", "report", "raid"):
         picks += [Pick("ship", ship) for ship in phrase.values("vessel") if ship != "warship"]

@@ -1,8 +1,8 @@
 """Divides tokens into sentences and clauses, and tells which clauses only talk about the game."""
 
-from itertools import pairwise
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pbem.language.sentences.tokens import Token, Words
 
@@ -27,22 +27,20 @@ class Clause(Words):
     talk: str | None = None  # the tag that shows it to be no order
 
     def follows(self, *joints: str) -> bool:
-        return not self.joints.isdisjoint(joints)
+        return not self.joints.isdisjoint(" ".join(joints).split())
 
     @property
     def is_condition(self) -> bool:
-        return self.follows("if", "unless")
+        return self.follows("if unless")
 
     @property
     def is_about_moves(self) -> bool:
-        return self.has(*THINGS, *PICK_VERBS, "accept", "refuse", "pass", "auto", "ask")
+        return self.has(*THINGS, *PICK_VERBS, "accept refuse pass auto ask")
 
     @property
     def is_firm(self) -> bool:
         """Whether the writer speaks of what they themselves will do, or asks for it."""
-        return self.has("intent", "please", "request") or (
-            self.has("me") and self.has(*VERBS, "do")
-        )
+        return self.has("intent please request") or (self.has("me") and self.has(*VERBS, "do"))
 
 
 @dataclass
@@ -78,7 +76,8 @@ def _clauses(tokens: list[Token]) -> list[Clause]:
         if token.tag in _JOINTS or ends_condition:
             if clause.tokens:
                 clauses.append(Clause())
-            clauses[-1].joints |= {",", ":"} if token.text == ":" else {token.tag}
+            clauses[-1].joints |= {token.tag, token.value or token.tag}
+            clauses[-1].joints |= {":"} if token.text == ":" else set()
         elif joint := _unmarked_joint(clause, tokens[at:]):
             clauses.append(Clause([token], {joint}))
         elif token.tag != "foreign":
@@ -89,23 +88,23 @@ def _clauses(tokens: list[Token]) -> list[Clause]:
 def _is_whole(condition: Clause) -> bool:
     """Return whether a condition could end here: "if the pirate" cannot."""
     if condition.has("role"):
-        return condition.has("me", "be", "get", "intent", "unknown")
-    return condition.has(*_FACTS) or condition.has("get", "offered")
+        return condition.has("me be get intent unknown")
+    return condition.has(*_FACTS) or condition.has("get offered")
 
 
 def _unmarked_joint(clause: Clause, rest: list[Token]) -> str | None:
     """Return how a new clause begins at the first of these tokens, where no comma stands."""
     tag = rest[0].tag
     if clause.is_condition:
-        has_test = clause.has("cargo", "number", "role", "level", "held", "leaving", "patrolling")
+        has_test = clause.has("cargo number role level held leaving patrolling")
         begins = tag in _BEGINS_AN_ORDER or (has_test and tag in ("ransom", "role"))
-        begins |= tag in ("level", "policy") and clause.has("cargo", "number", "role")
+        begins |= tag in ("level", "policy") and clause.has("cargo number role")
         is_their_offer = tag in ("offer", "raid") and not has_test
         return "then" if begins and _is_whole(clause) and not is_their_offer else None
     if tag == "intent" and clause.unknown and not clause.is_about_moves:
         return "run-on"
-    if tag in ("only", "neg") and clause.has("ok", "yes", "plan", "same") and len(rest) > 1:
-        is_agreed = clause.has("ok", "yes", "praise", "same", "keep")
+    if tag in ("only", "neg") and clause.has("ok yes plan same") and len(rest) > 1:
+        is_agreed = clause.has("ok yes praise same keep")
         return "but" if is_agreed and any(t.tag in THINGS for t in rest) else None
     if tag in ("me", "is", "have") and clause.is_about_moves and clause.has(*VERBS, "neg"):
         reason = [token.tag for token in rest]
@@ -120,18 +119,21 @@ def _mark_talk(clauses: list[Clause]) -> None:
     """Mark each clause that is talk, by its own words or by those of one before it."""
     carried = None
     for at, clause in enumerate(clauses):
-        is_new_start = clause.follows("so", "but", "tweak", "fix", "cancel")
-        is_own_order = clause.is_firm or clause.has("auto", "ok", "show", "command")
+        is_new_start = clause.follows("so but tweak fix cancel")
+        is_own_order = clause.is_firm or clause.has("auto ok show command")
         if is_new_start or (is_own_order and carried not in ("said", "hedge", "joke", "name")):
             carried = None
         own = next((tag for tag in _TALK if clause.has(tag)), None)
-        if clause.is_condition and own in ("past", "other", "hedge"):
+        is_unreal = clause.has("past") and (clause.has("hedge") or clause.has("me"))
+        if clause.is_condition and is_unreal:  # "If I had been the pirate"
+            own = "hedge"
+        elif clause.is_condition and own in ("past", "other", "hedge"):
             own = None
         if not own and not clause.is_condition and _has_another_subject(clause):
             own = "other"
         if at == 0 and len(clause.tokens) == 1 and clause.tokens[0].is_name and len(clauses) > 1:
             own = None if clauses[1].is_firm or clauses[1].follows(":") else "name"
-        if clause.follows("because") and own != "joke":
+        if clause.follows("because") and own != "joke" and not clause.has("please"):
             own = "because"
         clause.talk = own or carried
         carried = None if own == "because" and at == 0 else clause.talk
@@ -143,9 +145,13 @@ def _mark_talk(clauses: list[Clause]) -> None:
 def _has_another_subject(clause: Clause) -> bool:
     """Return whether somebody else acts, as in "Marek atakuje G2" or "you raid G2"."""
     tokens = [token for token in clause.tokens if token.tag not in ("always", "neg")]
-    for token, after in pairwise(tokens):
+    for before, (token, after) in zip([None, *tokens], pairwise(tokens), strict=False):
         is_third_person = after.tag in VERBS and after.text.endswith(("je", "ie", "da"))
+        is_third_person |= after.tag in VERBS and after.text.endswith("s")
         if token.is_name and (is_third_person or after.tag in ("is", "get")):
+            return True
+        is_noun = token.tag == "role" and before and before.text.lower() in ("the", "that", "our")
+        if is_noun and after.tag in ("do", "get", "take") and after.text.endswith("s"):
             return True
         if token.tag == "you" and after.tag in (*VERBS, "be", "is") and not clause.has("please"):
             return True

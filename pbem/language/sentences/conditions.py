@@ -1,5 +1,6 @@
 """Reads an "if" clause as a plan's condition, and puts conditions on a line."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,12 +25,8 @@ def conditions_of(clause: Words) -> list[Condition] | None:
         return None
     if condition is None:
         # "If there is a ransom" only says when the order is needed.
-        is_occasion = clause.has("ransom", "policy", "offer", "offered", "get")
-        return (
-            []
-            if is_occasion and not clause.has("neg", "number", "level", "role", "cargo")
-            else None
-        )
+        is_occasion = clause.has("ransom policy offer offered get")
+        return [] if is_occasion and not clause.has("neg number level role cargo") else None
     is_negated = clause.has("neg") or (condition.subject == "held" and clause.has("level"))
     return [opposite(condition) if is_negated else condition]
 
@@ -37,23 +34,30 @@ def conditions_of(clause: Words) -> list[Condition] | None:
 def _condition(clause: Words) -> Condition | None:
     relation = clause.value("relation") or "="
     roles = ["shipowner"] if clause.has("owns") else clause.values("role")
-    if len(roles) == 1 and clause.unknown:
-        return Condition(roles[0], "=", "@" + clause.unknown[0])
-    if len(roles) == 1 and clause.has("me", "be", "get", "intent") and not clause.has("other"):
+    if (
+        clause.value("vessel") == "warship"
+        and clause.has("get")
+        and not roles
+        and not clause.has("leaving patrolling patrol")
+    ):
+        return Condition("officer", "=", "me")
+    if len(roles) == 1 and any(token.is_name for token in clause.tokens):
+        return Condition(roles[0], "=", "@" + re.sub("['’]s$", "", clause.unknown[0]))
+    if len(roles) == 1 and clause.has("me be get intent") and not clause.has("other"):
         return Condition(roles[0], "=", "me")
     if roles:
         return None
     if clause.has("held"):
         return Condition("held")
-    if clause.has("leaving", "patrolling") or (clause.has("patrol") and clause.has("vessel")):
+    if clause.has("leaving patrolling") or (clause.has("patrol") and clause.has("vessel")):
         return Condition("patrolling", "!=" if clause.has("leaving") else "=")
     if len(cargoes := clause.values("cargo")) == 1:
         return Condition("cargo", "=", cargoes[0])
-    if len(numbers := clause.values("number")) == 1 and clause.has("track", "goods"):
+    if len(numbers := clause.values("number")) == 1 and clause.has("track goods"):
         return Condition(max(clause.values("track"), default="profit"), relation, numbers[0])
-    if len(levels := clause.values("level")) == 1 and not clause.has("goods", "track"):
+    if len(levels := clause.values("level")) == 1 and not clause.has("goods track"):
         return Condition("level", relation, levels[0])
-    if clause.has("policy") and not levels and not clause.has("offered", "offer"):
+    if clause.has("policy") and not levels and not clause.has("offered offer"):
         return Condition("level", "!=", "none")
     return None
 

@@ -4,11 +4,15 @@ An order is sure only if every word of its clause is known and used, and nothing
 quotes or takes it back. Any other is a guess, which the writer is asked about.
 """
 
+from dataclasses import replace
+
 from pbem.language.answers import MOVE_VERBS, line_for
 from pbem.language.command import Command
+from pbem.language.sentences.choices import Choice
 from pbem.language.sentences.clauses import (
     GAME_WORDS,
     PICK_VERBS,
+    THINGS,
     VERBS,
     Clause,
     Sentence,
@@ -19,17 +23,22 @@ from pbem.language.sentences.moves import Moves
 from pbem.language.sentences.orders import OK, Draft, Orders, role_for
 from pbem.language.sentences.requests import requests
 from pbem.language.sentences.tokens import Token, best_tokens
-from pbem_engine.pieces import ROLES
+from pbem_engine.pieces import LANES, LEVELS, ROLES
 
+_DOUBTING = ("hedge", "wh", "joke", "?")
+# Beside a move these are most often small talk: "Back from work, so: captain".
+_IN_PASSING = ("back", "join", "decline", "resume", "set language")
 _MOST_UNKNOWN = 4  # words in a clause that is still guessed at
 
 
 class Interpreter:
-    def __init__(self) -> None:
+    def __init__(self, is_bold: bool = False) -> None:
+        """A bold one overlooks hedges and questions. It is for a guess, where a mail has no order."""
+        self._is_bold = is_bold
         self._orders = Orders()
         self._moves = Moves(self._orders)
         self._source = 0
-        self._has_chat = False
+        self._has_chat = self._has_unread_move = False
         self.doubts: set[int] = set()  # lines that speak of moves, and are not understood
         self.retractions: set[int] = set()  # lines that take an order back
         self.talk: set[int] = set()  # lines that plainly only talk about the game
@@ -58,6 +67,8 @@ class Interpreter:
 
     def read(self, text: str, source: int, is_sure: bool = True) -> None:
         self._source, tokens = source, best_tokens(text)
+        if self._is_bold:
+            is_sure, tokens = False, [each for each in tokens if each.tag not in _DOUBTING]
         found = list(sentences(tokens))
         for sentence in found:
             self._read_sentence(sentence, text, tokens)
@@ -67,7 +78,7 @@ class Interpreter:
             for c in clauses
             if c.is_about_moves
         ):
-            self.talk |= set() if any(c.follows("but", "except") for c in clauses[:1]) else {source}
+            self.talk |= set() if any(c.follows("but except") for c in clauses[:1]) else {source}
         is_ironic = any(token.tag == "irony" for token in tokens) and any(map(_is_aside, clauses))
         for draft in self._orders.drafts:
             draft.is_sure &= draft.source != source or (is_sure and not is_ironic)
@@ -80,13 +91,25 @@ class Interpreter:
             self.doubts.add(self._source)
             self.retractions.add(self._source)
         for topic, source in moves.open_topics.items():
-            if not orders.last_for(topic, role_for(topic) or topic):
+            is_chosen = orders.last_for(topic, role_for(topic) or topic)
+            if not (is_chosen or (topic == "plan" and any(d.line for d in orders.drafts))):
                 self.doubts.add(source)
+        chosen = {p.value for d in orders.drafts if d.line for each in d.line.options for p in each}
+        for value, source in moves.ruled_out.items():
+            is_replaced = any(value in group and chosen & set(group) for group in (LANES, LEVELS))
+            (self.doubts if value in chosen or not is_replaced else orders.sources).add(source)
         drafts = orders.drafts
+        for draft in drafts if self._has_unread_move else ():
+            draft.is_sure &= draft.is_verbatim or not (draft.line or draft.command == OK)
         if any(draft.is_verbatim and draft.is_sure for draft in drafts):
             drafts = [draft for draft in drafts if draft.is_sure or not draft.is_bare]
         if any(draft.command and draft.command.verb in ("away", "back") for draft in drafts):
             drafts = [draft for draft in drafts if not draft.has("auto") or draft.is_verbatim]
+        if any(draft.line or draft.command == OK for draft in drafts):
+            drafts = [d for d in drafts if not _is_in_passing(d)]
+        for draft in drafts if len(drafts) > 1 else ():
+            is_lone_word = draft.command and draft.command.verb in ("pick", "decline")
+            draft.is_sure &= draft.is_verbatim or not is_lone_word
         if moves.weak_yes and not drafts and not self.doubts:
             drafts = [moves.weak_yes]
         if self._has_chat and len(drafts) == 1 and drafts[0].is_bare:
@@ -96,15 +119,15 @@ class Interpreter:
     def _read_sentence(self, sentence: Sentence, text: str, tokens: list[Token]) -> None:
         orders, moves = self._orders, self._moves
         moves.begin(self._source, sentence)
-        asked = []
+        asked, is_polite = [], sentence.has("please request can")
         for clause, command, is_sure in requests(sentence, text, tokens):
             asked.append(clause)
-            orders.add(Draft(self._source, command, is_sure=is_sure, is_firm=True))
+            orders.add(Draft(self._source, command, is_sure=is_sure, is_firm=is_polite))
         if any(token[:2] == ("command", "new game") for token in tokens):
             return
         before, is_sure, is_open = list(orders.drafts), True, True
         for at, clause in enumerate(sentence.clauses):
-            self._note_correction(clause, sentence.clauses[at + 1 :])
+            self._note_correction(clause)
             if clause in asked or not clause.tokens:
                 continue
             if clause.is_condition and clause.talk in (None, "because"):
@@ -113,7 +136,7 @@ class Interpreter:
                 is_sure &= self._weigh_aside(clause)
             else:
                 is_open &= self._read_clause(sentence, at)
-        if sentence.is_question and not sentence.has("request", "please"):
+        if sentence.is_question and not sentence.has("request please"):
             is_short = len(sentence.tokens) <= 5 and len(sentence.clauses) == 1
             if not (sentence.has("can") or is_short or before):
                 orders.drafts, moves.weak_yes = before, None
@@ -125,16 +148,22 @@ class Interpreter:
         if not is_open and not sentence.is_question:
             self.doubts.add(self._source)
 
-    def _note_correction(self, clause: Clause, later: list[Clause]) -> None:
+    def _note_correction(self, clause: Clause) -> None:
         orders = self._orders
-        is_bare_no = [token.tag for token in clause.tokens if token.tag != "fill"] == ["neg"]
-        answers_a_role = self._moves.waiting and not clause.follows("fix", "or", "cancel")
+        is_bare_no = [
+            token.tag for token in clause.tokens if token.tag not in ("fill", "thanks")
+        ] == ["neg"]
+        answers_a_role = self._moves.waiting and not clause.follows("fix or cancel")
         if not orders.drafts:
             return
         if clause.follows("cancel") or (is_bare_no and not answers_a_role):
             orders.correction = "cancel"
+        elif clause.follows("meant"):
+            orders.correction = orders.correction if orders.correction == "cancel" else "meant"
         elif clause.follows("fix") and not clause.has("sorry"):
             orders.correction = orders.correction or "fix"
+        if orders.correction and not clause.is_about_moves:
+            orders.sources.add(self._source)
 
     def _read_clause(self, sentence: Sentence, at: int) -> bool:
         """Read a clause of moves. Return False if it speaks of one that cannot even be guessed."""
@@ -145,7 +174,14 @@ class Interpreter:
             moves.agree(is_sure=not after_chat)
         count = len(moves.touched)
         is_read = moves.read(clause)
-        is_plain = is_read and not clause.unknown and not clause.follows("run-on")
+        names = sum(
+            c.value[:1] == "@" for d in moves.touched[count:] if d.line for c in d.line.conditions
+        )
+        is_plain = (
+            is_read
+            and len(clause.unknown) <= (names and clause.has("from"))
+            and not clause.follows("run-on")
+        )
         if after_chat:
             is_plain &= _may_follow(earlier[-1], sentence.clauses[at:])
         for draft in moves.touched[count:]:
@@ -164,8 +200,11 @@ class Interpreter:
         self._has_chat |= clause.talk != "because" and not clause.has("sorry")
         if moves.weak_yes and moves.weak_yes.source == self._source:
             moves.weak_yes.is_sure = False
-        is_unread_move = not clause.talk and clause.has(*GAME_WORDS)
-        is_change = clause.follows("or", "fix", "cancel", "else", "except", "over", "tweak")
+        is_of_the_game = clause.has(*THINGS, "roles") or (clause.has("ship") and clause.has(*VERBS))
+        is_unread_move = not clause.talk and is_of_the_game and not clause.has("track level")
+        is_unread_move |= not clause.talk and clause.has(*GAME_WORDS)
+        self._has_unread_move |= is_unread_move or (clause.has("plan") and clause.talk == "said")
+        is_change = clause.follows("or fix cancel else except over tweak")
         if (
             clause.talk in ("joke", "undecided")
             or is_unread_move
@@ -183,7 +222,7 @@ class Interpreter:
         ):
             return False
         is_firm = any(draft.is_firm for draft in moves.touched) or len(moves.touched) > 1
-        is_personal = clause.has("me", "sorry", "have") or clause.talk is not None
+        is_personal = clause.has("me sorry have") or clause.talk is not None
         return not clause.follows("but") and (
             is_firm or (is_personal and not moves.touched[-1].is_bare)
         )
@@ -197,14 +236,16 @@ class Interpreter:
         following = next((each for each in later if not each.is_condition), None)
         has_own_order = (
             following
-            and not following.follows("else", "and", "but", "because", "so")
+            and not following.follows("else and but because so")
             and (following.is_about_moves or following.has("take"))
         )
         is_attached = not clause.joints - {"if", "unless"} or clause.follows("unless")
-        is_in_a_chain = later and later[-1].is_condition and not clause.follows("and", "else")
+        is_in_a_chain = later and later[-1].is_condition and not clause.follows("and else")
         last = moves.touched[-1] if moves.touched else None
         if last and last.line and (is_attached or is_in_a_chain or not has_own_order):
-            if clause.follows("unless"):
+            if clause.follows("unless") and last.has("pass") and not has_own_order:
+                last.line = replace(last.line, options=Choice.of("take").options)
+            elif clause.follows("unless"):
                 found = list(map(opposite, found))
                 if has_own_order and following:
                     following.joints.add("else")
@@ -215,7 +256,7 @@ class Interpreter:
                 moves.role and has_own_order and following and following.has("ransom")
             ):
                 moves.role = condition.subject
-        if (clause.has("ransom", "policy") and not clause.has("level")) or (
+        if (clause.has("ransom policy") and not clause.has("level")) or (
             clause.has("ransom") and following and not following.has(*GAME_WORDS)
         ):
             moves.suppose("release" if clause.has("ransom") else "policy", following)
@@ -228,21 +269,22 @@ class Interpreter:
         )
 
 
+def _is_in_passing(draft: Draft) -> bool:
+    is_asked_for = draft.is_verbatim or draft.is_firm
+    return bool(draft.command and draft.command.verb in _IN_PASSING) and not is_asked_for
+
+
 def _may_follow(chat: Clause, clauses: list[Clause]) -> bool:
     """Return whether an order is still plain when small talk stands before it in its sentence."""
     first = clauses[0]
     if first.follows("so") or chat.has("sorry") or chat.talk == "because":
         return True
     if first.follows(":"):  # it may bring somebody else's words
-        return (
-            chat.tokens[0].tag != "unknown"
-            and not chat.talk
-            and not chat.has("irony", "praise", "is")
-        )
+        return chat.tokens[0].tag != "unknown" and not chat.talk and not chat.has("irony praise is")
     if first.follows("but"):  # the small talk may have been a yes
         return bool(chat.talk) or chat.has("me")
     is_plan = sum(each.is_about_moves for each in clauses) > 1
-    return first.is_firm or is_plan or first.has("auto", "ok", "plan")
+    return first.is_firm or is_plan or first.has("auto ok plan")
 
 
 def _is_aside(clause: Clause) -> bool:
@@ -250,37 +292,27 @@ def _is_aside(clause: Clause) -> bool:
     if clause.talk:
         return True
     unknown = len(clause.unknown) + clause.has("bad")
-    has_verb = clause.has(*VERBS, "intent", "please", "be", "neg")
+    has_verb = clause.has(*VERBS, "intent please be neg")
     if not clause.has(*GAME_WORDS):
-        is_move = clause.has(*PICK_VERBS, "offer", "accept", "refuse") and clause.has(
-            "cargo", "level", "vessel", "track", "missing"
+        is_move = clause.has(*PICK_VERBS, "offer accept refuse") and clause.has(
+            "cargo level vessel track missing"
         )
         is_move |= clause.has("auto") or (
-            clause.has("rest", "all", "roles", "any") and clause.has("take", "pass")
+            clause.has("rest all roles any") and clause.has("take pass")
         )
-        is_move |= clause.has("pass", "ok", "same") and unknown <= 1
+        is_move |= clause.has("pass ok same") and unknown <= 1
         is_move |= (
-            clause.has("cargo", "track", "missing", "level", "vessel")
+            clause.has("cargo track missing level vessel")
             and unknown == 1
             and len(clause.tokens) > 1
-            and clause.follows("and", ",", "else", "or")
-            and not clause.has("me", "is", "have")
+            and clause.follows("and", ", else or")
+            and not clause.has("me is have")
         )
         is_strange = clause.has(
-            "about",
-            "command",
-            "show",
-            "unit",
-            "length",
-            "language",
-            "address",
-            "bot",
-            "irony",
-            "until",
-            "held",
+            "about command show unit length language address bot irony until held"
         )
-        is_statement = clause.has("is", "get", "have") and not clause.has(
-            "ok", "yes", "same", "praise", "rest", "all", "track", "missing", "cargo", "level"
+        is_statement = clause.has("is get have") and not clause.has(
+            "ok yes same praise rest all track missing cargo level follow"
         )
         return (unknown > 0 or is_strange or is_statement) and not (
             is_move and unknown <= _MOST_UNKNOWN

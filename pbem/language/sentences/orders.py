@@ -79,8 +79,7 @@ class Orders:
             return
         if same := [draft for draft in self.drafts if _is_rival(draft, new)]:
             if same[-1].line and new.line and new.topic == "sail":
-                new.line, _ = _joined(same[-1].line, new.line, set())
-                new.command = None
+                new.line, new.command = _corrected_course(same[-1].line, new.line), None
             picks = DECISIONS_OF.get(new.topic or "", set()) if new.has("pass") else set()
             self._remove([same[-1], *(draft for draft in self.drafts if draft.topic in picks)])
         elif correction == "cancel":
@@ -105,6 +104,14 @@ class Orders:
         self.drafts = [draft for draft in self.drafts if draft not in drafts]
 
 
+def _corrected_course(old: PlanLine, new: PlanLine) -> PlanLine:
+    """Keep the hidden card if only the lane is corrected, and the other way round."""
+    had, adds = old.options[0], new.options[0]
+    course = [p for p in adds if p.kind != "hide"] or [p for p in had if p.kind != "hide"]
+    hidden = [p for p in (*adds, *had) if p.kind == "hide"][:1]
+    return replace(new, options=((*course, *hidden), *new.options[1:]))
+
+
 def _is_rival(old: Draft, new: Draft) -> bool:
     if old.topic or new.topic:
         return old.topic == new.topic
@@ -112,7 +119,7 @@ def _is_rival(old: Draft, new: Draft) -> bool:
 
 
 def _apply_alike(old: PlanLine, new: PlanLine) -> bool:
-    is_rest = old.topic == "rest" and old.has("take", "pass") != new.has("take", "pass")
+    is_rest = old.topic == "rest" and old.has("take pass") != new.has("take pass")
     return (old.conditions, old.always) == (new.conditions, new.always) and not is_rest
 
 
@@ -123,6 +130,8 @@ def _joined(old: PlanLine, new: PlanLine, joints: set[str]) -> tuple[PlanLine, b
         return old, True
     if old.topic in ROLES:
         return new, False
+    if old.has("from") and kinds <= {"refuse", "accept"}:
+        return old, True
     if old.topic == "load" or joints & {"or", "else"}:
         is_sure = old.topic == "load" or "or" in joints
         return replace(old, options=old.options + new.options), is_sure
@@ -131,7 +140,7 @@ def _joined(old: PlanLine, new: PlanLine, joints: set[str]) -> tuple[PlanLine, b
         return replace(old, options=(*old.options[:-1], option)), is_sure
     if old.has("accept") and "from" in kinds:
         return new, True
-    return (old, True) if old.has("from") and kinds == {"refuse"} else (new, False)
+    return new, False
 
 
 def _joined_course(topic: str, had: Option, adds: Option) -> tuple[Option, bool]:

@@ -41,14 +41,26 @@ _TOPICS_OF = {
     "policy": {"insure", "policy"},
     "ransom": {"ransom", "release"},
     "offer": _SUMS | {"report"},
-    "rest": {"rest"},
+    "rest": {"rest", "plan"},
     "plan": {"plan"},
 }
 _ANY = set().union(*_TOPICS_OF.values())
 VALUES = ("lane", "route", "level", "cargo", "vessel", "tip")
 _NOUNS = (*VALUES, "role", "rest", "plan", "policy", "ransom", "truth", "lie", "hold", "missing")
 _STANCES = ("take", "pass", "neg", "be", "accept", "refuse", "yes")
-_NO_MEANING = ("fill", "me", "intent", "please", "request", "can", "quote", "sorry", "real", "you")
+_NO_MEANING = (
+    "fill",
+    "me",
+    "intent",
+    "please",
+    "request",
+    "can",
+    "quote",
+    "sorry",
+    "real",
+    "you",
+    "thanks",
+)
 _LEADING = ("do", "only", "always", "follow", "avoid", "most", "least", "any", "change", "all")
 
 
@@ -69,11 +81,11 @@ class Phrase(Words):
     def stance(self) -> str | None:
         """Whether it takes or passes, if it says either."""
         is_negated = self.has("neg") or self.value("level") == "none"
-        if self.has("pass", "refuse", "avoid"):
-            return "take" if self.has("neg") and not self.has("roles") else "pass"
+        if self.has("pass refuse avoid"):
+            return "take" if self.has("neg") and not self.has("roles rest") else "pass"
         if is_negated:
             return "pass"
-        return "take" if self.has("take", "be", "accept", "have") else None
+        return "take" if self.has("take be accept have") else None
 
 
 def _topics(token: Token) -> set[str]:
@@ -99,8 +111,12 @@ def _with_rest(tokens: list[Token]) -> list[Token]:
     """Read "no roles", "any role" and a lone "all" as the rest of the roles."""
     words = Words(tokens)
     others = [token for token in tokens if token.tag in _NOUNS and token.value != "none"]
-    is_every_role = words.has("roles") and words.has("any", "all", "neg", "pass", "level")
-    is_all = words.has("all", "any") and not words.has(*PICK_VERBS, "offer", "random", "offered")
+    is_every_role = words.has("roles") and words.has("any all neg pass level")
+    is_all = (
+        words.has("all any")
+        and len(tokens) + words.has("all") > 1
+        and not words.has(*PICK_VERBS, "offer random offered goods track")
+    )
     if not others and (is_every_role or is_all):
         kept = [t._replace(tag="neg") if t.tag == "level" else t for t in tokens]
         return [*kept, Token("rest", "", "")]
@@ -122,12 +138,14 @@ def _begins_another(phrase: Phrase, token: Token, later: list[Token]) -> bool:
         following = next((each for each in later if each.tag in (*_NOUNS, *PICK_VERBS)), None)
         if phrase.tokens[-1].tag in _STANCES or not following:
             return False
+        if all(each.tag in VALUES for each in phrase.tokens) and following.tag in PICK_VERBS:
+            return any(each.tag in VALUES for each in later)  # "na G2 nie atakuję"
         if token.tag == "neg" and later[0].tag in VALUES:
             return not phrase.topics & _topics(following)
         return phrase.has(*_STANCES, *VALUES, "role") or not phrase.topics & _topics(following)
     if token.tag == "role":
         return bool(phrase.role) or not phrase.topics & _topics(token)
-    if phrase.role and phrase.has("pass", "neg") and token.tag in _TOPICS_OF:
+    if phrase.role and phrase.has("pass neg") and token.tag in _TOPICS_OF:
         return True
     if token.tag in ("lane", "truth", "lie", "report") and phrase.has("vessel"):
         return phrase.role == "reporter" or token.tag != "lane" or not phrase.topics & _CARDS
@@ -144,17 +162,17 @@ def topic_of(phrase: Phrase, role: str | None) -> str | None:
     ):
         if not phrase.has(*needs) and len(topics) > 1:
             topics.discard(topic)
-    if phrase.has("board") and not phrase.has("cargo", "goods"):
+    if phrase.has("board") and not phrase.has("cargo goods"):
         topics &= {"board"}
     if topics <= _SUMS and len(topics) > 1:
         topics = topics & _ANSWERS if _is_an_answer(phrase, role) else topics - _ANSWERS or topics
     if role and len(topics) > 1 and not (phrase.has("steer") and role == "captain"):
-        is_own_ship = phrase.has("steer", "ship") or "mine" in phrase.values("vessel")
+        is_own_ship = phrase.has("steer ship") or "mine" in phrase.values("vessel")
         if (
             role == "captain"
             or not is_own_ship
-            or phrase.has("role", "avoid", "follow", "board")
-            or not phrase.has("lane", "hold")
+            or phrase.has("role avoid follow board")
+            or not phrase.has("lane hold")
         ):
             topics = topics & DECISIONS_OF[role] or topics
     return next(iter(topics)) if len(topics) == 1 else _usual_topic(phrase, topics, role)
@@ -162,19 +180,22 @@ def topic_of(phrase: Phrase, role: str | None) -> str | None:
 
 def _is_an_answer(phrase: Phrase, role: str | None) -> bool:
     """Return whether a phrase about a policy or a ransom answers an offer or makes one."""
-    if phrase.has("accept", "refuse", "offered", "relation", "from", "any"):
+    if phrase.has("accept refuse relation from any"):
+        return True
+    if phrase.has("offered") and role not in ("insurer", "negotiator"):
         return True
     if phrase.has("offer") or role in ("insurer", "negotiator"):
         return False
     if phrase.has("level"):
-        return phrase.has("take", "only") and role in ("pirate", "shipowner")
-    has_verb = phrase.has("take", "pass", "yes", "keep", "ok")
+        is_release = phrase.has("only") and phrase.has("follow")  # "tylko za wysoki okup"
+        return is_release or (phrase.has("take only") and role in ("pirate", "shipowner"))
+    has_verb = phrase.has("take pass yes keep ok")
     return has_verb or (phrase.has("neg") and (phrase.has("ransom") or role == "shipowner"))
 
 
 def _usual_topic(phrase: Phrase, topics: set[str], role: str | None) -> str | None:
     vessels = phrase.values("vessel")
-    is_course = phrase.has("lane", "route", "hold", "same", "missing", "random")
+    is_course = phrase.has("lane route hold same missing random")
     is_at_sea = (phrase.has("ship") or bool(vessels)) and "new" not in vessels and role != "captain"
     for topic, fits in (
         ("patrol", "warship" in vessels and is_course),
@@ -182,12 +203,12 @@ def _usual_topic(phrase: Phrase, topics: set[str], role: str | None) -> str | No
         ("report", phrase.has("tip")),
         (
             "steer",
-            phrase.has("steer", "hold") or (is_at_sea and is_course and not phrase.has("route")),
+            phrase.has("steer hold") or (is_at_sea and is_course and not phrase.has("route")),
         ),
-        ("steer", phrase.has("sail") and phrase.has("same", "missing")),
+        ("steer", phrase.has("sail") and phrase.has("same missing")),
         ("raid", "mine" in vessels and phrase.has("avoid")),
         ("board", bool(vessels) and not is_course and (phrase.has("sail") or role == "reporter")),
-        ("sail", phrase.has("sail", "route") or "new" in vessels or topics == {"sail", "steer"}),
+        ("sail", phrase.has("sail route") or "new" in vessels or topics == {"sail", "steer"}),
         ("sail", phrase.has("bluff") and phrase.has("lane")),
         ("report", topics == {"board", "report"}),
         ("raid", topics == {"raid", "release"}),

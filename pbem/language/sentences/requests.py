@@ -9,7 +9,7 @@ from pbem.language.sentences.clauses import GAME_WORDS, Clause, Sentence
 from pbem.language.sentences.tokens import Token, Words
 
 # These cannot be taken back, or act for somebody else, so a sentence only ever suggests them.
-_ONLY_SUGGESTED = ("end game", "process", "start")
+_ONLY_SUGGESTED = ("end game", "process", "start", "replace", "moderator")
 _NEED_A_TIME = ("away", "extend", "deadline")
 _NEED_ADDRESSES = ("invite", "add address", "set address")
 # An absence comes with its story, and an invitation with names.
@@ -23,6 +23,7 @@ _UNKNOWN_ALLOWED = {
     "add address": 2,
     "set address": 2,
     "set quiet": 9,
+    "name": 3,
 }
 _MOST_UNKNOWN = 5
 _UNTIL = re.compile(
@@ -44,6 +45,12 @@ def requests(
     if any(token.tag == "joke" for token in tokens):
         return
     for clause in sentence.clauses:
+        if clause.value("command") == "resign" and clause.has("role policy ransom"):
+            clause.tokens = [
+                t._replace(tag="pass") if t.tag == "command" else t for t in clause.tokens
+            ]
+        if clause.has("show role") and {"join", "decline"} & set(clause.values("command")):
+            clause.tokens = [each for each in clause.tokens if each.tag != "command"]
         if clause.talk in ("said", "past") and not (clause.is_firm or sentence.has("request")):
             continue
         if not clause.is_condition:
@@ -54,23 +61,28 @@ def requests(
 
 def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | None:
     """Return None if the clause only mentions the command."""
-    unknown, is_asked = len(clause.unknown), sentence.has("please", "request", "can")
+    unknown, is_asked = len(clause.unknown), sentence.has("please request can")
     if unknown > max(_MOST_UNKNOWN, _UNKNOWN_ALLOWED.get(command.verb, 0)) or clause.has(
-        "bad", "irony"
+        "bad irony"
     ):
         return None
     if clause.has("neg") and command.verb != "away" and not is_asked:
         return None
     if clause.has("show"):  # which only looks, so a mistake costs one mail
-        is_asked |= (
-            sentence.is_question or clause.has("take", "about", "intent", "do") or not unknown
-        )
-        is_remark = clause.has("is", "role", "lane") and not clause.has("wh", "request", "can")
+        if clause.has("keep same"):
+            return None
+        is_asked |= sentence.is_question or clause.has("take about intent do") or not unknown
+        is_remark = clause.has("is role lane") and not clause.has("wh request can")
         return unknown <= 2 and not clause.has("other") if is_asked and not is_remark else None
-    if clause.talk in ("other", "wh", "hedge", "undecided", "name") and not is_asked:
+    is_talk = clause.talk in ("other", "wh", "hedge", "undecided", "name")
+    if (is_talk and not is_asked and command.verb != "away") or sentence.has("undecided said"):
+        return None if is_talk or command.verb in ("join", "decline") else False
+    if is_talk and not is_asked and not (clause.is_firm and command.get("text")):
         return None
     is_setting = command.verb in ("set language", "set format")
-    if is_setting and not (is_asked or clause.has("about", "take", "do", "change") or not unknown):
+    if is_setting and clause.has("sorry"):
+        return None
+    if is_setting and not (is_asked or clause.has("about take do change") or not unknown):
         return None
     is_plain = unknown <= _UNKNOWN_ALLOWED.get(command.verb, is_asked) and not clause.has(
         *set(GAME_WORDS) - {"plan"}
@@ -106,6 +118,12 @@ def _slots(verb: str, clause: Clause, line: str, words: Words) -> dict[str, str]
     """Return the command's slots, or None if one that it needs is missing."""
     if verb in _NEED_ADDRESSES:
         return {"addresses": _addresses(words)} if words.has("address") else None
+    if verb == "name":
+        names = [token.text for token in clause.tokens if token.is_name]
+        return {"name": " ".join(names)} if names else None
+    if verb in ("replace", "resend", "moderator"):
+        names = [token.text for token in words.tokens if token.is_name]
+        return {"who": re.sub("['’]s$", "", names[0])} if len(names) == 1 else None
     if verb == "rollback":
         return {"number": numbers[0]} if len(numbers := clause.values("number")) == 1 else None
     if verb == "set quiet":

@@ -6,14 +6,19 @@ longest wording wins. A word that no wording covers gets the tag "unknown".
 
 | tags | mean |
 |---|---|
-| role, lane, route, level, cargo, vessel, track, number… | a thing of the game, with its value |
-| take, pass, load, raid, accept…; do | a move's verb; one that fits any move, such as "go" |
+| role, lane, route, level, cargo, vessel, track, number | a thing of the game, with its value |
+| policy, ransom, goods, ship, roles, tip, missing, held | a thing of the game, with none |
+| most, least, extreme, relation, from, only, any, all, rest | how much, or which |
+| take, pass, be, load, raid, accept, follow, avoid…; do | a move's verb; one that fits any |
+| hold, truth, lie, bluff, random, auto, ask, always | a way to play a decision |
 | plan, ok, yes, praise, keep, same | agreement with the ready plan |
-| and, but, so, if, else, except, over, fix, cancel… | how a clause joins the one before |
-| hedge, said, past, other, wh, joke | the writer is talking about a move, not making it |
-| intent, please, request | the writer means it |
-| ask (for), command | a command that is no move |
-| fill | nothing that changes the meaning |
+| and, or, but, tweak, so, because, if, unless, then, else | how a clause joins the one before |
+| except, over, change, fix, cancel, neg | what is ruled out or corrected |
+| me, you, is, get, have, owns, leaving, patrolling | parts of statements and conditions |
+| hedge, undecided, said, past, other, wh, joke, irony, bad | talk about a move, not the move |
+| intent, please, request, can | the writer means it |
+| ask for, command; about, unit, until, zone, bot… | a command that is no move; words beside it |
+| fill, thanks, sorry, real | nothing that changes the meaning |
 """
 
 import re
@@ -47,7 +52,7 @@ class Token(NamedTuple):
 
     @property
     def is_name(self) -> bool:
-        return self.tag == "unknown" and self.text.istitle()
+        return self.tag == "unknown" and re.sub("['’]s$", "", self.text).istitle()
 
 
 @dataclass(eq=False)
@@ -55,7 +60,9 @@ class Words:
     tokens: list[Token] = field(default_factory=list)
 
     def has(self, *tags: str) -> bool:
-        return any(token.tag in tags for token in self.tokens)
+        """Return whether a token has one of the tags. An argument may list several: "take pass"."""
+        wanted = " ".join(tags).split()
+        return any(token.tag in wanted for token in self.tokens)
 
     def values(self, tag: str) -> list[str]:
         return [token.value for token in self.tokens if token.tag == tag]
@@ -136,6 +143,8 @@ def _tokens(pieces: list[re.Match[str]], language: str, line: str) -> Iterator[T
         if end > at + 1 and words[end - 1] in ",.":  # a wording may ask for a mark, and leaves it
             end -= 1
         text = line[pieces[at].start() : pieces[end - 1].end()]
+        if tags == "ok" and text.lower().endswith("pasuję"):  # here the accent matters
+            tags = "pass+all" if " " in text else "pass"
         for tag in (tags or _untagged(pieces[at], words[at], language)).split("+"):
             name, _, value = tag.replace("ask for", "show").partition(" ")
             yield Token(name, value, text)
@@ -184,7 +193,9 @@ def best_tokens(line: str) -> list[Token]:
 def is_courtesy(line: str) -> bool:
     """Return whether a line only greets, thanks or signs: "Hi Ann,", "Thanks a lot!", "Bob"."""
     others = [
-        t for t in best_tokens(line[:200]) if t.tag not in ("fill", "please", "and", ",", ".")
+        t
+        for t in best_tokens(line[:200])
+        if t.tag not in ("fill", "thanks", "please", "and", ",", ".")
     ]
     return len(others) <= 2 and all(token.is_name for token in others)
 
