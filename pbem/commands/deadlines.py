@@ -1,17 +1,17 @@
 """Deadlines, zones, quiet hours and holidays."""
 
-from datetime import UTC, datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from pbem.commands.effects import Effects, PersonChanged, Refused, receipt
 from pbem.commands.registry import OPEN, command
 from pbem.commands.request import Request
 from pbem.gameplay import contact, deadlines
 from pbem.gameplay.context import UnitOfWork
-from pbem.language import times
+from pbem.language import times, zones
 from pbem.language.command import Command
-from pbem.language.phrase import say
+from pbem.language.phrase import Zone, say
 from pbem.language.plain import plain
+from pbem.language.zone_names import zones_named
 
 LONGEST_DEADLINE = timedelta(days=30)
 LONGEST_ABSENCE = timedelta(days=21)
@@ -26,19 +26,27 @@ def deadline_in(uow: UnitOfWork, typed: Command) -> timedelta | None:
     if span is not None and not shortest <= span <= LONGEST_DEADLINE:
         raise Refused(say(
             "A deadline here is from {shortest} to {longest}. For none at all, write {none}.",
-            shortest=times.write_duration(shortest),
-            longest=times.write_duration(LONGEST_DEADLINE),
+            shortest=shortest,
+            longest=LONGEST_DEADLINE,
             none=Command("deadline", {"duration": "none"}),
         ))  # fmt: skip
     return span
 
 
 def zone_in(typed: Command) -> str:
-    if zone := times.zone(typed["name"]):
-        return zone
+    meant, name = zones_named(typed["name"]), plain(typed["name"], 40)
+    if len(meant) == 1:
+        return meant[0]
+    if meant:
+        raise Refused(say(
+            "“{name}” has several time zones. Name the place that has your time: {zones:or,city}.",
+            name=name, zones=[Zone(zone) for zone in meant],
+        ))  # fmt: skip
     raise Refused(say(
-        "“{zone}” is no time zone that we know. Name a capital city, as in {example}.",
-        zone=plain(typed["name"], 40), example=Command(typed.verb, _ZONE),
+        "“{name}” is no time zone that we know. Name your country or a big city that has your time,"
+        " as in {example}, or give an offset, as in {offset}.",
+        name=name, example=Command(typed.verb, _ZONE),
+        offset=Command(typed.verb, {"name": "UTC+2"}),
     ))  # fmt: skip
 
 
@@ -80,7 +88,8 @@ def extend(request: Request, typed: Command) -> Effects:
 
 @command("set timezone", who="guest", help=say("{it} shows times in your zone."), example=_ZONE)
 def set_timezone(request: Request, typed: Command) -> Effects:
-    zone = request.person.timezone = zone_in(typed)
+    request.person.timezone = zone_in(typed)
+    zone = Zone(request.person.timezone)
     _reset_clocks(request)
     note = say("Your time zone is {zone}, where it is now {now}.", zone=zone, now=request.uow.now)
     return [receipt(say("Your time zone is set"), note)]
@@ -107,7 +116,7 @@ def set_quiet(request: Request, typed: Command) -> Effects:
     note = say(
         "No deadline of yours falls within {hours}, in the zone {zone}.",
         hours=request.person.quiet,
-        zone=request.game.zone(request.member).key,
+        zone=Zone(request.game.zone(request.member)),
     )
     return [receipt(say("Your quiet hours"), note)]
 
@@ -161,6 +170,6 @@ def _latest(request: Request, longest: timedelta) -> datetime:
     return last_day.replace(hour=23, minute=59, second=59)
 
 
-def _zone(request: Request) -> ZoneInfo:
+def _zone(request: Request) -> tzinfo:
     game = request.game
-    return game.zone(request.insider) if request.insider else ZoneInfo(game.stored.timezone)
+    return zones.clock(game.zone(request.insider) if request.insider else game.stored.timezone)

@@ -71,7 +71,12 @@ def send_invitations(game: GameContext, members: list[Member]) -> Effects:
     held = [member for member in members if not lobby.invite(game, member)]
     notes: list[Phrase] = []
     if mailed := [member.name for member in members if member not in held]:
-        notes.append(say("Invitations are on their way to {names}.", names=mailed))
+        notes.append(
+            say(
+                "{names|An invitation is on its|Invitations are on their} way to {names}.",
+                names=mailed,
+            )
+        )
     if held:
         notes.append(held_invitations(game.uow, held))
     return [receipt(say("Your game is open"), *notes, *lobby.next_steps(game))] if notes else []

@@ -12,6 +12,7 @@ from pbem.gameplay import lobby, names
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.lobby import Proposal
 from pbem.gameplay.notifications import Notification
+from pbem.language import zones
 from pbem.language.command import Command
 from pbem.language.phrase import say, say_n
 from pbem.language.plain import plain
@@ -77,7 +78,11 @@ def _rules_named(uow: UnitOfWork, name: str) -> RuleSet:
         if fold(rules.name) == fold(name).strip("."):
             return rules
     names = [rules.name for rules in known]
-    raise Refused(say("The rule sets here are {names}. The operator can add others.", names=names))
+    raise Refused(say(
+        "The {names|only rule set here is|rule sets here are} {names}. The operator can add"
+        " others.",
+        names=names,
+    ))  # fmt: skip
 
 
 def _check_size(proposal: Proposal) -> None:
@@ -107,7 +112,7 @@ def _form(request: Request, proposal: Proposal, options: list[Command]) -> Effec
         "bots": Command("bots", {"number": str(bots)}),
         "length": Command("length", {"length": "standard"}),
         "deadline": Command("deadline", {"duration": "24h"}),
-        "timezone": Command("timezone", {"name": proposal.timezone}),
+        "timezone": Command("timezone", {"name": zones.label(proposal.timezone)}),
     } | {option.verb: option for option in options if option.verb not in ("invite", "bots")}
     return [report(say("Your new game"), form=list(form.values()))]
 
@@ -117,7 +122,9 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
     lines = list(lobby.terms(game))
     meaning = say("The game begins.")
     if invited := [member.invited_as or "" for member in lobby.unanswered(game)]:
-        meaning = say("Invitations go to {addresses}.", addresses=invited)
+        meaning = say(
+            "{addresses|An invitation goes|Invitations go} to {addresses}.", addresses=invited
+        )
     note = say("You have asked for a new game, {title}.", title=game.stored.title)
     pages = {"list": lines, "confirm": [meaning]}
     return Notification("confirm", say("Please confirm your new game"), [note], pages)

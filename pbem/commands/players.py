@@ -23,5 +23,9 @@ def member_named(typed: str, members: Sequence[Member]) -> Member:
             say("“{name}” could be {names:or}. Write the name in full.", name=typed, names=meant)
         )
     raise Refused(
-        say("Nobody here is called “{name}”. The players are {names}.", name=typed, names=names)
+        say(
+            "Nobody here is called “{name}”. The {names|only player is|players are} {names}.",
+            name=typed,
+            names=names,
+        )
     )

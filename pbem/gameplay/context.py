@@ -7,7 +7,6 @@ from datetime import datetime
 from functools import cached_property
 from random import Random
 from typing import Any, cast
-from zoneinfo import ZoneInfo
 
 from pbem.gameplay.journal import Journal, Step
 from pbem.render.letter import Seats
@@ -159,8 +158,8 @@ class GameContext:
     def member(self, member_id: int) -> Member:
         return games.member(self.uow.session, member_id)
 
-    def zone(self, member: Member) -> ZoneInfo:
-        return ZoneInfo(self.uow.person(member).timezone or self.stored.timezone)
+    def zone(self, member: Member) -> str:
+        return self.uow.person(member).timezone or self.stored.timezone
 
     def view(self, member: Member) -> View:
         return self.engine.view(seat_of(member))

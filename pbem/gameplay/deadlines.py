@@ -5,6 +5,7 @@ from datetime import UTC, datetime, time, timedelta
 from pbem.gameplay import planning
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
+from pbem.language import zones
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.store import games, outbox
 from pbem.store.models import Member, Question, StoredGame
@@ -179,7 +180,7 @@ def _out_of_quiet(
     if not quiet:
         return moment
     begins, ends = map(time.fromisoformat, quiet.split("-"))
-    local = moment.astimezone(game.zone(member))
+    local = moment.astimezone(zones.clock(game.zone(member)))
     now = local.time()
     if not (begins <= now < ends if begins < ends else now >= begins or now < ends):
         return moment

@@ -95,7 +95,7 @@ def _in_game(
         return None
     language = _language(uow.person(member), outgoing) or stored.language
     letter = replace(
-        letter, language=language, title=stored.title, game_id=stored.id, zone=game.zone(member).key
+        letter, language=language, title=stored.title, game_id=stored.id, zone=game.zone(member)
     )
     question = moves_told = talk_told = None
     is_inside = member.state == "joined" and not outgoing.consent_id

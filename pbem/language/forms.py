@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from pbem.language import spans
 from pbem.language.english import ENGLISH
 from pbem.language.polish import POLISH
 from pbem.language.text import fold, words_of
@@ -74,7 +75,16 @@ def _value(slot: str, spelling: str) -> str:
 def fill(vocabulary: Vocabulary, forms: tuple[str, ...], slots: dict[str, str]) -> str:
     """Write the slots into the first form that has just these slots and no brackets."""
     form = _plain_form(forms, frozenset(slots))
-    return SLOT.sub(lambda slot: spell(vocabulary, slot[2] or slot[1], slots[slot[1]]), form)
+
+    def written(slot: re.Match[str]) -> str:
+        value = slots[slot[1]]
+        if slot[1] != "duration":
+            return spell(vocabulary, slot[2] or slot[1], value)
+        if value == "none":
+            return spell(vocabulary, "span", value)
+        return spans.in_command(value, vocabulary.code, case=slot[2] or "acc")
+
+    return SLOT.sub(written, form)
 
 
 @cache
@@ -84,5 +94,5 @@ def _plain_form(forms: tuple[str, ...], slots: frozenset[str]) -> str:
 
 
 def spell(vocabulary: Vocabulary, kind: str, value: str) -> str:
-    words = vocabulary.words.get("span" if kind == "duration" else kind, {})
+    words = vocabulary.words.get(kind, {})
     return words.get(value, value).partition("|")[0] if value in words else value

@@ -2,18 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TypeAlias
 
 from pbem.language.command import Command
 from pbem_engine.plans.lines import PlanLine
 
-Blank: TypeAlias = "str | int | Noun | Command | Phrase | datetime | Sequence[Blank]"
+Blank: TypeAlias = (
+    "str | int | Noun | Zone | Command | Phrase | datetime | timedelta | Sequence[Blank]"
+)
 
 
 @dataclass(frozen=True)
 class Noun:
     """A thing of the game. A translation asks for its case: `{role:acc}`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A time zone, by its stored name. A sentence may ask for its city: `{zone:city}`."""
 
     name: str
 
@@ -39,6 +48,8 @@ def to_json(blank: Blank) -> Any:
             return blank
         case Noun(name):
             return {"noun": name}
+        case Zone(name):
+            return {"zone": name}
         case Command(verb, slots, lines):
             return {"verb": verb, "slots": dict(slots), "lines": [x.to_json() for x in lines]}
         case Phrase(text, blanks, plural):
@@ -46,6 +57,8 @@ def to_json(blank: Blank) -> Any:
             return {"text": text, "blanks": filled, "plural": plural}
         case datetime():
             return {"time": blank.isoformat()}
+        case timedelta():
+            return {"seconds": blank.total_seconds()}
     return [to_json(item) for item in blank]
 
 
@@ -53,12 +66,16 @@ def from_json(data: Any) -> Any:
     match data:
         case {"noun": name}:
             return Noun(name)
+        case {"zone": name}:
+            return Zone(name)
         case {"verb": verb, "slots": slots, "lines": lines}:
             return Command(verb, slots, tuple(map(PlanLine.from_json, lines)))
         case {"text": text, "blanks": blanks, "plural": plural}:
             return Phrase(text, {name: from_json(value) for name, value in blanks.items()}, plural)
         case {"time": time}:
             return datetime.fromisoformat(time)
+        case {"seconds": seconds}:
+            return timedelta(seconds=seconds)
         case list():
             return [from_json(item) for item in data]
     return data

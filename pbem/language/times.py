@@ -1,10 +1,9 @@
-"""Lengths of time, dates, zones and quiet hours, as people write them."""
+"""Lengths of time, dates and quiet hours, as people write them."""
 
 import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
-from zoneinfo import available_timezones
 
 from babel import Locale
 
@@ -28,7 +27,6 @@ _DAYS_AHEAD = {
 }
 _GENITIVE_DAYS = ("poniedzialku", "wtorku", "srody", "czwartku", "piatku", "soboty", "niedzieli")
 _LEAP_YEAR = datetime(2028, 1, 1, tzinfo=UTC)
-_OFFSET = re.compile(r"(?:utc|gmt) ?([+-]) ?(\d{1,2})(?::00)?")
 
 
 def duration(canonical: str) -> timedelta | None:
@@ -36,12 +34,6 @@ def duration(canonical: str) -> timedelta | None:
     if canonical == "none":
         return None
     return timedelta(seconds=int(canonical[:-1]) * _SECONDS[canonical[-1]])
-
-
-def write_duration(span: timedelta) -> str:
-    seconds = int(span.total_seconds())
-    unit = next(u for u in "dhms" if not seconds % _SECONDS[u] and (u != "d" or span.days > 2))
-    return f"{seconds // _SECONDS[unit]}{unit}"
 
 
 def quiet_hours(text: str) -> tuple[time, time] | None:
@@ -57,28 +49,6 @@ def _clock(hour: str, minute: str | None, half: str | None) -> time | None:
         return None
     hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour) % 24
     return time(hours, int(minute or 0))
-
-
-def zone(text: str) -> str | None:
-    """Return a time zone's IANA name, given that name, its city, or an offset in whole hours."""
-    wanted = fold(text).strip(" .").replace("_", " ")
-    if offset := _OFFSET.fullmatch(wanted):
-        # In these names the sign is the other way round.
-        wanted = f"etc/gmt{'-' if offset[1] == '+' else '+'}{int(offset[2])}"
-    return _zones().get(wanted)
-
-
-@cache
-def _zones() -> dict[str, str]:
-    names = sorted(available_timezones() - {"localtime", "Factory"})
-    polish = Locale("pl").time_zones
-    cities = [name for name in names if "/" in name and not name.startswith("Etc/")]
-    ways = [
-        *((polish[name]["city"], name) for name in cities if "city" in polish.get(name, {})),
-        *((name.rpartition("/")[2], name) for name in cities),
-        *((name, name) for name in names),
-    ]
-    return {fold(way).replace("_", " "): name for way, name in ways}
 
 
 def moments(text: str, now: datetime) -> list[datetime]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pbem.language import times
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 
@@ -83,10 +84,10 @@ def sentence(event: HistoryEvent, name_of: Callable[[int], str]) -> Phrase:
     """Word an event, with the names that its members have now."""
     if isinstance(event.value, Phrase):  # of the kind "legacy", which a migration could not read
         return event.value
-    fields = {
+    fields: dict[str, Any] = {
         "by": name_of(event.by) if event.by else say("The admin"),
         "about": list(map(name_of, event.about)),
-        "value": event.value,
+        "value": times.duration(event.value) if event.kind == "extended" else event.value,
     }
     phrase = SENTENCES[event.kind]
     blanks = {name: fields[x] if isinstance(x, str) else x for name, x in phrase.blanks.items()}

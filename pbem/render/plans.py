@@ -69,10 +69,15 @@ def _implied(plan: Plan, view: View) -> Iterator[Phrase]:
         return
     unsaid = [role for role in open_roles if not plan.written_for(role)]
     if taken := [Noun(role) for role in unsaid if plan.wants(role)]:
-        yield say("Since you say how to play it, you take the role of {roles}.", roles=taken)
+        yield say(
+            "Since you say how to play {roles|it|them}, you take the {roles|role|roles} of"
+            " {roles}.",
+            roles=taken,
+        )
     if passed := [Noun(role) for role in unsaid if not plan.wants(role)]:
         yield say(
-            "You pass on {roles}. If one is forced on you, the advisor plays it.", roles=passed
+            "You pass on {roles}. If {roles|it|one} is forced on you, the advisor plays it.",
+            roles=passed,
         )
     wanted = [role for role in open_roles if plan.wants(role)]
     if asked := [Noun(r) for r in wanted if not all(map(plan.written_for, PICKS[r]))]:

@@ -4,11 +4,10 @@ import gettext
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from functools import cache
 from importlib.resources import files
-from zoneinfo import ZoneInfo
 
 from babel import Locale
 from babel.dates import format_datetime
@@ -17,15 +16,20 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from markupsafe import Markup, escape
 
+from pbem.language import spans, zones
 from pbem.language.command import Command
+from pbem.language.counting import form_for
 from pbem.language.forms import VOCABULARIES
-from pbem.language.grammar import write
-from pbem.language.phrase import Blank, Noun, Phrase
+from pbem.language.grammar import parse, write
+from pbem.language.phrase import Blank, Noun, Phrase, Zone
 from pbem.language.plain import plain
 from pbem.language.vocabulary import CASES
 
-# After the colon: a case, `or` for a list of alternatives, `bare` for a command without marks.
+# After the colon: a case, `or` for a list of alternatives, `bare` for a command without marks,
+# `city` for a zone.
 BLANK = re.compile(r"\{(\w+)(?::([\w,]+))?\}")
+# Words that agree with a list or a number: `{names|plays|play}`, `{most|znak|znaki|znaków}`.
+AGREEING = re.compile(r"\{(\w+)\|([^{}]*)\}")
 _LOCALES = {"en": Locale("en", "GB"), "pl": Locale("pl")}
 _QUOTES = {"en": "“{}”", "pl": "„{}”"}
 
@@ -39,6 +43,16 @@ def _translations(language: str) -> gettext.NullTranslations:
     with (files("pbem_templates") / "translations" / f"{language}.po").open("rb") as source:
         write_mo(compiled, read_po(source, locale=language))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+def _case(how: Sequence[str]) -> str:
+    return next((each for each in how if each in CASES), CASES[0])
+
+
+def _count(blank: Blank) -> int:
+    if isinstance(blank, int):
+        return blank
+    return len(blank) if isinstance(blank, list | tuple) else 1
 
 
 @dataclass(frozen=True)
@@ -61,14 +75,18 @@ class Translator:
                 return str(blank).replace("-", "−")
             case Noun(name):
                 forms = VOCABULARIES[self.language].nouns[name].split("|")
-                case = next((CASES.index(each) for each in how if each in CASES), 0)
-                return forms[case % len(forms)]
+                return forms[CASES.index(_case(how)) % len(forms)]
+            case Zone(name):
+                shown = zones.city(name, self.language) if "city" in how else zones.label(name)
+                return self._escaped(shown)
             case Command():
                 return self._command(blank, bare="bare" in how)
             case datetime():
-                local = blank.astimezone(ZoneInfo(self.zone))
+                local = blank.astimezone(zones.clock(self.zone))
                 day = format_datetime(local, "EEE d MMM, HH:mm", locale=_LOCALES[self.language])
-                return f"{day} {local.tzname()}"
+                return f"{day} {zones.abbreviation(local)}"
+            case timedelta():
+                return spans.in_words(blank, self.language, _case(how))
         words = [self._word(item, how) for item in blank]
         if len(words) == 1:
             return words[0]
@@ -83,15 +101,21 @@ class Translator:
             assert isinstance(n, int)
             text = translations.ngettext(phrase.text, phrase.plural, n)
 
+        def agree(found: re.Match[str]) -> str:
+            return form_for(_count(phrase.blanks[found[1]]), found[2].split("|"), self.language)
+
         def fill(found: re.Match[str]) -> str:
             blank = phrase.blanks[found[1]]
             words = self._word(blank, (found[2] or "").split(","))
             opens = not found.start() or found.string.endswith(". ", 0, found.start())
             return words[:1].upper() + words[1:] if opens and isinstance(blank, Noun) else words
 
-        return BLANK.sub(fill, self._escaped(text))
+        return BLANK.sub(fill, self._escaped(AGREEING.sub(agree, text)))
 
     def _command(self, command: Command, bare: bool) -> str:
+        if inner := parse(command["command"]) if "command" in command.slots else None:
+            slots = {**command.slots, "command": write(inner[0], self.language)}
+            command = replace(command, slots=slots)  # the slot holds it in English
         line = self._escaped(plain(write(command, self.language)))
         if bare:
             return line

@@ -107,21 +107,6 @@ def test_dates(typed, meant):
     assert [f"{moment:%Y-%m-%d %H:%M}" for moment in times.moments(typed, NOW)] == meant
 
 
-@pytest.mark.parametrize(
-    ("typed", "zone"),
-    [
-        ("europe/warsaw", "Europe/Warsaw"),
-        ("Warszawa", "Europe/Warsaw"),
-        ("New York", "America/New_York"),
-        ("UTC+2", "Etc/GMT-2"),
-        ("utc", "UTC"),
-        ("../etc/passwd", None),
-    ],
-)
-def test_zones(typed, zone):
-    assert times.zone(typed) == zone
-
-
 @pytest.mark.parametrize("typed", ["22-7", "22:00–07:00", "10pm to 7am", "od 22 do 7"])
 def test_quiet_hours(typed):
     assert times.quiet_hours(typed) == (time(22), time(7))

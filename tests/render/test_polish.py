@@ -33,6 +33,7 @@ def test_a_translation_is_in_use_and_has_the_blanks_of_its_source():
                 "",
                 "or",
                 "bare",
+                "city",
                 *CASES,
             }
 

@@ -137,7 +137,7 @@ def test_without_a_deadline_nobody_is_hurried(make_club):
 
 def test_a_deadline_is_no_shorter_than_the_operator_allows(club):
     (error,) = club.ann.write("new game\nbots 3\ndeadline 5m")
-    assert error.kind == "error" and error.mentions("10m", "30d")
+    assert error.kind == "error" and error.mentions("10 minutes", "30 days")
     assert club.ann.write("new game\nbots 3\ndeadline 10m")[0].kind == "confirm"
 
 
