@@ -5,7 +5,7 @@ from datetime import timedelta
 from pbem.commands.deadlines import end_of
 from pbem.commands.effects import Effects, GameChanged, Progress, Refused, advance_games
 from pbem.commands.players import member_named
-from pbem.commands.registry import DESERTED, LOBBY, OPEN, command
+from pbem.commands.registry import LOBBY, OPEN, command
 from pbem.commands.request import Request
 from pbem.commands.status import open_request
 from pbem.gameplay import attendance, autoplay, contact, deadlines, history, lobby, rollback
@@ -44,7 +44,7 @@ def resume(request: Request, typed: Command) -> Effects:
     elif game.stored.paused_for == "moderator":
         attendance.set_state(game, "running")
     else:
-        raise Refused(DESERTED)
+        raise Refused(attendance.why_paused(game))
     return [request.event("resumed")]
 
 

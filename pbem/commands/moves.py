@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from pbem.commands.effects import Effects, GameChanged, Played, Refused, SeparateMail
+from pbem.commands.plans import what_stands
 from pbem.commands.players import member_named
 from pbem.commands.registry import command
 from pbem.commands.request import Request, resume_mail
 from pbem.gameplay import attendance, autoplay
 from pbem.gameplay.notifications import Notification
+from pbem.gameplay.planning import plan_of
 from pbem.language.answers import MOVE_VERBS, is_yes_or_no, line_for, plain_move
 from pbem.language.command import Command, command_for
 from pbem.language.phrase import Phrase, say
@@ -39,8 +41,10 @@ def order(request: Request, typed: Command) -> Effects:
     line = line_for(typed, view if is_asked else None)
     if request.consent and request.consent.open and not (line and line.always):
         return _asks_only_for_consent(request)
+    if line is None and request.game.stored.state == "paused":
+        raise _paused(request)
     if line is None:
-        raise Refused(_not_plain(request, view, typed, is_asked))
+        raise Refused(_not_plain(request, view, typed, is_asked), *_earlier_answer(request))
     line = replace(line, conditions=tuple(_with_seat(request, c) for c in line.conditions))
     if line.always:
         request.plan_edit.lines.append(line)
@@ -79,7 +83,7 @@ def _is_asked_now(request: Request, view: View) -> bool:
 def _play(request: Request, view: View, line: PlanLine) -> Effects:
     game = request.game
     if game.stored.paused_for == "moderator":
-        raise Refused(say("The game is paused. You will be asked again when it goes on."))
+        raise _paused(request)
     if move := plain_move(line):
         try:
             game.play(view.seat, move)
@@ -95,13 +99,32 @@ def _play(request: Request, view: View, line: PlanLine) -> Effects:
     return [Played(command_for(game.engine.moves[-1][1])), GameChanged(game), *resume_mail(request)]
 
 
+def _paused(request: Request) -> Refused:
+    note = attendance.why_paused(request.game)
+    if request.game.question_for(request.member):
+        return Refused(note, say("You will be asked again when it goes on."))
+    return Refused(note)
+
+
+def _earlier_answer(request: Request) -> list[Phrase]:
+    """Say how the question of the mail replied to was answered, if an earlier mail did that."""
+    asked = request.replied_to
+    if not asked or asked.open or request.played:
+        return []
+    return what_stands(request, asked.topic, asked.round)
+
+
 def _keep_for_later(request: Request, view: View, line: PlanLine) -> None:
     asked = request.replied_to
     if asked and asked.topic == line.topic:
         if request.played:
             raise Refused(say("An earlier line of your mail has answered that question."))
-        raise Refused(_LATE)
+        raise Refused(_LATE, *_earlier_answer(request))
     _check_round(request)
+    stands = what_stands(request, line.topic, request.game.round)
+    if stands and view.question and topic_of(view.question) == line.topic and not request.played:
+        # It may be meant to correct the last ship's ransom, and would be played for the next.
+        raise Refused(*stands, say("The question below is about another ship. Reply to this mail."))
     hindrance = obstacle(line, view)
     if asked and asked.kind == "round":
         request.plan_edit.answers_round = True
@@ -109,7 +132,7 @@ def _keep_for_later(request: Request, view: View, line: PlanLine) -> None:
             request.plan_edit.useless.append((line, hindrance))
             return
     elif hindrance:
-        raise Refused(explain_doubt(hindrance, request.game.seats(request.member)))
+        raise Refused(explain_doubt(hindrance, request.game.seats(request.member)), *stands)
     request.plan_edit.lines.append(line)
 
 
@@ -120,11 +143,11 @@ def _answer_round(request: Request, asked: Question, typed: Command) -> None:
             "Name the role, as in {example}, or reply with {ok} for the ready plan.",
             example=Command("take", {"role": "pirate"}), ok=Command("ok"),
         ))  # fmt: skip
-    request.plan_edit.answers_round = True
+    request.plan_edit.answers_round = asked.open or not plan_of(request.game, request.member).whole
     request.plan_edit.base = (
         [] if typed.verb == "pass" else list(map(PlanLine.from_json, asked.ready))
     )
-    request.plan_edit.read_back |= typed.verb == "pass"
+    request.plan_edit.read_back |= typed.verb == "pass" or not asked.open
 
 
 def _check_round(request: Request) -> None:

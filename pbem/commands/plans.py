@@ -19,9 +19,10 @@ from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Blank, Phrase, say
 from pbem.render import plans
 from pbem.render.advice import explain
-from pbem.store.models import UNDER_WAY
+from pbem.store.models import UNDER_WAY, Question
 from pbem_engine.bots import normal
-from pbem_engine.plans.checks import doubts
+from pbem_engine.plans.checks import doubts, obstacle
+from pbem_engine.plans.lines import NEGOTIATIONS
 from pbem_engine.plans.plan import Plan
 
 _MOST_LINES = 60
@@ -38,22 +39,59 @@ def put_into_plan(request: Request) -> Effects:
         unmet = [command_of(line, game.names) for line in edit.unmet]
         note = say("No move follows from {lines}, so the question is still open.", lines=unmet)
         effects.append(_error(note))
+    if game.round_ended:
+        effects += _drop_lapsed_lines(request)
     if game.engine.over:
         return effects
+    effects += _ignore_second_ok(request)
     is_plan = edit.base is not None or any(not line.always for line in edit.lines)
     if edit.lines or is_plan:
         effects += _change(request, whole=is_plan and edit.answers_round)
     elif edit.useless:
         effects.append(_error(say("None of your lines can apply, so your plan is unchanged.")))
     if edit.lines or edit.useless or edit.read_back:
-        effects.append(receipt(say("Your plan"), plan=_read_back(request)))
+        effects.append(receipt(say("Your plan"), *_too_late(request), plan=_read_back(request)))
     if is_plan and not game.round_ended:
         member.asked_round = game.round
     return effects
 
 
-def _error(note: Phrase) -> Reply:
-    return Reply("error", say("That did not work"), [note])
+def what_stands(request: Request, topic: str | None, round_: int) -> list[Phrase]:
+    """Say which moves the writer has made for that decision, if any."""
+    made = planning.moves_made(request.game, request.member, round_, topic)
+    moves = list(map(command_for, made))
+    return [say("Already played, and unchanged: {moves}.", moves=moves)] if moves else []
+
+
+def _error(*notes: Phrase) -> Reply:
+    return Reply("error", say("That did not work"), notes)
+
+
+def _drop_lapsed_lines(request: Request) -> Effects:
+    """Drop the lines that were meant for the round which a move of the same mail has ended."""
+    edit = request.plan_edit
+    lapsed = [command_of(line, request.game.names) for line in edit.lines if not line.always]
+    edit.lines = [line for line in edit.lines if line.always]
+    note = say("The round has ended with no use for {lines}.", lines=lapsed)
+    return [receipt(say("Your plan"), note)] if lapsed else []
+
+
+def _ignore_second_ok(request: Request) -> Effects:
+    """Keep a plan that has answered the round's mail, since a bare `ok` may only mean "fine"."""
+    edit, plan = request.plan_edit, planning.plan_of(request.game, request.member)
+    if not edit.base or not plan.whole or any(not line.always for line in edit.lines):
+        return []
+    is_the_same = set(edit.base) == {line for line in plan.lines if not line.always}
+    edit.base = None
+    note = say("You have answered that mail already, so {ok} changes nothing.", ok=Command("ok"))
+    if is_the_same:
+        return [receipt(say("Your plan"), note)]
+    how = say(
+        "To play the ready plan instead of yours, reply to that mail with {clear} and under it"
+        " {ok}.",
+        clear=Command("clear"), ok=Command("ok"),
+    )  # fmt: skip
+    return [_error(note, how)]
 
 
 def _change(request: Request, whole: bool) -> Effects:
@@ -68,13 +106,48 @@ def _change(request: Request, whole: bool) -> Effects:
     planning.keep(game, member, plan)
     question = game.question_for(member)
     is_news = plan != before or member.autopilot
-    if member is game.awaited and game.stored.ask_move:  # a plan made after the rollback may answer
+    effects = [*_say_what_is_dropped(request, before, plan), *resume_mail(request)]
+    is_left_open = _is_left_open(request, question)
+    if is_left_open and edit.base is not None:  # a late `ok` was not written for that question
+        game.stored.ask_move = len(game.engine.moves) + 1
+        note = say("The question below is still open: your new plan does not answer it.")
+        effects.append(receipt(say("Your plan"), note))
+    elif member is game.awaited and game.stored.ask_move and not is_left_open:
         game.stored.ask_move, is_news = None, True
     attendance.come_back(member)
     if whole and question and question.kind == "round":
         game.close(question)
-        return [Progress(), GameChanged(game), *resume_mail(request)]
-    return [*([GameChanged(game)] if is_news else []), *resume_mail(request)]
+        return [Progress(), GameChanged(game), *effects]
+    return [*([GameChanged(game)] if is_news else []), *effects]
+
+
+def _say_what_is_dropped(request: Request, before: Plan, plan: Plan) -> Effects:
+    """Name the earlier lines that an `ok` or a `pass` has replaced, unless they are spent."""
+    edit, view = request.plan_edit, request.game.view(request.member)
+    gone = [line for line in before.lines if line not in plan.lines and not obstacle(line, view)]
+    if edit.base is None or not gone:
+        return []
+    edit.read_back = True
+    lines = [command_of(line, request.game.names) for line in gone]
+    return [receipt(say("Your plan"), say("No longer in your plan: {lines}.", lines=lines))]
+
+
+def _is_left_open(request: Request, question: Question | None) -> bool:
+    """Return whether the writer is asked for a move, and has written no line for it."""
+    if not question or question.kind != "question":
+        return False
+    return all(line.topic not in (question.topic, "rest") for line in request.plan_edit.lines)
+
+
+def _too_late(request: Request) -> list[Phrase]:
+    """Say which moves stand, of the decisions that the mail's lines are for."""
+    edit, round_ = request.plan_edit, request.game.round
+    topics = dict.fromkeys(line.topic for line in [*edit.lines, *dict(edit.useless)])
+    notes = [note for topic in topics for note in what_stands(request, topic, round_)]
+    again = (line for line in edit.lines if line.topic in NEGOTIATIONS and not line.always)
+    if any(what_stands(request, line.topic, round_) for line in again):
+        notes.append(say("Your new line counts only for the ships that are still to come."))
+    return notes
 
 
 def _read_back(request: Request) -> Blank:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pbem.commands.effects import Effects, GameChanged, Refused, Reply, only, receipt
 from pbem.commands.request import Request
-from pbem.gameplay import history
+from pbem.gameplay import attendance, history
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.render.history import SENTENCES, HistoryEvent
@@ -28,8 +28,6 @@ _WRONG_STATE: dict[GameState, Phrase] = {
     "closed": say("The game is over."),
     "over": say("The game is over."),
 }
-_PAUSED = say("The game is paused until the moderator writes {resume}.", resume=Command("resume"))
-DESERTED = say("No player is at the table. The game goes on as soon as one is back.")
 _TOO_LATE_TO_INVITE = say(
     "The game has begun, so a newcomer can only take over a seat, as in {example}.",
     example=Command("replace", {"who": "Kim", "addresses": "lee@example.org"}),
@@ -98,7 +96,7 @@ class Declaration:
         if state == "running" and self.when == ("paused",):
             return say("The game is not paused.")
         if state == "paused" and self.when == ("running",):
-            return _PAUSED if request.game.stored.paused_for == "moderator" else DESERTED
+            return attendance.why_paused(request.game)
         if state in UNDER_WAY and self.verb == "invite":
             return _TOO_LATE_TO_INVITE
         if state in UNDER_WAY and self.when == FINISHED:

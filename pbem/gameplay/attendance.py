@@ -166,6 +166,17 @@ def close(game: GameContext) -> None:
     game.close_all()
 
 
+def why_paused(game: GameContext) -> Phrase:
+    """Say that the game is paused, and what will end that."""
+    if game.stored.paused_for != "moderator" or not game.stored.resumes_at:
+        return say("No player is at the table. The game goes on as soon as one is back.")
+    return say(
+        "The game is paused until the moderator writes {resume}, or until {date} at the latest.",
+        resume=Command("resume"),
+        date=game.stored.resumes_at,
+    )
+
+
 def standing(game: GameContext, member: Member) -> Phrase | None:
     """Say why the game does not wait for this member, or for anybody."""
     if game.stored.state == "closed":

@@ -106,7 +106,7 @@ def _in_game(
     if is_inside and game.has_begun and not stored.broken:
         question = game.question_for(member) if stored.state == "running" else None
         letter = _with_position(game, member, outgoing, letter, question)
-        letter = without_stale_correction(game, outgoing, letter, question)
+        letter = _with_pause(game, without_stale_correction(game, outgoing, letter, question))
         moves_told = len(game.engine.moves) if letter.shows_table else None
     else:
         letter = _without(letter, "closed")  # it speaks of the attached record
@@ -139,6 +139,15 @@ def _without(letter: Letter, page: str) -> Letter:
     return replace(letter, pages={name: x for name, x in letter.pages.items() if name != page})
 
 
+def _with_pause(game: GameContext, letter: Letter) -> Letter:
+    """Add to an error or a plan that the game is paused, since its writer expects it to go on."""
+    if game.stored.state != "paused" or not (letter.failed or "plan" in letter.pages):
+        return letter
+    note = attendance.why_paused(game)
+    is_said = any(each.text == note.text for each in letter.notes)
+    return letter if is_said else replace(letter, notes=[*letter.notes, note])
+
+
 def _says_nothing(outgoing: StoredNotification, letter: Letter) -> bool:
     """Return whether its question was answered before it could go, or its news is all told."""
     if letter.record or letter.notes or letter.pages:
@@ -158,6 +167,7 @@ def _with_position(
     question: Question | None,
 ) -> Letter:
     shows_table = bool(outgoing.shows or (question and letter.failed))
+    shows_played = shows_table or "plan" in outgoing.pages
     has_record = outgoing.kind == "final" or "closed" in outgoing.pages
     return replace(
         letter,
@@ -165,7 +175,7 @@ def _with_position(
         names=game.names,
         view=game.view(member),
         news=_news(game, member, outgoing.shows == "round") if shows_table else (),
-        played=planning.untold_reasons(game, member) if shows_table else (),
+        played=planning.untold_reasons(game, member) if shows_played else (),
         in_full=outgoing.shows == "round",
         all_events=tuple(game.engine.log) if outgoing.kind == "final" else (),
         own_notes=talk.notes(game, member) if shows_table else (),

@@ -3,12 +3,14 @@
 from typing import Any
 
 from pbem.gameplay.context import GameContext
+from pbem.language.answers import line_of
 from pbem.render.advice import explain
 from pbem.render.letter import PlayedFor
 from pbem.store import games
 from pbem.store.models import Member
 from pbem_engine.bots.reasons import Advice, Reason
-from pbem_engine.moves import parse_move
+from pbem_engine.events import RoundEnded
+from pbem_engine.moves import Move, parse_move
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.plans.plan import Plan
 
@@ -28,15 +30,35 @@ def keep(game: GameContext, member: Member, plan: Plan) -> None:
     member.plan = {"round": game.round, "whole": plan.whole, "lines": lines}
 
 
+def moves_made(game: GameContext, member: Member, round_: int, topic: str | None) -> list[Move]:
+    """Return the seat's moves for one decision of a round. A ransom has one for each ship."""
+    assert member.seat is not None
+    made, now = [], 1
+    events_by_move = game.engine.history(member.seat)[1:]
+    for (seat, move), events in zip(game.engine.moves, events_by_move, strict=True):
+        if now == round_ and seat == member.seat and line_of(move).topic == topic:
+            made.append(move)
+        now += sum(isinstance(event, RoundEnded) for event in events)
+    return made
+
+
 def why(
-    member: Member, line: PlanLine | None, skipped: int, advice: Advice | None
+    member: Member,
+    line: PlanLine | None,
+    skipped: int,
+    advice: Advice | None,
+    is_implied: bool = False,
 ) -> dict[str, Any]:
-    """Return the journal's note of the line or advice by which a move was made."""
+    """Return the journal's note of the line or advice by which a move was made.
+
+    An implied line is one that fills a gap in the plan, and that the player never wrote.
+    """
     return {
         "member": member.id,
         "line": line.to_json() if line else None,
         "skipped": skipped,
         "advice": advice.reason.name if advice else None,
+        "implied": is_implied,
     }
 
 
@@ -56,5 +78,6 @@ def untold_reasons(game: GameContext, member: Member) -> list[PlayedFor]:
             continue
         line = PlanLine.from_json(entry.why["line"]) if entry.why["line"] else None
         advice = explain(Advice(move, Reason[name])) if (name := entry.why["advice"]) else None
-        reasons.append(PlayedFor(move, line, entry.why["skipped"], advice))
+        is_implied = entry.why.get("implied", False)
+        reasons.append(PlayedFor(move, line, entry.why["skipped"], advice, is_implied))
     return reasons

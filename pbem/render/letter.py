@@ -24,6 +24,7 @@ class PlayedFor(NamedTuple):
     line: PlanLine | None  # None: the advisor stood in
     skipped: int  # lines before it that did not apply
     advice: Phrase | None
+    is_implied: bool = False  # the line fills a gap in the plan, and the reader did not write it
 
 
 @dataclass(frozen=True)

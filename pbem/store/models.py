@@ -83,7 +83,7 @@ class StoredGame(SQLModel, table=True):
     secret: str  # the bots' chance comes from it; never shown to anyone
     salt: str  # of the shuffle's hash; shown at the end
     rollback: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # one that awaits consent
-    ask_move: int | None = None  # after a rollback, this move is asked whatever the plans say
+    ask_move: int | None = None  # this move is asked whatever the plans say, as after a rollback
     nudged_at: datetime | None = None
     rematch_id: str | None = None
     paused_for: PausedFor | None = Field(default=None, sa_type=AutoString)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import product
 
-from pbem_engine.events import Took
+from pbem_engine.events import RansomOffered, Took
 from pbem_engine.pieces import CARGOES, LEVELS, ROLES, ROUTE, SHIP_ROLES, Role
 from pbem_engine.plans.conditions import holder, holds_for
 from pbem_engine.plans.lines import TOPICS, Condition, Option, PlanLine, Topic, role_of, topic_of
@@ -93,7 +93,13 @@ def doubts(plan: Plan, view: View) -> list[tuple[PlanLine, Doubt]]:
 def is_past(topic: Topic, view: View) -> bool:
     assert view.table.question
     now = topic_of(view.table.question)
-    return topic != "ransom" and TOPICS.index(topic) < TOPICS.index(now)
+    comes_again = topic == "ransom" and _a_ship_awaits_an_offer(view)
+    return TOPICS.index(topic) < TOPICS.index(now) and not comes_again
+
+
+def _a_ship_awaits_an_offer(view: View) -> bool:
+    offered = {event.ship for event in view.this_round if isinstance(event, RansomOffered)}
+    return any(ship.held and ship.colour not in offered for ship in view.table.ships)
 
 
 def _against_topic(topic: Topic, view: View) -> Obstacle | None:
