@@ -5,7 +5,7 @@ from importlib import import_module
 # Importing a family enters its commands in the registry.
 _FAMILIES = (
     "status", "moves", "plans", "talk", "deadlines", "join", "new_game", "lobby",
-    "moderator", "replace", "watch", "rollback", "mail_settings", "leave", "consent",
+    "pause", "moderator", "replace", "watch", "rollback", "mail_settings", "leave", "consent",
     "admin",
 )  # fmt: skip
 for _family in _FAMILIES:

@@ -8,6 +8,7 @@ from typing import Any
 from pbem.commands.effects import Effects, Refused, SeparateMail, receipt
 from pbem.commands.registry import attempt, command
 from pbem.commands.request import Request
+from pbem.gameplay import votes
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent, notify
 from pbem.language.command import Command
@@ -26,6 +27,7 @@ class ConsentKind:
     do: Callable[[Request, Consent], Effects]
     refuse: Callable[[Request, Consent], Effects] | None = None
     is_invitation: bool = False  # then `join` and `decline` answer it too
+    withdraw: Callable[[Request], Effects] | None = None  # a vote, by its asker's `cancel`
 
 
 CONSENT_KINDS: dict[str, ConsentKind] = {}
@@ -58,7 +60,30 @@ def asking(uow: UnitOfWork, consent: Consent) -> Notification:
     return replace(ask(uow, consent) if callable(ask) else ask, consent=consent)
 
 
-@command("confirm", "cancel", who="anyone")
+@command("cancel", who="anyone", for_admins=True)
+def cancel(request: Request, typed: Command) -> Effects:
+    """Refuse the request that the mail answers, or else withdraw the writer's own votes."""
+    if request.game_id:
+        if withdrawn := _withdraw_votes(request):
+            return withdrawn
+        raise Refused(say("No request of an admin is open in that game."))
+    if request.membership and not request.consent and (withdrawn := _withdraw_votes(request)):
+        return withdrawn
+    return answer_request(request, typed)
+
+
+def _withdraw_votes(request: Request) -> Effects:
+    if request.game.is_finished:
+        return []
+    return [
+        effect
+        for matter, kind in CONSENT_KINDS.items()
+        if kind.withdraw and votes.is_asked_by(request.game, matter, request.insider)
+        for effect in kind.withdraw(request)
+    ]
+
+
+@command("confirm", who="anyone")
 def answer_request(request: Request, typed: Command) -> Effects:
     """Close the request and act on the answer. It stays closed even if that is refused."""
     consent = request.consent

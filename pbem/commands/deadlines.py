@@ -61,7 +61,8 @@ def set_deadline(request: Request, typed: Command) -> Effects:
     stored = request.game.stored
     stored.deadline_seconds = deadlines.seconds(deadline_in(request.uow, typed))
     for question in request.game.questions:
-        if not question.due_at:  # its clock starts with the notice, which repeats it
+        # A clock that is not running starts with the notice, which repeats its question.
+        if not question.due_at or not (question.sent_at or stored.deadline):
             deadlines.stop(question)
     return [request.event("deadline set")]
 
@@ -75,14 +76,13 @@ def set_deadline(request: Request, typed: Command) -> Effects:
 )
 def extend(request: Request, typed: Command) -> Effects:
     game, span = request.game, times.duration(typed["duration"])
-    running = [(q, q.due_at) for q in game.questions if q.due_at]
-    if not running:
+    ends = (deadlines.end_of_clock(game, question) for question in game.questions)
+    if not (latest := max(filter(None, ends), default=None)):
         raise Refused(say("No deadline is running just now."))
-    latest = max(due for _, due in running)
     if not span or latest + span > request.uow.now + LONGEST_DEADLINE:
         raise Refused(say("A deadline can lie 30 days ahead at most."))
-    for question, due in running:
-        deadlines.put_off(game, question, span + max(request.uow.now - due, timedelta()))
+    for question in game.questions:
+        deadlines.extend(game, question, span)
     return [request.event("extended", value=typed["duration"])]
 
 

@@ -2,66 +2,20 @@
 
 from datetime import timedelta
 
-from pbem.commands.deadlines import end_of
-from pbem.commands.effects import Effects, GameChanged, Progress, Refused, advance_games
+from pbem.commands.effects import Effects, Progress, Refused
 from pbem.commands.players import member_named
 from pbem.commands.registry import LOBBY, OPEN, command
 from pbem.commands.request import Request
 from pbem.commands.status import open_request
-from pbem.gameplay import attendance, autoplay, contact, deadlines, history, lobby, rollback
-from pbem.gameplay.context import GameContext
+from pbem.gameplay import attendance, autoplay, contact, deadlines, history, waits
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import say
-from pbem.render.history import SENTENCES
-from pbem.store.database import DATABASE_ERRORS
+from pbem.store import mail_log
 from pbem.store.models import UNDER_WAY, Member, Question
 
-LONGEST_PAUSE = timedelta(days=30)
 _NUDGE_EVERY = timedelta(days=1)
 _KIM = {"who": "Kim"}
-
-
-@command("pause", who="moderator", when=UNDER_WAY, help=say("{it} stops the game and its clocks."))
-def pause(request: Request, typed: Command) -> Effects:
-    game = request.game
-    if game.stored.paused_for == "moderator":
-        raise Refused(say("The game is paused already."))
-    until = end_of(request, typed, LONGEST_PAUSE) if typed.slots else None
-    if typed.slots and not until:
-        raise Refused(say("A pause must end within the next 30 days."))
-    attendance.pause(game, "moderator")
-    game.stored.resumes_at = until or request.uow.now + LONGEST_PAUSE
-    # A vote is called off now, since a `resume` may follow in the same mail.
-    return [request.event("paused", value=game.stored.resumes_at), *rollback.review(game)]
-
-
-@command("resume", who="moderator", when=("paused",), help=say("{it} lets it go on."))
-def resume(request: Request, typed: Command) -> Effects:
-    game = request.game
-    if game.stored.broken:
-        _try_again(game)
-    elif game.stored.paused_for == "moderator":
-        attendance.set_state(game, "running")
-    else:
-        raise Refused(attendance.why_paused(game))
-    return [request.event("resumed")]
-
-
-def _try_again(game: GameContext) -> None:
-    """Unmark a broken game, and refuse if it still cannot be replayed and advanced."""
-    game.stored.broken = False
-    if game.stored.state == "lobby":
-        lobby.open_lobby(game)
-    elif game.stored.state == "paused":
-        attendance.set_state(game, "running")
-    try:
-        _ = game.has_begun and game.engine
-        advance_games(game.uow, [GameChanged(game, may_begin=True)])
-    except DATABASE_ERRORS:
-        raise
-    except Exception:
-        raise Refused(SENTENCES["broken"]) from None
 
 
 def _awaited(request: Request) -> tuple[Member, Question]:
@@ -98,12 +52,29 @@ def nudge(request: Request, typed: Command) -> Effects:
 def process(request: Request, typed: Command) -> Effects:
     game = request.game
     member, question = _awaited(request)
+    if who := typed.get("who"):
+        if member_named(who, game.seated, game.members) is not member:
+            raise Refused(say("The game is waiting for {name}.", name=member.name))
+    elif _has_crossed_an_answer(request):
+        raise Refused(say(
+            "The game has moved on since the mail that you replied to. It is now waiting for"
+            " {name}, since {date}. To have the advisor answer all the same, write {process}.",
+            name=member.name, date=waits.waiting_since(game),
+            process=Command("process", {"who": member.name}),
+        ))  # fmt: skip
     if question.kind == "round":
         game.close(question)
         member.advised_round = game.round
     else:
         autoplay.play_advice(game, game.view(member))
     return [request.event("processed", member), Progress()]
+
+
+def _has_crossed_an_answer(request: Request) -> bool:
+    if not request.token or not request.insider:
+        return False
+    replied_to = mail_log.with_token(request.uow.session, request.token.code, most=1)
+    return any(waits.has_moved_on(request.game, request.insider, mail) for mail in replied_to)
 
 
 @command(
@@ -116,7 +87,7 @@ def process(request: Request, typed: Command) -> Effects:
 def resend(request: Request, typed: Command) -> Effects:
     game = request.game
     people = [m for m in game.members if m.person_id and m.state in ("invited", "joined")]
-    member = member_named(typed["who"], people)
+    member = member_named(typed["who"], people, game.members)
     person = request.uow.person(member)
     if person.gets_no_mail or not person.agreed:
         raise Refused(say(
@@ -140,7 +111,7 @@ def resend(request: Request, typed: Command) -> Effects:
 )
 def hand_over(request: Request, typed: Command) -> Effects:
     game = request.game
-    successor = member_named(typed["who"], game.participants)
+    successor = member_named(typed["who"], game.participants, game.members)
     if successor.moderates or not contact.can_be_mailed(request.uow, successor):
         raise Refused(say("Name another player, one who gets the game's mail."))
     return [contact.hand_over(game, successor)]

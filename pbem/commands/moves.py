@@ -163,7 +163,7 @@ def _check_round(request: Request) -> None:
 def _with_seat(request: Request, condition: Condition) -> Condition:
     if not condition.value.startswith("@"):
         return condition
-    named = member_named(condition.value[1:], request.game.seated)
+    named = member_named(condition.value[1:], request.game.seated, request.game.members)
     return condition._replace(value="me" if named is request.member else str(named.seat))
 
 

@@ -36,7 +36,7 @@ from pbem.store.models import UNDER_WAY, Consent, Member
 )
 def replace_player(request: Request, typed: Command) -> Effects:
     game = request.game
-    old = member_named(typed["who"], game.seated)
+    old = member_named(typed["who"], game.seated, game.members)
     replacement: dict[str, Any] = {
         "member": old.id,
         "bot": typed.get("strength") or lobby.DEFAULT_BOT,

@@ -12,11 +12,11 @@ from pbem.commands.consent import (
 from pbem.commands.effects import Effects, GameChanged, Refused, receipt
 from pbem.commands.registry import command
 from pbem.commands.request import Request
-from pbem.gameplay import deadlines, history, rollback
-from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay import deadlines, history, rollback, votes
+from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
-from pbem.language.phrase import say
+from pbem.language.phrase import Phrase, say
 from pbem.render.history import HistoryEvent
 from pbem.store.models import Consent
 
@@ -36,8 +36,7 @@ def ask_for_rollback(request: Request, typed: Command) -> Effects:
         raise Refused(
             say("There is no such move. {history} numbers them.", history=Command("history"))
         )
-    if stored.rollback:
-        raise Refused(say("Another rollback is still waiting for everybody's answer."))
+    replaced = _replace_own_request(request, number)
     asked = request.event("rollback asked", value=number)
     if not (others := rollback.who_must_agree(game, number, request.insider)):
         return [asked, rollback.undo(game, number)]
@@ -46,13 +45,39 @@ def ask_for_rollback(request: Request, typed: Command) -> Effects:
     for question in game.questions:
         deadlines.wait_for_vote(game, question, stored.vote_ends_at)
     for member in others:
-        ask_another(uow, member, "rollback", number=number, asker=asked.by)
+        ask_another(uow, member, "rollback", number=number, asker=asked.by, replaced=replaced)
     note = say(
         "Those moves have shown a secret or are not all yours, so {names} must agree by {date}.",
         names=[member.name for member in others],
         date=stored.vote_ends_at,
     )
-    return [asked, receipt(say("The others are asked"), note)]
+    way_out = say("To withdraw the request, reply with {cancel}.", cancel=Command("cancel"))
+    return [asked, receipt(say("The others are asked"), *_instead_of(replaced), note, way_out)]
+
+
+def _replace_own_request(request: Request, number: int) -> int | None:
+    """Close the writer's open vote, if any, and return its move. Another's vote is left to run."""
+    game = request.game
+    if not game.stored.rollback:
+        return None
+    earlier: int = game.stored.rollback["number"]
+    if earlier == number or not votes.is_asked_by(game, "rollback", request.insider):
+        raise Refused(
+            say("A request to undo move {number} is still open.", number=earlier),
+            say("Yet to answer: {names}.", names=_yet_to_answer(game)),
+        )
+    rollback.close_vote(game)
+    return earlier
+
+
+def _instead_of(replaced: int | None) -> list[Phrase]:
+    if not replaced:
+        return []
+    return [say("This replaces the request to undo move {number}.", number=replaced)]
+
+
+def _yet_to_answer(game: GameContext) -> list[str]:
+    return [member.name for member in votes.yet_to_answer(game, "rollback")]
 
 
 def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
@@ -60,6 +85,7 @@ def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
     number, asker = consent.detail["number"], consent.detail["asker"]
     notes = [
         history.words(game, HistoryEvent("rollback asked", asker, value=number)),
+        *_instead_of(consent.detail.get("replaced")),
         say(
             "The last move was number {last}. Whoever has seen a secret since move {number} will"
             " still know it. To refuse, reply with {no}.",
@@ -75,7 +101,7 @@ def _agree(request: Request, consent: Consent) -> Effects:
     called_off = rollback.review(game)
     if not game.stored.rollback:
         return [*called_off, Refused(NO_LONGER_STANDS)]
-    if waiting := [game.member(c.member_id).name for c in rollback.pending(game) if c.member_id]:
+    if waiting := _yet_to_answer(game):
         note = say("Yet to answer: {names}.", names=waiting)
         return [GameChanged(game), receipt(say("You have agreed"), note)]
     return [rollback.undo(game, game.stored.rollback["number"])]
@@ -85,4 +111,9 @@ def _refuse(request: Request, consent: Consent) -> Effects:
     return rollback.call_off(request.game, "rollback refused", request.member.id)
 
 
-CONSENT_KINDS["rollback"] = ConsentKind(_ask, _agree, _refuse)
+def _withdraw(request: Request) -> Effects:
+    rollback.close_vote(request.game)
+    return [request.event("rollback withdrawn")]
+
+
+CONSENT_KINDS["rollback"] = ConsentKind(_ask, _agree, _refuse, withdraw=_withdraw)

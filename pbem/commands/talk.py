@@ -8,7 +8,7 @@ from pbem.commands.registry import OPEN, command
 from pbem.commands.request import Request
 from pbem.gameplay import talk
 from pbem.language.command import Command
-from pbem.language.naming import split_off_name
+from pbem.language.listeners import Unclear, Whisper, split_whisper
 from pbem.language.phrase import Phrase, say
 from pbem.language.plain import plain
 from pbem.store.models import FINISHED, UNDER_WAY, Member
@@ -17,6 +17,9 @@ from pbem.store.talk import count_announced, count_spoken
 LONGEST_TALK = 1000
 MOST_A_DAY = 30
 MOST_ANNOUNCEMENTS = 10  # in a game, in a day
+
+_SHOWN = 40  # characters
+_WORDS_SHOWN = 3
 
 
 @command(
@@ -47,14 +50,37 @@ def say_to_all(request: Request, typed: Command) -> Effects:
     help=say("{it} is for that player alone."),
     example={"text": "Kim …"},
 )
-def tell_one(request: Request, typed: Command) -> Effects:
-    everybody = [*_others(request), *(m for m in request.game.seated if m.bot)]
-    name, rest = split_off_name(typed["text"], [member.name for member in everybody])
-    listener, text = member_named(name, everybody), _checked(rest)
+def tell(request: Request, typed: Command) -> Effects:
+    """Whisper to each of those named, or, if there is any doubt about one, to nobody."""
+    game = request.game
+    whisper = split_whisper(typed["text"], [member.name for member in game.members])
+    if isinstance(whisper, Unclear):
+        raise Refused(say(
+            "Is “{name}” a listener, or the start of your words? Nothing was sent. Put a colon"
+            " after the last listener: {lines:or}.",
+            name=plain(whisper.name, _SHOWN), lines=list(map(_spelt_out, whisper.readings)),
+        ))  # fmt: skip
+    named = {member.id: member for member in (_listener(request, x) for x in whisper.names)}
+    listeners, text = list(named.values()), _checked(whisper.text)
+    names = [member.name for member in listeners]
+    said = say("This goes to {names}: “{text}”", names=names, text=text)
+    return _speak(request, listeners, text, True, said)
+
+
+def _listener(request: Request, name: str) -> Member:
+    game = request.game
+    at_the_table = [*game.participants, *(member for member in game.seated if member.bot)]
+    listener = member_named(name, at_the_table, game.members)
     if listener.bot:
         raise Refused(say("Bots do not listen."))
-    said = say("This goes to {names}: “{text}”", names=[listener.name], text=text)
-    return _speak(request, [listener], text, True, said)
+    if listener is request.member:
+        raise Refused(say("“{name}” is you. Name the others.", name=listener.name))
+    return listener
+
+
+def _spelt_out(whisper: Whisper) -> Command:
+    start = " ".join(whisper.text.split()[:_WORDS_SHOWN])
+    return Command("tell", {"text": f"{', '.join(whisper.names)}: {plain(start, _SHOWN)} …"})
 
 
 @command(

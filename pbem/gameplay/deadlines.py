@@ -42,8 +42,14 @@ def expected_due(game: GameContext, member: Member, question: Question) -> datet
     """Return the deadline to print in a mail that is being written. The true one is no earlier."""
     if _is_delivered(question) or game.stored.state != "running" or game.stored.deadline is None:
         return question.due_at
-    due = game.uow.now + game.stored.deadline
+    due = _due_if_sent(question, game.uow.now, game.stored.deadline)
     return _out_of_quiet(game, member, due, _TO_WAKE_UP)
+
+
+def _due_if_sent(question: Question, now: datetime, span: timedelta) -> datetime:
+    """Return the end of a whole deadline, or of a longer one that was granted before sending."""
+    granted = question.due_at if not question.sent_at else None
+    return max(now + span, granted or now)
 
 
 def _is_delivered(question: Question) -> bool:
@@ -57,7 +63,8 @@ def start(uow: UnitOfWork, question: Question) -> None:
     game = uow.lock_game(question.game_id)
     if game.stored.state == "running":
         if span := game.stored.deadline:
-            set_times(game, question, uow.now + span, uow.now + span * _REMIND_AFTER)
+            due = _due_if_sent(question, uow.now, span)
+            set_times(game, question, due, due - span * (1 - _REMIND_AFTER))
         question.sent_at, question.undelivered = uow.now, False
 
 
@@ -99,6 +106,22 @@ def put_off(game: GameContext, question: Question, span: timedelta) -> None:
         remind = question.remind_at and question.remind_at + span
         set_times(game, question, question.due_at + span, remind)
         question.give_up_at = question.give_up_at and question.give_up_at + span
+
+
+def end_of_clock(game: GameContext, question: Question) -> datetime | None:
+    """Return a question's deadline. One that waits to be sent has a whole deadline from now."""
+    if question.sent_at or question.kind == "bot" or not game.stored.deadline:
+        return question.due_at
+    return _due_if_sent(question, game.uow.now, game.stored.deadline)
+
+
+def extend(game: GameContext, question: Question, span: timedelta) -> None:
+    """Give more time, also for a question whose clock has yet to start, as after `resume`."""
+    if due := end_of_clock(game, question):
+        if question.sent_at:
+            put_off(game, question, span + max(game.uow.now - due, timedelta()))
+        else:
+            question.due_at = due + span
 
 
 def move_out_of_quiet(game: GameContext, question: Question) -> None:

@@ -61,7 +61,7 @@ def _audience(game: GameContext, event: HistoryEvent) -> list[Member]:
     """Return who is sent the notice. Whoever is left out gets a mail of their own, if any."""
     others = [member for member in game.participants if member.id not in event.about]
     match event.kind:
-        case "invited" | "bots set" | "replace asked" | "rollback asked":
+        case "invited" | "bots set" | "replace asked" | "rollback asked" | "pause asked":
             return []
         case "replace refused":
             return [game.moderator]

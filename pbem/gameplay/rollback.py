@@ -1,11 +1,11 @@
 """Undoing moves. Nobody may look at a secret and then take the move back unasked."""
 
-from pbem.gameplay import attendance, planning
+from pbem.gameplay import attendance, planning, votes
 from pbem.gameplay.context import GameContext
 from pbem.gameplay.notifications import write_again
 from pbem.render.history import HistoryEvent
 from pbem.store import games, outbox, tokens
-from pbem.store.models import Consent, Member
+from pbem.store.models import Member
 from pbem_engine import events as ev
 
 # Any other event, a new kind too, shows somebody what they could not have known.
@@ -31,11 +31,6 @@ def who_must_agree(game: GameContext, number: int, asker: Member | None) -> list
     return [member for member in people if not attendance.has_left(game.uow, member)]
 
 
-def pending(game: GameContext) -> list[Consent]:
-    consents = tokens.consents_in(game.uow.session, game.stored.id)
-    return [consent for consent in consents if consent.matter == "rollback"]
-
-
 def review(game: GameContext) -> list[HistoryEvent]:
     """Call a vote off if its time is up, the game is paused, or a further secret is out."""
     stored = game.stored
@@ -58,8 +53,7 @@ def call_off(game: GameContext, kind: str, by: int | None = None) -> list[Histor
 
 def close_vote(game: GameContext) -> None:
     game.stored.rollback = game.stored.vote_ends_at = None
-    for consent in pending(game):
-        consent.open = False
+    votes.close(game, "rollback")
 
 
 def undo(game: GameContext, number: int) -> HistoryEvent:

@@ -14,6 +14,7 @@ from pbem_engine.plans.lines import NEGOTIATIONS
 _LONGEST_WAIT = timedelta(hours=2)
 _PARTS_OF_A_DEADLINE = 12
 _NOTES_SHOWN = 5
+_YOU = say("you")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ def speak(
                 listener_id=listener.id,
                 private=private,
                 text=text,
+                shared_with=[m.id for m in listeners if private and m is not listener],
             )
         )
         if listener is not speaker:
@@ -74,6 +76,12 @@ def unsent_talk(game: GameContext, listener: Member) -> list[Talk]:
 
 def words(game: GameContext, said: Talk) -> Phrase:
     name = game.member(said.speaker_id).name
+    if said.shared_with:
+        others = [game.member(each).name for each in said.shared_with]
+        return say(
+            "{name} tells only {listeners}: “{text}”",
+            name=name, listeners=[_YOU, *others], text=said.text,
+        )  # fmt: skip
     if said.private:
         return say("{name} tells you alone: “{text}”", name=name, text=said.text)
     return say("{name} says: “{text}”", name=name, text=said.text)

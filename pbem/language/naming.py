@@ -20,9 +20,22 @@ def fitting(typed: str, names: Sequence[str]) -> list[int]:
     inflected = [
         at
         for at, name in enumerate(spelt)
-        if all(any(_stems(word) & _stems(part) for part in name) for word in words)
+        if all(any(_is_form_of(word, part) for part in name) for word in words)
     ]
     return (exact or partly or inflected) if words else []
+
+
+def is_inflected(typed: str, names: Sequence[str]) -> bool:
+    """Return whether the name fits somebody's only by a Polish ending."""
+    found = fitting(typed, names)
+    return bool(found) and not set(words_of(typed)) <= set(words_of(names[found[0]]))
+
+
+def _is_form_of(word: str, name: str) -> bool:
+    """Return whether a word is the name, or the name with an ending: "Dan" is no form of Dana."""
+    if not _ENDING.search(word) or (name.endswith("a") and word.endswith(("owi", "em"))):
+        return word == name
+    return bool(_stems(word) & _stems(name))
 
 
 def _stems(word: str) -> set[str]:
@@ -32,12 +45,3 @@ def _stems(word: str) -> set[str]:
         stems |= {stem[: -len(soft)] + hard for soft, hard in _SOFTENED if stem.endswith(soft)}
     stems.add(re.sub(r"e([klc])$", r"\1", word))  # Marek, Marka
     return {each for each in stems if len(each) >= _SHORTEST_STEM or each == word}
-
-
-def split_off_name(text: str, names: Sequence[str]) -> tuple[str, str]:
-    """Split the text into its leading name, which may have several words, and the rest."""
-    words = text.split()
-    whole = [words_of(name) for name in names]
-    longer = (n for n in (4, 3, 2) if n <= len(words) and words_of(" ".join(words[:n])) in whole)
-    length = next(longer, 1)
-    return " ".join(words[:length]).strip(":,"), " ".join(words[length:]).lstrip(":,-– ")

@@ -152,7 +152,7 @@ FORMS = {
     "pace": ("tempo {pace}",),
     "language": ("język {language}",),
     "confirm": ("potwierdzam", "[tak] (potwierdzam|potwierdź)"),
-    "cancel": ("anuluj", "anuluję"),
+    "cancel": ("anuluj", "anuluję", "(anuluj|anuluję|wycofuję) cofnięcie"),
     "join": ("gram", "[tak|jasne|no to|chętnie] (gram|zagram|dołączam|dołącz|wchodzę [w to])"),
     "decline": (
         "nie zagram",
@@ -197,7 +197,7 @@ FORMS = {
     "resume": ("wznów", "(wznów|wznawiam) [grę]"),
     "extend": ("przedłuż o {duration}", "(przedłuż|przedłużam) [termin] [o] {duration}"),
     "nudge": ("ponaglij", "(przypomnij|ponaglam)"),
-    "process": ("rozstrzygnij", "(rozegraj|przetwórz)"),
+    "process": ("rozstrzygnij", "rozstrzygnij za {who}", "(rozegraj|przetwórz)"),
     "resend": ("wyślij ponownie {who}", "ponów {who}"),
     "replace": (
         "zastąp {who} botem",

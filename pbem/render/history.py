@@ -26,6 +26,9 @@ SENTENCES = {
     "extended": say("{name} extends the deadline by {span}.", name="by", span="value"),
     "paused": say("{name} pauses the game.", name="by"),
     "resumed": say("{name} lets the game go on.", name="by"),
+    "pause asked": say("{name} asks to pause the game until {date}.", name="by", date="value"),
+    "pause refused": say("{name} does not agree to more days of pause.", name="by"),
+    "pause withdrawn": say("{name} withdraws the request for a pause.", name="by"),
     "pause expired": say("The pause has run out, and the game goes on."),
     "player returned": say("The game goes on."),
     "nudged": say(
@@ -60,6 +63,7 @@ SENTENCES = {
     ),
     "rolled back": say("Move {number} and all after it are undone.", number="value"),
     "rollback refused": say("{name} does not agree, so no move is undone.", name="by"),
+    "rollback withdrawn": say("{name} withdraws the request, so no move is undone.", name="by"),
     "rollback paused": say("The game is paused, so no move is undone."),
     "rollback expired": say("Not everybody has agreed in time, so no move is undone."),
     "rollback overtaken": say("The game has moved on, so no move is undone."),

@@ -81,6 +81,11 @@ def journal(session: Session, game_id: str) -> list[tuple[int, int | None, str |
     return list(session.exec(_JOURNAL, params={"game": game_id}).all())
 
 
+def journal_times(session: Session, game_id: str) -> dict[int, datetime]:
+    query = select(JournalEntry.number, JournalEntry.at).where(JournalEntry.game_id == game_id)
+    return dict(session.exec(query).all())
+
+
 def history(session: Session, game_id: str) -> list[HistoryEntry]:
     query = select(HistoryEntry).where(HistoryEntry.game_id == game_id)
     return list(session.exec(query.order_by(col(HistoryEntry.id))))

@@ -170,6 +170,7 @@ class Talk(SQLModel, table=True):
     listener_id: int = Field(foreign_key="member.id", index=True)
     private: bool
     text: str
+    shared_with: list[int] = Field(default_factory=list, sa_type=JSON)  # a whisper's other hearers
 
 
 class Question(SQLModel, table=True):

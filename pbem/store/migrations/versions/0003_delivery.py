@@ -32,6 +32,7 @@ def upgrade() -> None:
         ("person", _required("aliases", sa.JSON(), "[]")),
         ("person", sa.Column("writes_in", sa.String())),
         ("member", _required("remarks", sa.JSON(), "[]")),
+        ("talk", _required("shared_with", sa.JSON(), "[]")),
         ("inbox", sa.Column("gist", sa.String())),
         ("inbox", _required("made_progress", sa.Boolean(), sa.false())),
         ("mail_log", sa.Column("moves_before", sa.Integer())),
