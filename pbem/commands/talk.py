@@ -52,29 +52,26 @@ def say_to_all(request: Request, typed: Command) -> Effects:
 )
 def tell(request: Request, typed: Command) -> Effects:
     """Whisper to each of those named, or, if there is any doubt about one, to nobody."""
-    game = request.game
-    whisper = split_whisper(typed["text"], [member.name for member in game.members])
+    everybody = [member for member in request.game.members if member is not request.member]
+    whisper = split_whisper(typed["text"], [member.name for member in everybody])
     if isinstance(whisper, Unclear):
         raise Refused(say(
             "Is “{name}” a listener, or the start of your words? Nothing was sent. Put a colon"
             " after the last listener: {lines:or}.",
             name=plain(whisper.name, _SHOWN), lines=list(map(_spelt_out, whisper.readings)),
         ))  # fmt: skip
-    named = {member.id: member for member in (_listener(request, x) for x in whisper.names)}
-    listeners, text = list(named.values()), _checked(whisper.text)
+    named = [_listener(request, name, everybody) for name in whisper.names]
+    listeners, text = list({each.id: each for each in named}.values()), _checked(whisper.text)
     names = [member.name for member in listeners]
     said = say("This goes to {names}: “{text}”", names=names, text=text)
     return _speak(request, listeners, text, True, said)
 
 
-def _listener(request: Request, name: str) -> Member:
-    game = request.game
-    at_the_table = [*game.participants, *(member for member in game.seated if member.bot)]
-    listener = member_named(name, at_the_table, game.members)
+def _listener(request: Request, name: str, everybody: list[Member]) -> Member:
+    bots = [member for member in request.game.seated if member.bot]
+    listener = member_named(name, [*_others(request), *bots], everybody)
     if listener.bot:
         raise Refused(say("Bots do not listen."))
-    if listener is request.member:
-        raise Refused(say("“{name}” is you. Name the others.", name=listener.name))
     return listener
 
 
