@@ -76,7 +76,7 @@ def _with_whisper(request: Request, reading: Reading) -> Reading:
     )
     if is_ours or any(line.reason in ("attempt", "too long") for line in reading.unread):
         return reading
-    tell = Command("tell", {"text": f"{whisper.speaker} {text}"})
+    tell = Command("tell", {"text": f"{whisper.speaker}: {text}"})
     return replace(reading, orders=(Order(tell, text, "guess"),), unread=())
 
 

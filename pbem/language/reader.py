@@ -144,6 +144,11 @@ class _Mail:
         if self._talk and command.verb not in TALK:
             self._under_talk.add(at)
             is_sure = is_printed_form(text)
+        if command.verb == "say" and whispers.leaves_somebody_out(command["text"]):
+            self._unread[at], self._talk, self._has_talk = "attempt", None, True
+            return
+        if command.verb == "say" and (whisper := whispers.meant_for_one(command["text"])):
+            command, is_sure = whisper, False
         if command.verb == "end game":  # which cannot be taken back
             is_prose_above = at and self._lines[at - 1] and not _parsed(self._lines[at - 1])
             is_sure = not self._talk and (

@@ -6,7 +6,7 @@ from pbem.language.command import Command
 from pbem.language.forms import regex_in_any_language
 from pbem.language.grammar import parse
 from pbem.language.reading import TALK
-from pbem.language.sentences.tokens import Words, best_tokens
+from pbem.language.sentences.tokens import Words, best_tokens, is_known
 from pbem.language.text import fold, slips
 
 _GAP = r"[\s,:.=!*-]+"
@@ -21,6 +21,13 @@ _PRIVATE = re.compile(rf"(?<!\w)(?:{regex_in_any_language('private', _GAP)})")
 _ADDRESSED = re.compile(
     r"(?:@|(?:to|for|do|dla) )(\w+)(?: only| tylko)?\s*[:,-]?\s+(.+)|(\w+)(?: only)?:\s+(.+)",
     re.IGNORECASE,
+)
+_TO_ONE = re.compile(
+    r"(?:(?:only |just |tylko )?(?:to|do) (\w+)[:,]?|(?:tylko )?(\w+):"
+    r"|(?:tylko )?(\w+(?:owi|i|ie|e|y)),? [zż]e) (.+)"
+)
+_EXCEPT = re.compile(
+    r"\W*(?:except|but|apart from|opr[oó]cz|poza|z wyj[aą]tkiem)(?: for)? [A-ZĄ-Ż]"
 )
 _BREAK = re.compile(r"(?<=[.!;,])\s+|\s+(?=(?:and|oraz)\s|i\s+(?:powiedz|napisz|przeka))")
 _HEADS = {"tell": "tell", "powiedz": "tell", "szepnij": "tell", "note": "note", "notatka": "note"}
@@ -49,7 +56,7 @@ def _talk(text: str) -> Command | None:
         is_to_a_role = (
             found[0].verb in ("tell", "say")
             and not found[0]["text"][:1].isupper()
-            and is_about_moves(text.split()[:4])
+            and _is_about_moves(text.split()[:4])
         )
         return None if is_to_a_role else found[0]
     if (head := _WHISPER.match(folded)) and text[head.end() :][:1].isupper():
@@ -64,10 +71,24 @@ def _talk(text: str) -> Command | None:
     return None
 
 
-def is_about_moves(words: list[str]) -> bool:
+def _is_about_moves(words: list[str]) -> bool:
     return Words(best_tokens(" ".join(words))).has(
         "report", "truth", "lie", "accept", "refuse", "lane"
     )
+
+
+def meant_for_one(text: str) -> Command | None:
+    """Return the whisper that the words after `say` seem to be: "to Bob…", "Basi: płynę G1"."""
+    found = _TO_ONE.fullmatch(text)
+    name = found and (found[1] or found[2] or found[3])
+    if not found or not name or not name.istitle() or is_known(fold(name)):
+        return None
+    return Command("tell", {"text": f"{name}: {found[4]}"})
+
+
+def leaves_somebody_out(text: str) -> bool:
+    """Return whether the words after `say` or `tell all` go on with "except Bob"."""
+    return bool(_EXCEPT.match(text))
 
 
 def addressed(text: str) -> Command | None:

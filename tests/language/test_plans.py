@@ -72,14 +72,13 @@ def test_other_ways_to_say_it(typed, lines):
     ],
 )
 def test_a_line_that_goes_wrong_is_not_played_and_not_overlooked(typed):
-    (line,) = read([typed]).lines
-    assert not line.command and (line.mended or line.is_attempt)
+    reading = read(["take captain", typed])
+    assert not reading.commands and reading.held
 
 
 def test_a_slip_in_a_line_with_a_name_is_mended():
-    assert read(["raid reprot if reporter is Bob"]).lines[0].mended == (
-        "raid report if reporter is bob",
-    )
+    (guess,) = read(["raid reprot if reporter is Bob"]).guess
+    assert write(guess).lower() == "raid report if reporter is bob"
 
 
 NOW = datetime(2027, 12, 22, 12, tzinfo=ZoneInfo("Europe/Warsaw"))  # a Wednesday

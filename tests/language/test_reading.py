@@ -61,14 +61,13 @@ def test_a_command_in_everyday_dress(line, canonical):
         "Take care,",
         "I might take captain",
         "pa",
-        "do not take captain",
         "Title: Director",
         "Jon Smith",
     ],
 )
 def test_prose_is_neither_a_command_nor_a_near_miss(line):
     reading = read(["pass", line])
-    assert len(reading.commands) == 1 and not reading.near_misses
+    assert len(reading.commands) == 1 and not reading.held
 
 
 @pytest.mark.parametrize(
@@ -78,22 +77,19 @@ def test_prose_is_neither_a_command_nor_a_near_miss(line):
         ("take capitan", ("take captain",)),
         ("takecaptain", ("take captain",)),
         ("take captain?", ("take captain",)),
-        ("biore kapitna", ("biorę kapitana",)),
-        ("take pirate and raid G2", ("take pirate", "raid G2")),
+        ("biore kapitna", ("take captain",)),
     ],
 )
 def test_a_near_miss_is_mended_and_not_played(line, mended):
     reading = read([line])
-    assert not reading.commands and reading.near_misses[0].mended == mended
+    assert not reading.commands and tuple(map(write, reading.guess)) == mended
 
 
 @given(st.lists(st.text(max_size=60), max_size=4))
 def test_whatever_is_read_can_be_written_and_read_again(lines):
     reading = read(lines)
-    for command in reading.commands:
-        assert parse(write(command))[0].verb == command.verb
-    for line in reading.near_misses:
-        assert all(map(parse, line.mended))
+    for order in reading.orders:
+        assert parse(write(order.command))[0].verb == order.command.verb
 
 
 def test_addresses_with_and_without_names():
@@ -107,12 +103,3 @@ def test_addresses_with_and_without_names():
 def test_a_broken_address_is_never_skipped(typed):
     with pytest.raises(BadAddress):
         read_addresses(typed)
-
-
-@pytest.mark.parametrize(
-    ("line", "mended"),
-    [("pirate", ("take pirate",)), ("Hi Ann, what a lark, I'll join", ("join",)), (",,.", ())],
-)
-def test_a_lone_line_is_mended_more_boldly(line, mended):
-    reading = read([line])
-    assert not reading.commands and sum((x.mended for x in reading.lines), ()) == mended

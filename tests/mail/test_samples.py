@@ -21,4 +21,4 @@ def test_a_sample_is_read_as_labelled(path, expected, grammar):
         assert DECOY not in lines
         reading = read(lines)
         assert list(map(write, reading.commands)) == expected["commands"]
-        assert not (reading.commands and reading.near_misses)  # which would stop the move
+        assert not (reading.commands and reading.held)  # which would stop the move

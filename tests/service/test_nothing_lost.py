@@ -44,12 +44,12 @@ class MortalClub(Club):
 
         @contextmanager
         def named_step(name):
-            self.step = name
+            outer, self.step = self.step, self.step or name
             try:
                 with alone(name) as is_alone:
                     yield is_alone
             finally:
-                self.step = None
+                self.step = outer
 
         @contextmanager
         def mortal_transaction():

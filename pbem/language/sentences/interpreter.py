@@ -33,7 +33,7 @@ _MOST_UNKNOWN = 4  # words in a clause that is still guessed at
 
 class Interpreter:
     def __init__(self, is_bold: bool = False) -> None:
-        """A bold one overlooks hedges and questions. It is for a guess, where a mail has no order."""
+        """A bold one overlooks hedges and questions. It guesses where a mail has no order."""
         self._is_bold = is_bold
         self._orders = Orders()
         self._moves = Moves(self._orders)
@@ -140,6 +140,9 @@ class Interpreter:
             is_short = len(sentence.tokens) <= 5 and len(sentence.clauses) == 1
             if not (sentence.has("can") or is_short or before):
                 orders.drafts, moves.weak_yes = before, None
+            is_sure = False
+        last = sentence.clauses[-1]
+        if not last.tokens and last.follows("or but if unless except over"):  # it breaks off
             is_sure = False
         if sentence.has("quote") and any(map(_is_aside, sentence.clauses)):
             is_sure = False

@@ -429,12 +429,11 @@ class Moves:
         if values[0].value in ("new", "mine"):
             return not phrase.has("keep take")
         following = self._sentence.clauses[self._sentence.clauses.index(self._clause) + 1 :]
-        if following and following[0].follows("or and") and following[0].has(values[0].tag):
-            if topic := next(
-                filter(None, (topic_of(p, self.role) for p in phrases(following[0]))), None
-            ):
-                self._plan(topic, Choice.of(values[0].tag, values[0].value))  # "G1 or G3 to raid"
-                return True
+        topics = (topic_of(each, self.role) for clause in following[:1] for each in phrases(clause))
+        topic = next(filter(None, topics), None)
+        if topic and following[0].follows("or and") and following[0].has(values[0].tag):
+            self._plan(topic, Choice.of(values[0].tag, values[0].value))  # "G1 or G3 to raid"
+            return True
         if values[0].tag == "lane" and any(
             each.has("hide") or (each.has("lie") and self._clause.has("real"))
             for each in following[:1]
@@ -465,7 +464,9 @@ class Moves:
         clause = self._clause
         draft.is_firm = clause.is_firm or (draft.command == OK and clause.has("plan"))
         verbs = (*PICK_VERBS, "take pass offer accept refuse auto ask do be")
-        if draft.topic == "steer" and draft.has("route"):
+        if draft.topic == "steer" and (
+            draft.has("route") or (draft.has("missing") and clause.has("sail"))
+        ):
             draft.is_sure = False
         draft.is_bare = not (draft.is_firm or clause.has(*verbs, "neg", *_AGREEING))
         kept = self.orders.add(draft, clause.joints)

@@ -7,6 +7,7 @@ from pbem.language import times
 from pbem.language.command import Command
 from pbem.language.sentences.clauses import GAME_WORDS, Clause, Sentence
 from pbem.language.sentences.tokens import Token, Words
+from pbem.language.zone_names import zones_named
 
 # These cannot be taken back, or act for somebody else, so a sentence only ever suggests them.
 _ONLY_SUGGESTED = ("end game", "process", "start", "replace", "moderator")
@@ -19,7 +20,7 @@ _UNKNOWN_ALLOWED = {
     "invite": 2,
     "nudge": 2,
     "back": 2,
-    "set timezone": 3,
+    "set timezone": 4,
     "add address": 2,
     "set address": 2,
     "set quiet": 9,
@@ -176,7 +177,7 @@ def _zone(line: str, words: list[str]) -> str | None:
         return found[0]
     pairs = (" ".join(words[at : at + 2]) for at in range(len(words) - 1))
     names = [*re.findall(r"\w+/[\w/]+", line), *pairs, *words, *(word[:-1] + "a" for word in words)]
-    return next(filter(None, map(times.zone, names)), None)
+    return next((found[0] for found in map(zones_named, names) if len(found) == 1), None)
 
 
 def _addresses(words: Words) -> str:

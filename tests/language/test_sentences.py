@@ -1,0 +1,77 @@
+"""Sentences: samples with their exact readings, and floors for the model-labelled replies."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from benchmarks.sentences import cases, judge
+from pbem.language.forms import VOCABULARIES
+from pbem.language.grammar import write
+from pbem.language.reader import read, read_stored
+
+REPLIES = Path(__file__).parent.parent / "fixtures" / "replies"
+
+
+def played(text):
+    return [write(command) for command in read(text.splitlines()).commands]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Patroluję G1\nsorry, miało być G2", ["patrol G2"]),
+        ("Sounds good, go with that. Thanks!", ["ok"]),
+        ("no insurance", ["insure none"]),
+        ("nie ubezpieczam", ["insure none"]),
+        ("take pirate, raid G1", ["take pirate", "raid G1"]),
+        ("1) take insurer 2) insure low", ["take insurer", "insure low"]),
+        ("ani oficera, ani reportera", ["pass officer", "pass reporter"]),
+        ("If I'm the pirate, attack G3. Accept any ransom.", ["raid G3", "accept ransom"]),
+        ("Captain, G1. Hmm, no, G3.", ["take captain", "sail G3"]),
+        ("Anything but the insurer", ["take rest", "pass insurer"]),
+        ("Nie chcę żadnej roli", ["pass rest"]),
+        ("Just back from the dentist. The ready plan will do.", ["ok"]),
+    ],
+)
+def test_a_sentence_is_read(text, lines):
+    assert played(text) == lines
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I might take the captain",
+        "Should I raid G2?",
+        "Bob took the pirate",
+        "Szkoda, że nie ubezpieczyłam",
+        "I bet the pirate goes for G1",
+        "If I had been the negotiator I would have offered low",
+        "Nie mówię, że biorę pirata",
+        "raid G1\nno wait, scratch that",
+    ],
+)
+def test_talk_about_a_move_is_not_played(text):
+    assert played(text) == []
+
+
+@pytest.fixture(scope="module")
+def tuning():
+    return cases(REPLIES / "tuning.jsonl")
+
+
+def test_the_replies_that_the_words_were_written_for_stay_understood(tuning):
+    verdicts = [(judge(case)[0], case["means"] == [[]]) for case in tuning]
+    orders = Counter(verdict for verdict, is_talk in verdicts if not is_talk)
+    assert ("played wrongly", True) not in verdicts
+    assert orders["played wrongly"] <= 12
+    assert orders["understood"] >= 0.9 * orders.total()
+
+
+@pytest.mark.parametrize("language", VOCABULARIES)
+def test_a_guess_means_the_same_when_it_comes_back(tuning, language):
+    guesses = [guess for case in tuning if (guess := read(case["reply"].splitlines()).guess)]
+    assert len(guesses) > 100
+    for guess in guesses:
+        again = read_stored([write(each, language) for each in guess]).orders
+        assert [write(each.command) for each in again] == list(map(write, guess))
