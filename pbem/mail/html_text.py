@@ -29,6 +29,7 @@ _BLOCK = re.compile(
 )
 # These have no content, or end where the next begins, so they need no closing tag.
 _NEVER_NESTED = re.compile(r"area|base|br|col|embed|hr|img|input|li|link|meta|p|source|wbr")
+_RULE = "___"  # stands for <hr>
 _UNSEEN = ("del", "x-s", "x-strike", "script", "style", "title", "xml")
 
 _HIDDEN = re.compile(r"display:\s*+none|line-through")
@@ -44,6 +45,7 @@ _OPENS_QUOTE = re.compile(
 )
 _SIGNATURE = re.compile(
     r"""gmail_signature|moz-signature|protonmail_signature|k9mail-signature|id=["']?signature"""
+    r"|ms-outlook-mobile-signature|applemailsignature|composer_signature|zmail_signature"
 )
 
 
@@ -57,6 +59,7 @@ class _Element:
     hidden: bool = False
     keeps_breaks: bool = False
     spaced: bool = False  # a blank line follows it
+    linked: bool = False
 
     def child(self, name: str, attributes: str) -> "_Element":
         blockquote = name == "blockquote" and not _INDENT.search(attributes)
@@ -67,6 +70,7 @@ class _Element:
             self.hidden or name in _UNSEEN or bool(_HIDDEN.search(attributes)),
             self.keeps_breaks or name == "pre" or bool(_KEEPS_BREAKS.search(attributes)),
             name == "p" and not _NO_MARGIN.search(attributes),
+            self.linked or (name == "x-a" and "href=" in attributes),
         )
 
 
@@ -122,7 +126,8 @@ class _Page:
         elif name in ("td", "th"):
             self.write(" ")
         if name == "hr":
-            self.end_line(even_empty=True)
+            self.write(_RULE)
+            self.end_line()
         if _OPENS_QUOTE.search(attributes):
             self.end_line()
             self._line = BodyLine("", opens_quote=True)
@@ -150,13 +155,15 @@ class _Page:
         if len(self.lines) >= limits.LINES:
             raise limits.TooLongError
         text = "".join(self._pieces)
-        waiting = self._line.opens_quote and not text.strip()
+        waiting = self._line.opens_quote and text.strip() in ("", _RULE)
         self.lines.append(BodyLine("") if waiting else replace(self._line, text=text))
         self._pieces, self._line = [], BodyLine("", opens_quote=waiting)
 
     def _add(self, text: str, element: _Element) -> None:
         if not self._pieces and not text.strip(" \t\r\n"):
             return
+        if element.linked and not self._pieces:
+            self._line = replace(self._line, linked=True)
         self._pieces.append(text)
         if element.marked or element.signature:
             self._line = replace(self._line, marked=element.marked, signature=element.signature)

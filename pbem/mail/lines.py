@@ -28,6 +28,7 @@ class BodyLine:
     marked: bool = False  # by `>` or by a blockquote
     signature: bool = False  # inside the client's element for one
     opens_quote: bool = False  # the first in the client's element for an unmarked quote
+    linked: bool = False  # it begins with a link's text
 
 
 def one_line(text: str) -> str:
@@ -74,7 +75,7 @@ def read_marks(lines: Iterable[BodyLine]) -> Iterator[BodyLine]:
         if marks and not _ends_address(above, text) and not BETWEEN_ARROWS.fullmatch(text):
             above = BodyLine(text[marks.end() :], True, line.signature, line.opens_quote)
         else:
-            above = BodyLine(text, line.marked, line.signature, line.opens_quote)
+            above = BodyLine(text, line.marked, line.signature, line.opens_quote, line.linked)
         yield above
         yield from (BodyLine(one_line(rest), above.marked, above.signature) for rest in more)
 

@@ -1,13 +1,15 @@
 """What clients write above a quote: an attribution, a block of headers or a titled rule.
 
 Shape finds them in any language. The word lists only add those that have too little shape.
+A player's own heading or sentence can have such a shape, and is a header only above a quote.
 """
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pbem.mail.lines import BETWEEN_ARROWS, BodyLine
+from pbem.mail.marks import BANNER
 
 IsCommand = Callable[[str], bool]
 
@@ -41,8 +43,22 @@ _IS_LABEL = re.compile(_LABEL, re.IGNORECASE)
 _LABELS_IN_A_LINE = re.compile(rf"\b(?:{_LABEL}) ?:", re.IGNORECASE)
 _TITLED_RULE = re.compile(r"\*?([-_=—]{2,}+) ?([^\W_].*?)[-_=—]{2,}+\*?")
 _MESSAGE = re.compile(
-    r"original|message|wiadomo|nachricht|mensa[gj]e|messaggio|bericht|сообщени|邮件", re.IGNORECASE
+    r"message|mail|wiadomo|nachricht|mensa[gj]e|messaggio|bericht|viesti|meddel|melding|zpráva"
+    r"|správa|üzenet|mesaj|ileti|μήνυμα|сообщени|повідомлення|邮件|郵件|メッセージ|메시지",
+    re.IGNORECASE,
 )
+_ORIGINAL = re.compile(
+    r"or[iy][gj]in|reply|quoted|previous|pierwotn|ursprüngl|ursprungl|oorspronk|alkuperä|opprinn"
+    r"|oprindel|původn|pôvodn|eredeti|özgün|αρχικό|исходн|вихідне|оригінал|原始|元の|원본",
+    re.IGNORECASE,
+)
+# A client speaks of no "I", and compares nothing. Within a line, a capital begins a name.
+_OWN_WORDS = (
+    "my|we|our|as|like|what|same|here|this|that|since|because|if|but|so|jak|co|mój|moja|moje|bo"
+    "|skoro|ale|tak"
+)
+_OWN_SENTENCE = re.compile(rf"^\W*+(?i:{_OWN_WORDS}) | (?:{_OWN_WORDS}) |(?<!\S)I(?![\w.@])")
+_US = BANNER.strip("~ ")
 _FORWARD = re.compile(
     r"forwarded|przekazan|przesłana dalej|weitergeleitet|transféré|réexpédié|reenviado|inoltrato"
     r"|encaminhada|doorgestuurd|пересыла|переадресов|转发",
@@ -55,6 +71,7 @@ class QuoteHeader:
     start: int
     end: int  # the line after it
     forwards: bool = False
+    is_sure: bool = True  # False: a player may have typed it
 
 
 def find_quote_headers(lines: Sequence[BodyLine], is_command: IsCommand) -> list[QuoteHeader]:
@@ -70,14 +87,42 @@ def find_quote_headers(lines: Sequence[BodyLine], is_command: IsCommand) -> list
         if index < floor or line.marked or not line.text:
             continue
         new = finder.at(index, floor)
-        if new is None and line.opens_quote:
-            new = QuoteHeader(index, index)
-        if new and found and not any(lines[at].text for at in range(new.start - 1, floor - 1, -1)):
+        if line.opens_quote:
+            new = replace(new, is_sure=True) if new else QuoteHeader(index, index)
+        if new and found and _are_neighbours(lines, found[-1], new):
             last = found.pop()
-            new = QuoteHeader(last.start, new.end, last.forwards or new.forwards)
+            forwards, is_sure = last.forwards or new.forwards, last.is_sure or new.is_sure
+            new = QuoteHeader(last.start, new.end, forwards, is_sure)
         if new:
             found.append(new)
-    return found
+    found = [each for each in found if each.is_sure or _stands_above_quote(lines, each)]
+    return _without_slipped_containers(lines, found)
+
+
+def _are_neighbours(lines: Sequence[BodyLine], above: QuoteHeader, below: QuoteHeader) -> bool:
+    return not any(lines[at].text.strip("_") for at in range(below.start - 1, above.end - 1, -1))
+
+
+def _stands_above_quote(lines: Sequence[BodyLine], header: QuoteHeader) -> bool:
+    below = (lines[at] for at in range(header.end, len(lines)))
+    first = next((line for line in below if line.text or line.marked), None)
+    return first is not None and (first.marked or BANNER in first.text)
+
+
+def _without_slipped_containers(
+    lines: Sequence[BodyLine], headers: list[QuoteHeader]
+) -> list[QuoteHeader]:
+    """Drop the start of a client's element for the quote, if the quote begins further down.
+
+    Outlook lets the cursor slip into that element, above the header, where the writer sees no edge.
+    """
+    banner = next((at for at, line in enumerate(lines) if BANNER in line.text), len(lines))
+    starts = [each.start for each in headers if each.end > each.start]
+    starts += [at for at, line in enumerate(lines) if line.marked]
+    begins = min(starts, default=len(lines))
+    if begins > banner or not starts:
+        return headers
+    return [each for each in headers if each.end > each.start or each.start > begins]
 
 
 class _Finder:
@@ -100,8 +145,11 @@ class _Finder:
         """Match a title such as `-----Original Message-----` or `Begin forwarded message:`."""
         forwards = bool(_FORWARD.search(text))
         rule = _TITLED_RULE.match(text)
-        if rule and (forwards or len(rule[1]) >= 5 or _MESSAGE.search(text) or _WROTE.search(text)):
+        if rule and _is_clients_title(rule[2].strip()):
             return QuoteHeader(index, index + 1, forwards)
+        if rule and (len(rule[1]) >= 5 or _MESSAGE.search(text) or _WROTE.search(text)):
+            is_sure = len(_LABELS_IN_A_LINE.findall(text[rule.end() :])) >= 2
+            return QuoteHeader(index, index + 1, is_sure=is_sure or BANNER in text)
         if forwards and text.endswith(":") and _MESSAGE.search(text) and text.count(" ") < 6:
             return QuoteHeader(index, index + 1, forwards)
         return None
@@ -114,7 +162,11 @@ class _Finder:
             return QuoteHeader(index, index + 1)
         fields = self._fields(index)
         if _is_header_block(list(fields.values())):
-            return QuoteHeader(index, max(fields) + 1)
+            values = " ".join(field.string for field in fields.values())
+            is_sure = len(fields) >= 3 or _US in values or _ADDRESS.search(values)
+            return QuoteHeader(
+                index, max(fields) + 1, is_sure=bool(is_sure or _DATE.search(values))
+            )
         return None
 
     def _fields(self, start: int) -> dict[int, re.Match[str]]:
@@ -136,8 +188,8 @@ class _Finder:
         endings = self._endings(index, floor, text)
         for fits in (_is_full_attribution, _is_short_attribution):
             for start, ending in endings:
-                if fits(ending):
-                    return QuoteHeader(start, index + 1)
+                if fits(ending) and not _is_own_sentence(ending):
+                    return QuoteHeader(start, index + 1, is_sure=_is_clients_attribution(ending))
         return None
 
     def _endings(self, index: int, floor: int, text: str) -> list[tuple[int, str]]:
@@ -152,6 +204,29 @@ class _Finder:
             text = f"{above} {text}".strip()
             endings.append((start, text))
         return endings
+
+
+def _is_clients_title(title: str) -> bool:
+    if _WROTE.search(title):
+        return not _is_own_sentence(title) and _is_clients_attribution(title)
+    if _OWN_SENTENCE.search(title):
+        return False
+    is_original = _ORIGINAL.search(title) and (_MESSAGE.search(title) or " " not in title)
+    return bool(is_original or _FORWARD.search(title))
+
+
+def _is_own_sentence(text: str) -> bool:
+    is_complete = _ADDRESS.search(text) and _DATE.search(text) and _TIME.search(text)
+    return not is_complete and bool(_OWN_SENTENCE.search(text))
+
+
+def _is_clients_attribution(text: str) -> bool:
+    """Return whether an attribution has more than a player would type, or nothing but a name."""
+    wrote = _WROTE.search(text)
+    if _US in text or _ADDRESS.search(text) or (wrote and _DATE.search(text)):
+        return True
+    name = text[: wrote.start()].removesuffix(" a ").split() if wrote else []
+    return bool(name) and all(word.strip('"')[:1].isupper() for word in name)
 
 
 def _is_header_block(fields: Sequence[re.Match[str]]) -> bool:

@@ -7,6 +7,8 @@ at a stretch of our own words, and takes the rest of the mail unless our text is
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import takewhile
 
 from pbem.mail.lines import BodyLine, read_marks
 from pbem.mail.marks import BANNER
@@ -17,7 +19,7 @@ _BANNER = re.compile(re.escape(BANNER).replace(r"\ ", " ?"), re.IGNORECASE)
 _AFTER_CLOSING_BANNER = re.compile(r"[\s*_|]*+(?:$|\\?\[?#)")
 _TOKEN_ALONE = re.compile(r"\[?#? ?\w{14}\]")
 _SENTENCE = 20  # so many letters of our prose are not typed again by chance
-_WRAP_WIDTHS = range(70, 81)
+_USUAL_WRAP, _NARROWEST_WRAP = 70, 58  # columns
 
 
 class Quotes:
@@ -56,10 +58,8 @@ class Quotes:
 
     def _mark_overflow(self) -> None:
         """Mark the end of a quoted line that the client wrapped again and left without a mark."""
-        last, words = (
-            -1,
-            "",
-        )  # the nearest quoted line with no gap below it; the last quoted match key
+        last = -1  # the nearest quoted line with no gap below it
+        words = ""  # the last quoted match key
         for at, line in enumerate(self._lines):
             if last >= 0 and not line.marked and self._keys[at]:
                 if self._keys[at - 1]:
@@ -73,16 +73,32 @@ class Quotes:
                 last = -1
 
     def _overflows(self, at: int) -> bool:
-        above, line = self._lines[at - 1], self._lines[at]
         below = self._lines[at + 1] if at + 1 < len(self._lines) else BodyLine("")
         if self._sent:
             in_place = below.marked and "".join(self._keys[at - 1 : at + 2]) in self._sent
             if in_place and self._keys[at + 1]:
                 return True
-            return self._sent.continues_line(self._keys[at - 1], self._keys[at])
-        width = len(f"> {above.text}")
-        full = width < _WRAP_WIDTHS.stop and width + len(line.text.split()[0]) >= _WRAP_WIDTHS.start
-        return below.marked and full and above.text[-1] not in ".?!:"
+            if self._keys[at - 1] in self._sent:
+                return self._sent.continues_line(self._keys[at - 1], self._keys[at])
+        return self._looks_wrapped(at)
+
+    def _looks_wrapped(self, at: int) -> bool:
+        """Return whether a line goes on with a full quoted one whose words we do not know."""
+        above, text = self._lines[at - 1].text, self._lines[at].text
+        width = len(f"> {above} {text.split()[0]}")
+        if above[-1] in ".?!:" or _BANNER.search(above):
+            return False
+        below = takewhile(lambda line: line.text or line.marked, self._lines[at : at + 4])
+        is_enclosed = any(line.marked for line in below)
+        if self._is_answered_on_top:
+            return width >= (_NARROWEST_WRAP if is_enclosed else _USUAL_WRAP)
+        return width >= _USUAL_WRAP and is_enclosed
+
+    @cached_property
+    def _is_answered_on_top(self) -> bool:
+        """Whether a command stands above the quote: such a writer seldom types inside it too."""
+        top = takewhile(lambda line: not line.marked, self._lines)
+        return any(self._is_command(line.text) for line in top if line.text)
 
     def _mark_unmarked(self) -> None:
         unmarked = self._unmarked_quote_headers()

@@ -1,84 +1,138 @@
-"""Signatures, and the lines that clients glue to what was typed."""
+"""Which lines outside the quotes are a signature, and which were typed above or below one."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
+from pbem.mail import limits
+from pbem.mail import signature_words as words
+from pbem.mail.headers import Correspondent
 from pbem.mail.lines import BodyLine
-from pbem.mail.marks import BANNER
+from pbem.mail.phone_lines import is_phone_line
 from pbem.mail.quote_headers import IsCommand
+from pbem.mail.signature_starts import Passage, Start
 
-_DEVICE = (
-    r"(?i:i?phone|ipad|android|samsung|galaxy|huawei|xiaomi|blackberry|mobile|smartfon|telefon"
-    r"|tablet|outlook|yahoo|aol|proton|gmx|k-9|mail|poczt|aplikacj|urządzeni)"
-)
-_ADVERT = (
-    r"(?:Sent (?:from|with|via|using)|Get Outlook|Wys[łl]an[eoa] (?:z|ze|przez|za pomoc[aą])"
-    r"|Pobierz (?:aplikację|program)|Uzyskaj (?:aplikację|program)|Von meinem|Gesendet (?:von|mit)"
-    r"|Envoyé (?:de|depuis)|Enviado (?:desde|do)|Inviato da|Verzonden (?:met|vanaf)|Sendt fra"
-    r"|Skickat från|Отправлено (?:с|из))\b"
-)
-_PHONE_LINE = re.compile(
-    rf"\W{{0,3}}(?:Sent from my |Get Outlook for |{_ADVERT}.{{0,40}}?{_DEVICE})", re.IGNORECASE
-)
-_GLUED = re.compile(
-    rf"(?<=.)(?:Sent from my |Get Outlook for |{_ADVERT}.{{0,40}}?{_DEVICE}"
-    r"|(?<!-)-{5,}+ ?[^\W\d][^-]{3,40}+-{5}|(?<!_)_{20,}+"
-    r"|(?:On|Dnia|W dniu) [^:]{0,40}20\d\d.{0,160}(?:wrote|napisał\S{0,3}|pisze):)"
-)
-# Looser, so believed only after a command.
-_GLUED_TO_COMMAND = re.compile(
-    rf"(?<=\S) ?(?:{BANNER}|(?:From|Od|Von|De) ?: [^@]{{1,100}}+@"
-    r"|(?<!-)-{2,}+ ?[A-Z].{10,200}--"
-    r"|(?:Am|Le|El|Em|Il|Op|Den) [^:]{0,40}\d\d:\d\d.{0,160}:$)"
-)
 _DELIMITER = re.compile(r"--|__|—|–")
 _RULE = re.compile(r"[-_=*~—– ]{3,}")
 _PICTURE = re.compile(r"\[(?:image: |cid:)[^\[\]]{0,200}+\]")
-_TYPED_START = 2_000  # how far into a line a client's addition is looked for
 
 
-def split_client_additions(lines: Iterable[BodyLine], is_command: IsCommand) -> Iterator[BodyLine]:
-    """Split off what a client glued to a typed line: `take captainSent from my phone`."""
-    for line in lines:
-        if not line.marked and (joint := _joint(line.text, is_command)):
-            yield replace(line, text=line.text[:joint].strip())
-            yield from _after_advert(replace(line, text=line.text[joint:].strip()))
-        else:
-            yield line
-
-
-def _joint(text: str, is_command: IsCommand) -> int | None:
-    if glue := _GLUED.search(text, 0, _TYPED_START):
-        start = text[: glue.start()].strip()
-        # The `say` of `say Sent from my boat` cannot stand alone.
-        if any(map(str.isalnum, start)) and (is_command(start) or not is_command(text)):
-            return glue.start()
-    glue = _GLUED_TO_COMMAND.search(text, 0, _TYPED_START)
-    if glue and is_command(text[: glue.start()]) and not is_command(text):
-        return glue.start()
-    return None
-
-
-def _after_advert(line: BodyLine) -> Iterator[BodyLine]:
-    """Yield the phone's line, and apart from it the start of a quote that is glued to it."""
-    glue = _GLUED.search(line.text, 1, _TYPED_START) if _PHONE_LINE.match(line.text) else None
-    if glue:
-        yield replace(line, text=line.text[: glue.start()].strip())
-    yield replace(line, text=line.text[glue.start() if glue else 0 :])
-
-
-def without_signatures(lines: Sequence[BodyLine], quoted: Sequence[bool]) -> Iterator[str]:
-    """Yield each typed line, and "" for every other. A signature runs to the next quote."""
-    signed = written = False
-    for line, is_quoted in zip(lines, quoted, strict=True):
-        phone = bool(_PHONE_LINE.match(line.text))
+def without_signatures(
+    lines: Sequence[BodyLine],
+    quoted: Sequence[bool],
+    sender: Correspondent | None,
+    is_command: IsCommand,
+) -> Iterator[str]:
+    """Yield each typed line, and "" for every other. A signature ends at the next quote."""
+    for is_quoted, pairs in groupby(zip(lines, quoted, strict=True), key=lambda pair: pair[1]):
+        passage = [line for line, _ in pairs]
         if is_quoted:
-            signed = written = False
-        # With nothing above the phone's line, the answer was typed below it.
-        elif _DELIMITER.fullmatch(line.text) or (phone and written):
-            signed = True
-        skipped = is_quoted or signed or phone or line.signature or _RULE.fullmatch(line.text)
-        text = "" if skipped else _PICTURE.sub("", line.text).strip()
-        written = written or bool(text)
-        yield text
+            yield from [""] * len(passage)
+        else:
+            yield from _typed(list(_without_marked_signature(passage)), sender, is_command)
+
+
+def _without_marked_signature(lines: Sequence[BodyLine]) -> Iterator[BodyLine]:
+    """Blank what stands below `-- ` or in the client's element, but for a postscript."""
+    texts = [line.text for line in lines if line.text]
+    # Gmail puts the dashes above its element, and the cursor slips in below them.
+    slipped = len(texts) > 1 and words.GREETING.fullmatch(texts[1])
+    signed = in_postscript = written = False
+    for line in lines:
+        is_delimiter = bool(_DELIMITER.fullmatch(line.text))
+        signed = signed or (is_delimiter and (written or not slipped))
+        written = written or bool(line.text)
+        in_postscript = bool(line.text) and not is_delimiter and in_postscript
+        in_postscript = in_postscript or bool(
+            (signed or line.signature) and words.POSTSCRIPT.match(line.text)
+        )
+        if (signed or line.signature or is_delimiter) and not in_postscript:
+            yield BodyLine("")
+        else:
+            yield replace(line, text=_PICTURE.sub("", line.text).strip())
+
+
+def _typed(lines: list[BodyLine], sender: Correspondent | None, is_command: IsCommand) -> list[str]:
+    texts = [line.text for line in lines]
+    if sum(map(bool, texts)) > limits.TYPED_LINES:
+        return texts  # which is refused as too long
+    passage = Passage(lines, sender, is_command)
+    floor = 0
+    while start := passage.signature_start(floor):
+        end = _postscript(passage, start)
+        signature = _Signature(passage, start, end, is_command)
+        for at in range(start.at, end):
+            texts[at] = texts[at] if signature.has_typed(at) else ""
+        floor = end + 1
+    return [
+        "" if _RULE.fullmatch(text) or is_phone_line(text, is_command) else text for text in texts
+    ]
+
+
+def _postscript(passage: Passage, start: Start) -> int:
+    """Return the line at which the writer plainly goes on, or else the passage's end."""
+    for at in range(start.at + 1, len(passage.texts)):
+        text = passage.texts[at]
+        is_added = words.POSTSCRIPT.match(text) or words.AFTERTHOUGHT.match(text)
+        is_wrapped = text[:1].islower() and len(passage.texts[at - 1]) > 50
+        if is_added and not is_wrapped and not passage.is_printed(at):
+            return at
+    return len(passage.texts)
+
+
+class _Signature:
+    """A signature that has no mark, among whose lines the writer may have typed."""
+
+    def __init__(self, passage: Passage, start: Start, end: int, is_command: IsCommand) -> None:
+        self._passage = passage
+        self._is_command = is_command
+        self._top = start.at
+        lines = range(start.at, end)
+        printed = [at for at in lines if passage.is_printed(at)]
+        self._is_stored = start.is_sure or bool(printed)
+        self._is_on_top = start.at <= passage.first_written
+        self._has_full_name = len(words.name_in(passage.texts[start.at])) > 1
+        # The card is the lines down to the first gap below its last detail.
+        last = max(printed, default=start.at)
+        self._card_end = next((at for at in range(last, end) if not passage.texts[at]), end)
+
+    def has_typed(self, at: int) -> bool:
+        text = self._passage.texts[at]
+        if not text or at == self._top:
+            return False
+        if self._passage.is_order(at):
+            return not self._is_in_notice(at)
+        if words.MENU_ITEM.fullmatch(text) and (self._is_stored or text[0].isupper()):
+            return False
+        if at < self._card_end:
+            return not self._is_stored and self._is_typed_under_name(text)
+        if self._is_stored:
+            return self._is_on_top and self._is_typed_under_card(text)
+        if words.LABELLED.match(text):
+            return bool(words.LANE.search(text) or words.FIRST_PERSON.search(text))
+        if self._is_on_top or not self._is_title(text):
+            return True
+        return self._is_command(text) and not self._is_title(self._passage.texts[at - 1])
+
+    @staticmethod
+    def _is_title(text: str) -> bool:
+        return bool(words.name_in(text.replace(",", "")))
+
+    def _is_in_notice(self, at: int) -> bool:
+        """Return whether a line goes on with a wrapped sentence of a legal notice."""
+        above = self._passage.texts[at - 1]
+        is_wrapped = len(above) > 50 and above[-1].isalpha()
+        return self._is_stored and at < self._card_end and is_wrapped
+
+    def _is_typed_under_name(self, text: str) -> bool:
+        if words.LABELLED.match(text) or words.name_in(text):
+            return False
+        is_personal = words.FIRST_PERSON.search(text) or words.LANE.search(text)
+        return bool(is_personal) or not (self._has_full_name or self._is_on_top)
+
+    def _is_typed_under_card(self, text: str) -> bool:
+        """Return whether a line may be the answer of one who types below the signature."""
+        if self._is_command(text):
+            return " " not in text
+        return not words.LABELLED.match(text)

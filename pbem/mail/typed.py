@@ -9,9 +9,11 @@ from pbem.mail import limits
 from pbem.mail.body import Trouble
 from pbem.mail.incoming import Mail
 from pbem.mail.lines import BodyLine
+from pbem.mail.phone_lines import split_client_additions
 from pbem.mail.quote_headers import IsCommand
 from pbem.mail.quotes import Quotes
-from pbem.mail.signatures import split_client_additions, without_signatures
+from pbem.mail.signature_words import FIRST_PERSON, GREETING, MENU_ITEM
+from pbem.mail.signatures import without_signatures
 
 __all__ = ["Trouble", "Typed", "typed_lines"]
 
@@ -51,9 +53,11 @@ def typed_lines(
 
 def _read(mail: Mail, lines: list[BodyLine], sent: str, is_command: IsCommand) -> Typed:
     quotes = Quotes(lines, sent, is_command)
-    typed = _paragraphs(without_signatures(lines, quotes.quoted))
-    if not typed:
-        typed = _typed_into_signature(lines, quotes, is_command)
+    typed = _paragraphs(without_signatures(lines, quotes.quoted, mail.sender, is_command))
+    if any(line.signature for line in lines) and not any(map(is_command, filter(None, typed))):
+        opened = [replace(line, signature=False) for line in lines]
+        whole = _paragraphs(without_signatures(opened, quotes.quoted, mail.sender, is_command))
+        typed = whole if _is_typed_into_signature(typed, whole, is_command) else typed
     longest = max(map(len, typed), default=0)
     if len(typed) > limits.TYPED_LINES or longest > limits.TYPED_LINE_CHARACTERS:
         return Typed((), "too long")
@@ -62,16 +66,26 @@ def _read(mail: Mail, lines: list[BodyLine], sent: str, is_command: IsCommand) -
     return Typed(typed, _trouble(mail, quotes, typed))
 
 
-def _typed_into_signature(
-    lines: list[BodyLine], quotes: Quotes, is_command: IsCommand
-) -> tuple[str, ...]:
-    """Return the lines inside the signature's element if they begin with a command.
+def _is_typed_into_signature(
+    outside: tuple[str, ...], whole: tuple[str, ...], is_command: IsCommand
+) -> bool:
+    """Return whether the signature's element begins as a reply does, and not as a signature.
 
     Webmail lets the cursor slip into that element, where the writer sees no edge.
     """
-    opened = [replace(line, signature=False) if line.signature else line for line in lines]
-    typed = _paragraphs(without_signatures(opened, quotes.quoted))
-    return typed if typed and is_command(typed[0]) else ()
+    known = {"", *outside}
+    inside = [text for text in whole if text not in known]
+    if not inside or GREETING.fullmatch(inside[0]):
+        return bool(inside)
+    # A signature's lines begin with a capital, unless they are one word such as a web address.
+    if any(" " in text and text[0].islower() and is_command(text) for text in inside):
+        return True
+    if any(text and not GREETING.fullmatch(text) for text in outside):
+        return False
+    if is_command(inside[0]):
+        return not (inside[0][0].isupper() and MENU_ITEM.fullmatch(inside[0]))
+    is_sentence = inside[0][0].isalpha() and FIRST_PERSON.search(inside[0])
+    return bool(is_sentence) or any(" " in text and is_command(text) for text in inside[1:2])
 
 
 def _paragraphs(texts: Iterable[str]) -> tuple[str, ...]:

@@ -1,0 +1,141 @@
+"""The words and shapes of the lines in and around a signature."""
+
+import re
+
+from pbem_engine.pieces import LANES
+
+LANE = re.compile(rf"\b(?:{'|'.join(LANES)})\b", re.IGNORECASE)
+GREETING = re.compile(
+    r"(?:hi|hello|hey|hiya|dear|ahoy|greetings|(?:good )?(?:morning|afternoon|evening)|cze[śs][ćc]"
+    r"|hej\w*|witam|witaj\w*|siema|ahoj|dzie[ńn] dobry|dobry wiecz[óo]r|szanown\w+|drodzy|hallo"
+    r"|guten \w+|bonjour|salut|hola|ciao|hoi)"
+    r"(?:,? (?:all|everyone|everybody|there|folks|team|guys|crew|again|atalant\w|wszystki\w+"
+    r"|państwo|zusammen)| (?-i:[A-Z]\w+))?\W*+",
+    re.IGNORECASE,
+)
+_THANKS = r"(?:many )?thanks(?: again| a lot)?|thank you|thx|dzi[ęe]k(?:i|uj[ęe])"
+_FAREWELL = (
+    r"(?:with )?(?:(?:best|kind|kindest|warm|warmest) )?(?:regards|wishes)|(?:all the )?best|br"
+    r"|rgds|cheers|(?:yours )?(?:sincerely|faithfully|truly)|yours|take care|fair winds|miłego dnia"
+    r"|(?:serdecznie )?pozdr\w*(?: serdecznie)?|z powa[żz]aniem|(?:z wyrazami|łączę wyrazy) \w+"
+    r"|(?:mit )?(?:\w+ )?grü(?:ß|ss)en?|(?:bien )?cordialement|(?:un )?saludos?"
+    r"|(?:met )?(?:vriendelijke )?groet\w*|cordiali saluti"
+)
+SIGN_OFF = re.compile(
+    rf"(?:(?:{_THANKS}) (?:and|&|i) )?(?:{_FAREWELL})(?: ?[/|,] ?(?:{_FAREWELL}))*+\W*+"
+    rf"|(?:{_THANKS}),",
+    re.IGNORECASE,
+)
+THANKS = re.compile(rf"(?:{_THANKS})\W*+", re.IGNORECASE)
+POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?){1,3}s\d?\b(?![-@]\w)", re.IGNORECASE)
+AFTERTHOUGHT = re.compile(
+    r"\W{0,3}(?:btw|by the way|oh|oops|actually|wait|sorry|edit|correction|one more thing"
+    r"|on second thoughts?|(?:i )?(?:almost |nearly )?forgot|scratch that|make that|no,|aha|ups"
+    r"|(?:a |i )?(?:jednak|jeszcze)|poprawka|czekaj|zapomnia\w+|mia[łl]o by[ćc])(?!\w)"
+    r"(?!.{0,30}(?:typo|brevity))",
+    re.IGNORECASE,
+)
+FIRST_PERSON = re.compile(
+    r"\bI\b(?!\.)|(?i:\b(?:i['’](?:ll|m|d)|me|please|instead|too|bior[ęe]|wezm[ęe]|chc[ęe]|wol[ęe]"
+    r"|(?:po)?prosz[ęe]|mnie|te[żz])\b)"
+)
+
+_RANK = (
+    r"(?:capt(?:ain)?|cpt|kpt|kapitan|officer|oficer|lt|cdr|dr|prof|mgr|inż|hab|mr|mrs|ms|rev"
+    r"|adw|ż\. ?w)\b\.?"
+)
+_PARTICLE = re.compile(rf"(?i:{_RANK})|de|der|den|van|von|da|di|la|le|of|and|&|i")
+_RANKED = re.compile(rf"(?i:{_RANK}) \S|.*\b[^\W\d_]\. ?\w\w")
+_AFTER_NAME = re.compile(r" ?[,|(•·/] ?| [-–—] ")
+_NAME_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[.'’-])*+")
+# Capitals do not make a name of a heading or a wish.
+_NO_NAME = re.compile(
+    r"(?i)\b(?:good|nice|well|luck|happy|thanks|sorry|please|here|again|then|next|my|round|plan"
+    r"|moves?|turn|orders?|roles?|first|second|me|or|runda|ruch|moj[ae]|mój|dzięki|(?:po)?proszę"
+    r"|powodzenia|potem|albo)\b"
+)
+_MOST_NAME_WORDS = 6
+
+LABELLED = re.compile(r"[A-ZÀ-Ż][\w .-]{0,24}: ?\S")
+_PHONE_LABEL = (
+    r"(?:[tmpfodc]|tel\w*|(?:tele)?phone|ph|mob\w*|cell|kom\w*|fax|faks|office|direct|desk|work"
+    r"|biuro|gsm|whatsapp|infolinia)\b[.:]*+"
+)
+_PHONE = (
+    rf"(?:^|[|•·,] ?)\W{{0,3}}(?:(?:{_PHONE_LABEL} ?){{1,3}}[+(]{{0,2}}\d(?:[ ()./-]{{0,3}}\d){{6}}"
+    r"|[+(]{0,2}\d(?:[ ().-]{0,3}\d){8,14}+ ?(?:$|[|•·(,x]|ext|wew))"
+)
+_COMPANY = (
+    r"(?-i:\b(?:Ltd|Limited|LLC|LLP|Inc|GmbH|PLC|plc|S\.A|B\.V)\b\.?(?:$|,| [|•·]))|sp\. z o\. ?o"
+    r"|\b(?:NIP|KRS|REGON|VAT)\b[\w :.]{0,12}\d{3}"
+)
+_STREET = (
+    r"(?:^|[|,] )(?:ul|al|pl)\. ?\w.{0,40}\d|(?:^|, )\d\d-\d{3} (?-i:[A-ZŁŚŻ])"
+    r"|^\d{1,5}\w? (?-i:(?:[A-Z]\w+ ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Way|Drive))\b"
+)
+# What nobody types as a line of a reply.
+CARD_DETAIL = re.compile(
+    rf"{_PHONE}|{_COMPANY}|{_STREET}|^(?:e|e-?mail|w|web|www|website): ?\S+[@.]\S+$", re.IGNORECASE
+)
+ADDRESS = re.compile(r"\w@\w|https?://|\bwww\.|^[\w.-]+\.(?:com|org|net|pl|eu|uk|de)$")
+
+_LEAVE = (
+    r"unsubscribe(?: here| from [\w ]{1,30})?|opt[ -]out|stop (?:e-?)?mails?|wypisz(?: się| mnie)?"
+    r"|rezygnuj\w*|(?:zrezygnuj z|anuluj) subskrypcj\w|abmelden|se désabonner"
+    r"|delete my data|usuń moje dane"
+)
+_MENU_ITEM = (
+    rf"(?:{_LEAVE}|help(?: cent(?:er|re))?|status|history|games|rules|pomoc|historia|gry|zasady"
+    r"|privacy(?: policy)?|terms(?: of \w+)?|contact(?: us)?|kontakt|regulamin|polityka prywatności"
+    r"|(?:manage |update |e-?mail )*+(?:your )?preferences|view (?:online|in (?:your )?browser)"
+    r"|facebook|twitter|linkedin|instagram|youtube)"
+)
+_TARGET = r":? ?[<(\[]? ?(?:https?://|mailto:)\S*+(?: [>)\]])?"
+MENU_ITEM = re.compile(rf"\W{{0,3}}{_MENU_ITEM}\W{{0,3}}", re.IGNORECASE)
+MENU = re.compile(
+    rf"\W{{0,3}}{_MENU_ITEM}\]?{_TARGET}"
+    rf"|(?:^|.* [|•·] ){_MENU_ITEM} [|•·] |.* [|•·] {_MENU_ITEM}$",
+    re.IGNORECASE,
+)
+TARGET = re.compile(_TARGET)
+
+_MAIL = r"(?:e-?mail|message|communication|transmission)"
+BOILERPLATE = re.compile(
+    rf"\bthis (?:electronic )?{_MAIL}\b[^.]{{0,120}}?\b(?:confidential|privileged"
+    r"|intended (?:only|solely|for the)|for viruses|was sent to \S+@)"
+    r"|not the (?:intended|named) (?:recipient|addressee)"
+    rf"|received this (?:{_MAIL} )?(?:in error"
+    rf"|by mistake|because)|you(?: are|['’]re) receiving this"
+    r"|^\W{0,3}(?:confidentiality (?:notice|note)|(?:legal )?disclaimer|legal notice"
+    r"|klauzula (?:poufności|informacyjna))\W{0,3}(?::|$)"
+    r"|consider the environment|before (?:you )?print|virus-free|all rights reserved|^©"
+    r"|registered (?:in england|in scotland|office ?[:,]|charity n)"
+    r"|^to (?:unsubscribe|stop receiving)\b|^(?:jeśli |jeżeli )?nie chcesz (?:\w+ )?otrzymywać"
+    r"|^(?:if you )?(?:do not|don['’]t|no longer) (?:want|wish) (?:to \w+ )?(?:these|our|further)"
+    r"|(?:click|tap) here to|no longer (?:wish|want) to receive these|^(?:follow|find|like) us on"
+    r"|^tell us (?:how we|what you think)|(?:subscribe|sign up) (?:to|for) our"
+    r"|wiadomoś\w+\b[^.]{0,120}?(?:poufn|wyłącznie dla|przeznaczon)"
+    r"|nie (?:jesteś|są państwo|jest pan\S*) [\w ]{0,25}(?:adresat|odbiorc)"
+    r"|administratorem [\w/ ]{0,25}danych|otrzym\w+ (?:państwo )?tę wiadomość,? (?:ponieważ|przez)"
+    r"|^aby (?:się wypisać|wypisać się|zrezygnować z)|zanim wydrukujesz|wolny od wirusów"
+    r"|wszelkie prawa zastrzeżone|kapitał zakładowy|sąd rejonowy"
+    r"|diese e-mail\b[^.]{0,80}vertraulich|ce (?:message|courriel)\b[^.]{0,120}confidenti",
+    re.IGNORECASE,
+)
+# A notice may begin as a command does.
+NOTICE = re.compile(r"(?:Note|NOTE|Please note|Tell us)\b")
+
+
+def name_in(text: str) -> list[str]:
+    """Return the words of the name that a line may give: `dr Ann de Wit | Example Freight`."""
+    name, *more = _AFTER_NAME.split(text.strip("*_-–—~/ "), maxsplit=1)
+    words = name.split()
+    if not (2 if any(more) else 1) <= len(words) <= _MOST_NAME_WORDS or _NO_NAME.search(name):
+        return []
+    proper = [word for word in words if not _PARTICLE.fullmatch(word) or word[0].isupper()]
+    is_name = all(word[0].isupper() and _NAME_WORD.fullmatch(word) for word in proper)
+    return words if proper and is_name else []
+
+
+def has_rank_or_initial(name: list[str]) -> bool:
+    return bool(_RANKED.match(" ".join(name)))
