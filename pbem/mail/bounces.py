@@ -33,7 +33,7 @@ _DELAY_SUBJECT = re.compile(
 _DELAY_TEXT = re.compile(
     r"(?:has been|is|was) delayed|warning (?:message )?only|only a warning|not yet been delivered"
     r"|will (?:retry|be retried|keep trying|continue (?:to try|trying))|not need to resend"
-    r"|attempts will continue",
+    r"|attempts will continue|nie została jeszcze|(?:kolejne|dalsze) próby|ponow\w+ prób",
     re.IGNORECASE,
 )
 

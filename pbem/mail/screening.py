@@ -3,12 +3,17 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, takewhile
 from typing import Literal
 
-from pbem.mail import bounces
+from pbem.mail import auto_replies, bounces
 from pbem.mail.body import Body
+from pbem.mail.failures import blame
 from pbem.mail.groups import LIST_FIELDS
 from pbem.mail.headers import Correspondent
+from pbem.mail.lines import BodyLine
+from pbem.mail.marks import BANNER
 from pbem.mail.mime import Part
 
 Kind = Literal["human", "automatic", "bounce"]
@@ -16,25 +21,36 @@ LIST_MAIL = "list mail"
 
 _DAEMON = re.compile(r"(?:mailer|mail)[-_.]?(?:daemon|delivery[-_.]?(?:sub)?system)")
 _POSTMASTER = re.compile(r"post[-_.]?master|microsoftexchange[0-9a-f]{32}")
-_NO_REPLY = re.compile(r"(?:no|do[-_.]?not)[-_.]?reply(?:[-+_.].*)?")
+_NO_REPLY = re.compile(
+    r"(?:.*[-_.])?(?:(?:no|do[-_.]?not)[-_.]?reply|nie[-_.]?odpowiadaj|ne[-_.]?pas[-_.]?repondre)"
+    r"(?:[-+_.\d].*)?|bounces?(?:[-+_.].*)?"
+)
 # Anchored, since the rest of a subject is ours and holds a title that a player chose.
 _BOUNCE_SUBJECT = re.compile(
     r"\W*+(?:undeliver|returned mail|failure notice|(?:mail |message |email )?delivery "
     r"(?:status|fail|has failed|notif|delayed)|niedostarcz|nie można dostarczyć|unzustellbar"
-    r"|non remis|no se puede entregar)",
+    r"|non remis|no se puede entregar|non recapitabile|onbestelbaar|недоставлен|не доставлено"
+    r"|(?:problem|błąd) (?:z |w )?(?:dostarcz|doręcz)|niedoręcz|nie (?:udało się )?dostarcz"
+    r"|zwrot (?:wiadomości|poczty)|wiadomość nie (?:została|mogła)|delivery (?:problem|error)"
+    r"|(?:your )?(?:message|e?mail) (?:could not be|was not|not) delivered)",
     re.IGNORECASE,
 )
 _SMTP_FAILURE = re.compile(r"(?<![\w.])(?:55[0-4][ -]|5\.[1-7]\.\d{1,3}\b)")
-_AUTO_REPLY_SUBJECT = re.compile(
-    r"\W*+(?:auto(?:matic|mated)?[- ]?(?:reply|response|responder|odpowiedź)\b|auto:"
-    r"|out of (?:the )?office(?: auto ?reply| reply)?(?::| re:|$)|odpowied[źz] automatyczna"
-    r"|automatyczna odpowied|poza biurem:|automatische antwort|abwesenheitsnotiz"
-    r"|réponse automatique|respuesta automática|risposta automatica|resposta automática"
-    r"|automatisch antwoord|автоматический ответ|автоответ|automatiskt? svar|autosvar"
-    r"|automatická odpove?[ěď]|automatikus válasz|automaattinen vastaus|otomatik yanıt|自动回复"
-    r"|自動回覆|自動応答|автоматична відповідь|nieobecność:|[^:\[]{1,60} is out of the office\.?$)",
+# Stricter, for any machine's text: a phone number may begin with 550.
+_UNDELIVERED = re.compile(
+    r"\b[45]\d\d[ -]#?[45]\.\d\.\d|(?:smtp|status|said|error|code)\W{1,3}(?:5[0-5]\d|5\.\d\.\d+)\b"
+    r"|(?:message|mail)\b.{0,80}(?:not|n['’]t) (?:be |been |yet been )?delivered"
+    r"|(?:unable to|could not|couldn['’]t|failed to) deliver (?:your |the )?(?:message|e?-?mail)"
+    r"|delivery (?:to .{0,80})?(?:has )?failed"
+    r"|wiadomoś.{0,80}nie (?:została|mogła (?:zostać|być)) (?:dostarczon|doręczon)"
+    r"|nie (?:udało się|można|mogliśmy) (?:dostarczyć|doręczyć) (?:\w+ )?wiadomoś"
+    r"|(?:nachricht|mail).{0,80}nicht zugestellt"
+    r"|message.{0,80}pas pu être (?:remis|distribué|livré)"
+    r"|no se (?:pudo|ha podido) entregar"
+    r"|(?:сообщение|письмо).{0,80}не (?:было |может быть )?доставлено",
     re.IGNORECASE,
 )
+_OPENING_LINES, _OPENING_WIDTH = 20, 500
 _RECEIPT_SUBJECT = re.compile(
     r"(?:(?:not )?read|delivered|(?:nie ?)?przeczytan[eo]|dostarczono|(?:nicht )?gelesen):"
     r"|(?:non )?lu ?:|(?:read|return) receipt|potwierdzenie (?:odczytu|przeczytania)",
@@ -84,6 +100,13 @@ class Evidence:
         path = self.root.field("return-path").replace(" ", "").lower()
         return path in ("<>", "<<>>") or path.lstrip("<").startswith("mailer-daemon")
 
+    @cached_property
+    def opening(self) -> list[BodyLine]:
+        """The first lines with text, down to a marked quote or our own mail."""
+        lines = takewhile(lambda line: not line.marked and BANNER not in line.text, self.body.lines)
+        texts = (BodyLine(line.text[:_OPENING_WIDTH]) for line in lines if line.text)
+        return list(islice(texts, _OPENING_LINES))
+
     def has_part(self, *media_types: str) -> bool:
         return any(part.media_type in media_types for part in self.root.parts())
 
@@ -115,7 +138,7 @@ def _other_report(mail: Evidence) -> bool:
 
 def _from_postmaster(mail: Evidence) -> bool:
     """Return whether a postmaster's mail is a bounce: a postmaster may also run a game."""
-    if not _POSTMASTER.fullmatch(mail.mailbox) or _AUTO_REPLY_SUBJECT.match(mail.subject):
+    if not _POSTMASTER.fullmatch(mail.mailbox) or auto_replies.is_titled_so(mail.subject):
         return False
     return (
         mail.null_sender
@@ -124,9 +147,24 @@ def _from_postmaster(mail: Evidence) -> bool:
     )
 
 
+def _from_machine(mail: Evidence) -> bool:
+    return mail.null_sender or _auto_submitted(mail) or _no_reply(mail)
+
+
 def _titled_as_bounce(mail: Evidence) -> bool:
-    machine = mail.null_sender or _auto_submitted(mail) or _no_reply(mail)
-    return machine and bool(_BOUNCE_SUBJECT.match(mail.subject))
+    return _from_machine(mail) and bool(_BOUNCE_SUBJECT.match(mail.subject))
+
+
+def _worded_as_bounce(mail: Evidence) -> bool:
+    """Return whether a machine says that a mail failed, under whatever subject."""
+    if not _from_machine(mail) or mail.has_field("x-pbem-kind") or _auto_reply(mail):
+        return False
+    text = " ".join(line.text for line in mail.opening)
+    if _UNDELIVERED.search(text):
+        return True
+    if mail.has_part("message/rfc822", "text/rfc822-headers"):
+        return bool(_SMTP_FAILURE.search(text)) or blame(text) != "doubt"
+    return "@" in text and bool(_SMTP_FAILURE.search(text)) and blame(text) != "doubt"
 
 
 def _auto_submitted(mail: Evidence) -> bool:
@@ -138,7 +176,7 @@ def _auto_reply(mail: Evidence) -> bool:
     return (
         mail.has_field(*_AUTO_REPLY_FIELDS)
         or any(mail.root.keyword(name) == value for name, value in _AUTO_REPLY_VALUES.items())
-        or bool(_AUTO_REPLY_SUBJECT.match(mail.subject))
+        or auto_replies.is_auto_reply(mail.subject, mail.opening)
     )
 
 
@@ -167,6 +205,7 @@ _RULES: tuple[tuple[str, Kind, Callable[[Evidence], bool]], ...] = (
     ("from a mail daemon", "bounce", lambda mail: bool(_DAEMON.fullmatch(mail.mailbox))),
     ("from a postmaster", "bounce", _from_postmaster),
     ("subject of a bounce", "bounce", _titled_as_bounce),
+    ("text of a bounce", "bounce", _worded_as_bounce),
     ("our own mail", "automatic", lambda mail: mail.has_field("x-pbem-kind")),
     ("null sender", "automatic", lambda mail: mail.null_sender),
     ("auto-submitted", "automatic", _auto_submitted),
