@@ -22,7 +22,7 @@ from pbem.language.text import words_of
 MOST_COMMANDS = 100
 _QUOTED_LENGTH = 80
 _MOST_QUOTED = 5
-_ONLY_REMARKED = ("chat", "option", "no option")
+_ONLY_REMARKED = ("chat", "option", "no option", "footer")
 _TO_TALK = say(
     "A program reads this mail. To write to all the players, begin with {say}, and to one,"
     " with {tell}.",
@@ -103,6 +103,12 @@ def _why_unread(unread: Unread) -> list[Phrase]:
             return [_two_meanings(unread.text)]
         case "too long":
             text = say("“{line}” is too long to be read. Send it in shorter parts.", line=line)
+            return [text]
+        case "footer":
+            text = say(
+                "“{line}” was taken for a footer. To get no more mail, write {it}.",
+                line=line, it=Command("stop mail"),
+            )  # fmt: skip
             return [text]
         case "option":
             return [say("“{line}” counts only under {it}.", line=line, it=new_game)]

@@ -8,7 +8,7 @@ from itertools import islice, product
 from pbem.language.command import Command, command_of
 from pbem.language.forms import VOCABULARIES, regex_in_any_language, spellings
 from pbem.language.grammar import is_saying, known_words, parse, parse_words, without_asides
-from pbem.language.sentences.tokens import best_tokens, is_known
+from pbem.language.sentences.tokens import Words, best_tokens, is_known
 from pbem.language.text import slips, words_of
 from pbem_engine.pieces import CARGOES, COLOURS, LANES, LEVELS, RANSOMS, ROLES
 
@@ -41,6 +41,8 @@ def mend(line: str, *, alone: bool) -> list[Command]:
     """
     words = without_asides(words_of(line))
     if not words or len(words) > _LONGEST or is_saying(words) or all(map(is_known, words)):
+        return []
+    if not Words(best_tokens(line)).unknown:
         return []
     return _respelt(line, words, alone)
 

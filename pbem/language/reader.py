@@ -120,8 +120,12 @@ class _Mail:
             self._unread[at], self._talk = "too long", None
         elif (found := parse(text)) and not _is_better_as_prose(text, found[0]):
             self._read_command(at, *found)
+        elif self._talk and is_courtesy(text) and text.endswith(","):
+            self._talk = None  # "Regards,"
         elif self._talk:
             self._read_under_talk(at, self._talk)
+        elif text.endswith(":") and any(map(_parsed, self._lines[at + 1 : at + 2])):
+            self._unread[at] = "chat"  # a heading
         else:
             self._read_prose(at, text)
 
@@ -239,6 +243,10 @@ class _Mail:
         used = {at for at, _ in orders} | interpreter.used
         reasons = {at: reason for at, reason in self._unread.items() if at not in used}
         found = [order for _, order in orders]
+        if any(each.command.verb in MOVE_VERBS for each in found):  # "Unsubscribe" is a footer too
+            unwanted = [(at, x) for at, x in orders if x.text.lower().strip(" .") == "unsubscribe"]
+            found = [each for each in found if each not in [x for _, x in unwanted]]
+            reasons |= {at: "footer" for at, _ in unwanted}
         reasons |= self._what_may_matter(reasons, found)
         written_in = language_of(" ".join(self._prose)[:_MOST_PROSE])
         if not written_in and "pl" in self._languages and words_of(" ".join(typed)) != ["pas"]:

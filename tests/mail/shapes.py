@@ -3,7 +3,7 @@
 from email.message import EmailMessage
 from html import escape
 
-from pbem.language.reading import is_command
+from pbem.language.grammar import is_command
 from pbem.mail.incoming import read_mail
 from pbem.mail.typed import typed_lines
 from tests.mail.helpers import ATTRIBUTION, HEADER_BLOCK, SENT, SENT_HTML, marked

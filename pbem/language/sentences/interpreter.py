@@ -79,6 +79,7 @@ class Interpreter:
             if c.is_about_moves
         ):
             self.talk |= set() if any(c.follows("but except") for c in clauses[:1]) else {source}
+        is_sure &= not text.rstrip().endswith(":")  # a heading, or the start of a quote
         is_ironic = any(token.tag == "irony" for token in tokens) and any(map(_is_aside, clauses))
         for draft in self._orders.drafts:
             draft.is_sure &= draft.source != source or (is_sure and not is_ironic)
@@ -102,7 +103,9 @@ class Interpreter:
         for draft in drafts if self._has_unread_move else ():
             draft.is_sure &= draft.is_verbatim or not (draft.line or draft.command == OK)
         if any(draft.is_verbatim and draft.is_sure for draft in drafts):
-            drafts = [draft for draft in drafts if draft.is_sure or not draft.is_bare]
+            drafts = [
+                draft for draft in drafts if draft.is_sure or not (draft.is_bare or draft.is_vague)
+            ]
         if any(draft.command and draft.command.verb in ("away", "back") for draft in drafts):
             drafts = [draft for draft in drafts if not draft.has("auto") or draft.is_verbatim]
         if any(draft.line or draft.command == OK for draft in drafts):

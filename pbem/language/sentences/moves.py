@@ -6,7 +6,7 @@ from typing import cast
 
 from pbem.language.command import Command
 from pbem.language.sentences.choices import Choice, choice_of
-from pbem.language.sentences.clauses import PICK_VERBS, VERBS, Clause, Sentence
+from pbem.language.sentences.clauses import GAME_WORDS, PICK_VERBS, VERBS, Clause, Sentence
 from pbem.language.sentences.conditions import conditioned, conditions_of
 from pbem.language.sentences.orders import OK, Draft, Orders, role_for
 from pbem.language.sentences.phrases import VALUES, Phrase, phrases, topic_of
@@ -39,7 +39,7 @@ class Moves:
         self.conditions: list[Condition] = []  # for the orders that follow
         self.waiting: list[Draft] = []  # roles whose yes or no may still follow
         self.stance: str | None = None  # which a list of roles shares
-        self._is_list = self._always = False
+        self._is_list = self._always = self._hides = False
         self._replaces = False  # the next role comes in place of the last
         self._topic: str | None = None  # the decision last named without a choice
 
@@ -227,8 +227,8 @@ class Moves:
             return "take", not phrase.has("pass")
         if phrase.has("follow"):  # "za kapitana dziękuję"
             return ("pass", True) if clause.has("thanks") else (phrase.stance or "take", False)
-        if phrase.has("keep") and phrase.tokens[0].text.lower() == "leave":
-            return "pass", False
+        if phrase.has("keep") and not phrase.stance and not self._sentence.has("plan ok"):
+            return "take", False  # "leave the officer" may mean either
         if phrase.has("auto ask") and not phrase.stance:
             return "auto" if phrase.has("auto") else "ask", True
         is_first = not any(draft.topic in ROLES for draft in self.touched)
@@ -310,7 +310,8 @@ class Moves:
 
     def _read_answer(self, topic: str, stance: str, last: Draft | None) -> bool:
         if topic in ROLES:
-            self._plan(topic, Choice.of(stance))
+            if not (stance == "pass" and last and last.line and last.line.conditions):
+                self._plan(topic, Choice.of(stance))
             return True
         answer = {"ransom": "release", "insure": "policy"}.get(topic, topic)
         if answer not in ("policy", "release"):
@@ -337,6 +338,9 @@ class Moves:
         if topic == "insure" and self._topic is None and self._is_yes_to(phrase):
             topic, phrase = "policy", Phrase([*phrase.tokens, Token("accept", "", "")])
         choice = choice_of(phrase, topic)
+        if self._hides and phrase.has("lane"):  # "decoy: G1"
+            choice = Choice.of("hide", phrase.values("lane")[0])
+        self._hides = topic == "sail" and phrase.has("hide bluff") and not phrase.has("lane")
         if (
             topic == "raid"
             and phrase.has("follow")
@@ -426,6 +430,13 @@ class Moves:
             return True
         if len(values) != 1 or phrase.has("relation") or self.conditions:
             return False
+        if (
+            phrase.has("vessel")
+            and phrase.has("be board")
+            and self.orders.last_for("report", "reporter")
+        ):
+            self._plan("board", Choice.of("vessel", values[0].value))
+            return True
         if values[0].value in ("new", "mine"):
             return not phrase.has("keep take")
         following = self._sentence.clauses[self._sentence.clauses.index(self._clause) + 1 :]
@@ -468,6 +479,7 @@ class Moves:
             draft.has("route") or (draft.has("missing") and clause.has("sail"))
         ):
             draft.is_sure = False
+        draft.is_vague = not clause.has(*GAME_WORDS, *PICK_VERBS, "level cargo vessel pass auto")
         draft.is_bare = not (draft.is_firm or clause.has(*verbs, "neg", *_AGREEING))
         kept = self.orders.add(draft, clause.joints)
         self.touched.append(kept)

@@ -22,6 +22,7 @@ class Draft:
     is_sure: bool = True
     is_verbatim: bool = False  # typed in one of the commands' own forms
     is_bare: bool = False  # no verb says that it is an order
+    is_vague: bool = False  # its clause names nothing of the game
     is_firm: bool = False  # the writer says "I will" or "please"
 
     @property

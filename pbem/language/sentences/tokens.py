@@ -40,6 +40,8 @@ _PIECE = re.compile(
     r"|\d+(?=[hd]\b)|[^\W_]+(?:['’`´][^\W_]+)?|[<>]=?|[=?&+/\"“”„👍👌✅🙄]"
 )
 _POLISH_LETTER = re.compile("[ąćęłńśźż]")
+_VERB_PREFIX = re.compile("^(?:po|za|wy|prze|przy|do|s|z)")  # these change only a verb's aspect
+_PREFIXED = ("load", "insure", "sail", "steer", "patrol", "report", "raid", "hide", "offer", "pass")
 _CLEAR_LEAD = {"en": 4, "pl": 2}  # Poles type English commands too
 _QUOTES = '"“”„'
 _SHORTEST_STEM = 2  # what a wildcard must stand for, before an ending
@@ -160,6 +162,9 @@ def _untagged(piece: re.Match[str], word: str, language: str) -> str:
         return word
     if word in _QUOTES:
         return "quote"
+    stem = _lexicon(language).next.get(_VERB_PREFIX.sub("", word)) if language == "pl" else None
+    if stem and stem.tags in _PREFIXED:
+        return stem.tags or ""
     # Polish players use the English names too, and the other way round.
     others = (_lexicon(code).next.get(word) for code in VOCABULARIES if code != language)
     borrowed = (node.tags for node in others if node and node.tags)
