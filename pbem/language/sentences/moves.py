@@ -479,7 +479,7 @@ class Moves:
             draft.has("route") or (draft.has("missing") and clause.has("sail"))
         ):
             draft.is_sure = False
-        draft.is_vague = not clause.has(*GAME_WORDS, *PICK_VERBS, "level cargo vessel pass auto")
+        draft.is_vague = not clause.has(*GAME_WORDS, *PICK_VERBS, "level cargo vessel auto")
         draft.is_bare = not (draft.is_firm or clause.has(*verbs, "neg", *_AGREEING))
         kept = self.orders.add(draft, clause.joints)
         self.touched.append(kept)
