@@ -1,15 +1,17 @@
 """Whole games for the tests: recorded ones, and seeded random ones."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from pbem_engine.game import Game, shuffle_port
 from pbem_engine.moves import parse_move
 from pbem_engine.record import Record
-from pbem_engine.ruleset import ORIGINAL, STANDARD
+from pbem_engine.ruleset import ORIGINAL, STANDARD, SWITCHES, TOURNAMENT
 
 FOLDER = Path(__file__).parent / "fixtures" / "games"
 RECORDED = sorted(FOLDER.glob("*.json"))
+RULES = (STANDARD, ORIGINAL, TOURNAMENT, *(replace(ORIGINAL, **{x: True}) for x in SWITCHES))
 
 
 def recorded(name):
@@ -17,10 +19,10 @@ def recorded(name):
 
 
 def positions(seed, players=None, tokens=None):
-    """Yield a random game before each move and after the last. Odd seeds have four cards."""
+    """Yield a random game before each move and after the last. Its rules go by the seed."""
     rng = Random(seed)
     port = shuffle_port(tokens or rng.randint(3, 18), rng)
-    game = Game.start(players or rng.randint(4, 6), port, ORIGINAL if seed % 2 else STANDARD)
+    game = Game.start(players or rng.randint(4, 6), port, RULES[seed % len(RULES)])
     stubborn = rng.random() < 0.3  # pirates who refuse bring on the rarer positions
     yield game
     while not game.over:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 from random import Random
+from typing import Any
 
 from pbem_engine.bots import Bot
 from pbem_engine.game import Game, shuffle_port
 from pbem_engine.pieces import LENGTHS
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.ruleset import STANDARD, RuleSet, rules_for_new_game
 
 _Z_95 = 1.96
 
@@ -20,7 +21,10 @@ class Match:
     bots: Sequence[Bot]
     seed: int = 0
     tokens: int = LENGTHS["standard"]
-    rules: RuleSet = STANDARD
+    rules: RuleSet | str | dict[str, Any] = STANDARD  # by name, or as a rule set's JSON
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", rules_for_new_game(self.rules))
 
     def seating(self, number: int) -> list[int]:
         """Return the index in `bots` for each seat. Seats rotate, and neighbours change."""
@@ -33,7 +37,7 @@ class Match:
         seated = [self.bots[entry] for entry in self.seating(number)]
         port = shuffle_port(self.tokens, Random(f"{self.seed} port {number}"))
         rngs = [Random(f"{self.seed} game {number} seat {seat}") for seat in range(len(seated))]
-        game = Game.start(len(seated), port, self.rules)
+        game = Game.start(len(seated), port, rules_for_new_game(self.rules))
         while not game.over:
             seat = game.seat
             game.play(seat, seated[seat](game.view(seat), rngs[seat]))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pbem_engine.events import Events, Passed, Took
 from pbem_engine.moves import OFFERS, Pass, Take
+from pbem_engine.order import asking_order
 from pbem_engine.pieces import SHIP_ROLES, Role
 from pbem_engine.roles import CARRY_OUT
 from pbem_engine.state import State
@@ -16,8 +17,8 @@ def offer(role: Role, state: State, events: Events) -> None:
         busy = [ship.crew.get(role) for ship in state.ships]
     else:
         return
-    leftwards = (*range(state.active, len(state.scores)), *range(state.active))
-    candidates = tuple([seat for seat in leftwards if seat not in busy])
+    order = asking_order(role, state.active, state.scores, state.rules)
+    candidates = tuple([seat for seat in order if seat not in busy])
     if len(candidates) == 1:
         _give(state, candidates[0], role, "sole", events)
     else:

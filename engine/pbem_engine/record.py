@@ -10,7 +10,7 @@ from pbem_engine.game import Game
 from pbem_engine.moves import Move, parse_move
 from pbem_engine.pieces import CARGOES, PLAYERS, PORT_SIZES, TOKENS_OF_EACH_CARGO, Cargo
 from pbem_engine.refusals import IllegalMove, Refusal
-from pbem_engine.ruleset import ORIGINAL, STANDARD, RuleSet
+from pbem_engine.ruleset import ORIGINAL, RuleSet
 
 FORMAT = 1
 
@@ -133,9 +133,11 @@ def _moves(entries: object, players: int) -> tuple[tuple[int, Move], ...]:
 
 
 def _rules_json(rules: RuleSet) -> dict[str, Any] | None:
-    if rules == STANDARD:
-        return {"name": rules.name, "cards": rules.cards}
-    return None if rules == ORIGINAL else rules.to_json()
+    """Return the rules, without the token values if those are the usual ones."""
+    data = rules.to_json()
+    if (rules.cargo, rules.insurance) == (ORIGINAL.cargo, ORIGINAL.insurance):
+        del data["cargo"], data["insurance"]
+    return None if rules == ORIGINAL else data
 
 
 def _rules(data: object) -> RuleSet:

@@ -60,6 +60,11 @@ class LaneEmpty:
 
 
 @dataclass(frozen=True, slots=True)
+class SameDecoy:
+    lane: Lane
+
+
+@dataclass(frozen=True, slots=True)
 class CannotBoard:
     ship: Colour
     held: bool  # or else it is free, in port
@@ -72,7 +77,7 @@ class EmptyRansom:
 
 Refusal = (
     GameIsOver | NotYourTurn | OtherQuestion | FigureOnBoard | RoleTaken | RoleLeftOut | NotDrawn
-    | OffRoute | LaneEmpty | CannotBoard | EmptyRansom
+    | OffRoute | LaneEmpty | SameDecoy | CannotBoard | EmptyRansom
 )  # fmt: skip
 
 
@@ -115,6 +120,8 @@ def _against_pick(view: View, question: Question, move: Move) -> Refusal:
     match move:
         case moves.Load(cargo):
             return NotDrawn(cargo, view.secrets.drawn)
+        case moves.Sail():
+            return SameDecoy(move.lane)
         case moves.OneCard(lane):
             ship = view.table.ship(question.ship)
             at_sea = ship.lane if ship else view.table.warship

@@ -1,6 +1,6 @@
 """What each role does once it is taken: what it is shown, what it is asked, and its answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pbem_engine import events as ev
 from pbem_engine import moves
@@ -18,7 +18,10 @@ from pbem_engine.pieces import (
     Role,
     in_zone,
 )
+from pbem_engine.ruleset import RuleSet
 from pbem_engine.state import Ship, State
+
+_DISTINCT_SAILS = tuple(move for move in moves.SAILS if move.lane != move.hide)
 
 
 def _shipowner(state: State, seat: int, events: Events) -> None:
@@ -72,7 +75,11 @@ def _captain(state: State, seat: int, events: Events) -> None:
     events.append(ev.SawPolicy((seat,), ship.colour, ship.policy))
     events.append(ev.SawDeck((seat,), tuple(deck.values())))
     # The deck is whole at this moment, so any two cards can be had.
-    state.ask(seat, "sail", moves.SAILS, ship.colour)
+    state.ask(seat, "sail", sails(state.rules), ship.colour)
+
+
+def sails(rules: RuleSet) -> Sequence[moves.Sail]:
+    return _DISTINCT_SAILS if rules.distinct_decoy else moves.SAILS
 
 
 def sail(state: State, move: moves.Sail, events: Events) -> None:
@@ -147,11 +154,12 @@ def _ask_for_card(
 ) -> None:
     deck, cards = state.deck, moves.ONE_CARDS[decision]
     events.append(ev.SawDeck((seat,), tuple(deck.values())))
-    state.ask(seat, decision, [cards[lane] for lane in lanes if deck[lane]], ship)
+    is_spare = state.rules.spare_cards and decision != "steer"
+    state.ask(seat, decision, [cards[lane] for lane in lanes if is_spare or deck[lane]], ship)
 
 
 def _lay(state: State, place: Place, lane: Lane, events: Events) -> None:
-    state.deck[lane] -= 1
+    state.deck[lane] -= state.rules.is_from_deck(place)
     state.cards[place] = lane
     events += ev.CardLaid(state.seat, place), ev.ChoseCard((state.seat,), place, lane)
 

@@ -1,12 +1,15 @@
-"""Rule sets: the token values and the number of course cards, which a group may replace."""
+"""Rule sets: the token values, the number of course cards, and the tournament's three switches."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, TypeVar
 
-from pbem_engine.pieces import Cargo, Level
+from pbem_engine.pieces import Cargo, Level, Place
 
 FEWEST_CARDS = 4  # with fewer, the captains alone can empty a lane before the pirate chooses
+SWITCHES = ("lowest_first", "spare_cards", "distinct_decoy")
+_SPARE_PLACES = ("warship", "report", "boat")
 
 _Name = TypeVar("_Name", bound=str)
 _Values = TypeVar("_Values", "CargoValues", "PolicyValues")
@@ -28,6 +31,18 @@ class RuleSet:
     cargo: Mapping[Cargo, CargoValues]
     insurance: Mapping[Level, PolicyValues]
     cards: int  # course cards for each lane
+    lowest_first: bool = False  # a role is offered from the lowest score on its track upwards
+    spare_cards: bool = False  # only captains take their cards from the deck
+    distinct_decoy: bool = False  # the hidden card must differ from the ship's
+
+    @property
+    def switches(self) -> dict[str, bool]:
+        """The switches that are on."""
+        return {name: True for name in SWITCHES if getattr(self, name)}
+
+    def is_from_deck(self, place: Place) -> bool:
+        """Return whether a card that lies there is missing from the deck."""
+        return not (self.spare_cards and place in _SPARE_PLACES)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -35,6 +50,7 @@ class RuleSet:
             "cargo": {name: values._asdict() for name, values in self.cargo.items()},
             "insurance": {name: values._asdict() for name, values in self.insurance.items()},
             "cards": self.cards,
+            **self.switches,
         }
 
     @staticmethod
@@ -42,18 +58,42 @@ class RuleSet:
         """Read stored or recorded rules, filling gaps from ORIGINAL. Raises ValueError."""
         if data == ORIGINAL.name:
             return ORIGINAL
+        if data == TOURNAMENT.name:
+            return TOURNAMENT
         given = _table(data, [each.name for each in fields(RuleSet)], "rules")
         name, cards = given.get("name", "house"), given.get("cards", ORIGINAL.cards)
         if not isinstance(name, str):
             raise ValueError("rules.name must be text")
         if type(cards) is not int or cards < FEWEST_CARDS:
             raise ValueError(f"rules.cards must be a whole number, {FEWEST_CARDS} or more")
+        for switch in SWITCHES:
+            if not isinstance(given.get(switch, False), bool):
+                raise ValueError(f"rules.{switch} must be true or false")
         return RuleSet(
             name,
             _values(given.get("cargo", {}), ORIGINAL.cargo, "rules.cargo"),
             _values(given.get("insurance", {}), ORIGINAL.insurance, "rules.insurance"),
             cards,
+            *(given.get(switch, False) for switch in SWITCHES),
         )
+
+
+def rules_for_new_game(data: object) -> RuleSet:
+    """Return the rule set of that name, or read its JSON, with six cards unless that differs.
+
+    Raises ValueError.
+    """
+    if isinstance(data, RuleSet):
+        return data
+    if isinstance(data, dict):
+        return RuleSet.from_json({"cards": STANDARD.cards, **data})
+    if isinstance(data, str) and data.lstrip().startswith("{"):
+        return rules_for_new_game(json.loads(data))
+    for rules in BUILT_IN:
+        if isinstance(data, str) and data.lower() == rules.name:
+            return rules
+    names = " or ".join(rules.name for rules in BUILT_IN)
+    raise ValueError(f"rules must be {names}, or a rule set as a JSON object")
 
 
 def _table(data: object, keys: Sequence[str], where: str) -> dict[str, Any]:
@@ -95,3 +135,7 @@ ORIGINAL = RuleSet(
 )
 # For new games. At most five cards are out when the pirate chooses, so no lane can be shut.
 STANDARD = replace(ORIGINAL, cards=6)
+TOURNAMENT = replace(
+    STANDARD, name="tournament", lowest_first=True, spare_cards=True, distinct_decoy=True
+)
+BUILT_IN = (STANDARD, TOURNAMENT)

@@ -16,7 +16,7 @@ def voyage(state: State, events: Events) -> None:
     _meet(state, state.boat, events)
     for place in list(state.cards):
         if place != "unknown":
-            state.deck[state.cards.pop(place)] += 1
+            state.deck[state.cards.pop(place)] += state.rules.is_from_deck(place)
 
 
 def arrive(state: State, ship: Ship, events: Events) -> None:

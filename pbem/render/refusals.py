@@ -32,6 +32,10 @@ def explain(refusal: no.Refusal, seats: Seats) -> Phrase:
             )
         case no.LaneEmpty(lane):
             return say("The deck has no {lane} card left.", lane=lane)
+        case no.SameDecoy(lane):
+            return say(
+                "In this game the hidden card must be of another lane than {lane}.", lane=lane
+            )
         case no.CannotBoard(ship, held=True):
             return say("{ship} is held by the pirates, and cannot be boarded.", ship=Noun(ship))
         case no.CannotBoard(ship):

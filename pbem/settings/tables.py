@@ -23,7 +23,7 @@ from pbem.settings.values import (
     Url,
     is_loopback,
 )
-from pbem_engine.ruleset import ORIGINAL, STANDARD, RuleSet
+from pbem_engine.ruleset import BUILT_IN, ORIGINAL, STANDARD, RuleSet, rules_for_new_game
 
 
 class OAuth(BaseModel, extra="forbid"):
@@ -137,8 +137,9 @@ class Settings(BaseSettings):
 
     def rule_sets(self) -> list[RuleSet]:
         """Return the rule sets that a new game may choose from."""
-        tables = ({"cards": STANDARD.cards, **v, "name": n} for n, v in self.house_rules.items())
-        return [STANDARD, *map(RuleSet.from_json, tables)]
+        own = [rules_for_new_game({**table, "name": n}) for n, table in self.house_rules.items()]
+        taken = {rules.name.lower() for rules in own}  # an operator's own "tournament" wins
+        return [*(rules for rules in BUILT_IN if rules.name not in taken), *own]
 
     def rematch_rules(self, old: RuleSet) -> RuleSet:
         """Return `old`, with six cards for four unless the house rules of that name set four."""

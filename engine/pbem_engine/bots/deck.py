@@ -15,8 +15,9 @@ def unexplained(view: View) -> list[Lane]:
     """Return the cards that are missing from the deck, less those that the seat knows."""
     each, deck = view.table.rules.cards, view.secrets.deck
     missing = [lane for lane in LANES for _ in range(each - deck[lane])]
-    for lane in view.secrets.cards.values():
-        missing.remove(lane)
+    for place, lane in view.secrets.cards.items():
+        if view.table.rules.is_from_deck(place):
+            missing.remove(lane)
     return missing
 
 

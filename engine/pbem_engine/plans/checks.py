@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from itertools import product
 
 from pbem_engine.events import RansomOffered, Took
-from pbem_engine.pieces import CARGOES, LEVELS, ROLES, ROUTE, SHIP_ROLES, Role
+from pbem_engine.pieces import CARGOES, LANES, LEVELS, ROLES, ROUTE, SHIP_ROLES, Role
 from pbem_engine.plans.conditions import holder, holds_for
 from pbem_engine.plans.lines import TOPICS, Condition, Option, PlanLine, Topic, role_of, topic_of
 from pbem_engine.plans.plan import Plan
-from pbem_engine.refusals import EmptyRansom, OffRoute, Refusal, against_role
+from pbem_engine.refusals import EmptyRansom, OffRoute, Refusal, SameDecoy, against_role
 from pbem_engine.view import View
 
 
@@ -133,6 +133,10 @@ def _has_ship_to_steer(view: View) -> bool:
 def _against_option(topic: Topic, option: Option, view: View) -> Refusal | None:
     ship = view.table.ship_with(view.seat, "captain") if topic == "steer" else None
     at_sea = ship.lane if ship else view.table.warship if topic == "patrol" else None
+    picks = dict(option)
+    for lane in LANES if view.table.rules.distinct_decoy else ():
+        if picks.get("lane") == picks.get("hide") == lane:
+            return SameDecoy(lane)
     for kind, value in option:
         route = next((r for lane, r in ROUTE.items() if lane == value), value)
         if kind in ("lane", "route") and at_sea and route != ROUTE[at_sea]:

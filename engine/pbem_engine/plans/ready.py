@@ -4,10 +4,12 @@ from random import Random
 
 from pbem_engine.bots import normal
 from pbem_engine.events import Took
-from pbem_engine.moves import INSURES, SAILS
+from pbem_engine.moves import INSURES
+from pbem_engine.order import asking_order
 from pbem_engine.pieces import ROLES, SHIP_ROLES, Role
 from pbem_engine.plans.checks import obstacle
 from pbem_engine.plans.lines import Pick, PlanLine
+from pbem_engine.roles import sails
 from pbem_engine.view import View
 
 # With the two last lines, these make nine at most.
@@ -40,8 +42,8 @@ def _places(view: View) -> dict[Role, int]:
     table, players, places = view.table, view.table.players, {}
     for turn, role in enumerate(_roles_to_come(view)):
         if normal.wants(role, view) and not obstacle(PlanLine.of(role, "take"), view):
-            first = table.active + turn
-            before = [(first + n) % players for n in range((view.seat - first) % players)]
+            order = asking_order(role, (table.active + turn) % players, table.scores, table.rules)
+            before = order[: order.index(view.seat)]
             places[role] = sum(not table.on_board(seat, role) for seat in before)
     return places
 
@@ -63,7 +65,7 @@ def _pick(role: Role, view: View, rng: Random) -> PlanLine | None:
         case "insurer":
             return PlanLine.of("insure", "level", normal.pick(view, INSURES, rng).level)
         case "captain":
-            sail = normal.pick(view, SAILS, rng)
+            sail = normal.pick(view, sails(view.table.rules), rng)
             return PlanLine("sail", ((Pick("lane", sail.lane), Pick("hide", sail.hide)),))
         case "officer":
             return PlanLine.of("patrol", "missing", "most")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from pbem_engine import events as ev
-from pbem_engine.pieces import LANES, ROUTE, ROUTE_LANES, Lane, Place
+from pbem_engine.pieces import COLOURS, LANES, ROUTE, ROUTE_LANES, Lane, Place
 from pbem_engine.view import View
 
 
@@ -13,6 +13,8 @@ from pbem_engine.view import View
 class Card:
     options: tuple[Lane, ...]
     beside: list[int]  # the cards that were out of the deck when this one was laid
+    is_spare: bool = False  # it does not come from the deck
+    is_unlike_last: bool = False  # it must differ from the decoy that was laid just before
     # The deck's counts, if the seat looked after this card was laid, with the cards then out.
     looks: list[tuple[list[int], tuple[int, ...]]] = field(default_factory=list)
 
@@ -32,7 +34,9 @@ def sample_cards(
         out = tuple([lanes[other] for other in card.beside])
         if (number, out) in dead_ends:
             return False
-        options = [lane for lane in card.options if out.count(lane) < each]
+        options = [lane for lane in card.options if card.is_spare or out.count(lane) < each]
+        if card.is_unlike_last and lanes[-1] in options:
+            options.remove(lanes[-1])
         rng.shuffle(options)
         for lane in options:
             lanes.append(lane)
@@ -55,6 +59,7 @@ def _deck(lanes: list[Lane], missing: list[int], each: int) -> tuple[int, ...]:
 
 def cards_seen(view: View) -> list[Card]:
     """List every card ever laid, in order, with what the seat knows of it."""
+    rules = view.table.rules
     cards: list[Card] = []
     lying: dict[Place, int] = {}
     at_sea: dict[Place, Lane] = {}
@@ -63,11 +68,15 @@ def cards_seen(view: View) -> list[Card]:
         if place in lying:
             cards[lying[place]].options = (lane,)
 
+    def out_of_deck() -> list[int]:
+        return [number for place, number in lying.items() if rules.is_from_deck(place)]
+
     for event in view.seen:
         match event:
             case ev.CardLaid(place=place):
                 options = ROUTE_LANES[ROUTE[at_sea[place]]] if place in at_sea else LANES
-                cards.append(Card(options, list(lying.values())))
+                has_decoy = place in COLOURS and place not in at_sea and rules.distinct_decoy
+                cards.append(Card(options, out_of_deck(), not rules.is_from_deck(place), has_decoy))
                 lying[place] = len(cards) - 1
             case ev.Moved(vessel="boat"):
                 reveal("boat", event.lane)
@@ -79,8 +88,8 @@ def cards_seen(view: View) -> list[Card]:
                 lying.pop("unknown", None)
             case ev.ChoseCard() | ev.SawCard():
                 reveal(event.place, event.lane)
-            case ev.SawDeck() if lying:
-                cards[max(lying.values())].looks.append((list(lying.values()), event.counts))
+            case ev.SawDeck() if out := out_of_deck():
+                cards[max(out)].looks.append((out, event.counts))
             case ev.WarshipLeft():
                 reveal("warship", event.decoy)
                 del at_sea["warship"]
