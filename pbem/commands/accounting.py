@@ -12,7 +12,7 @@ from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.language import mending
 from pbem.language.answers import MOVE_VERBS
-from pbem.language.command import Command
+from pbem.language.command import Command, command_for
 from pbem.language.grammar import LONGEST_LINE, write
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.language.plain import plain
@@ -34,9 +34,10 @@ _TO_TALK = say(
 def account_for(request: Request, trouble: Phrase | None) -> Effects:
     """Return what is left to say once the commands have run. `trouble` explains an empty mail."""
     reading = request.reading
+    legal = _legal_moves(request) if reading.unread else []
     effects: list[Effect] = [*map(Remark, _how_it_was_read(reading))]
-    notes = _quoted([line for line in reading.unread if line.reason not in _ONLY_REMARKED])
-    remarks = _quoted([line for line in reading.unread if line.reason in _ONLY_REMARKED])
+    notes = _quoted([line for line in reading.unread if line.reason not in _ONLY_REMARKED], legal)
+    remarks = _quoted([line for line in reading.unread if line.reason in _ONLY_REMARKED], legal)
     if reading.guess and not request.from_shell:
         guess = [plain(write(each, request.language)) for each in reading.guess[:MOST_COMMANDS]]
         reply = error(request, *_why_guessed(reading), *notes, *remarks)
@@ -56,6 +57,18 @@ def error(request: Request, *notes: Phrase) -> Reply:
     partly = has_changes(request.effects) or request.plan_edit.answers_round
     headline = say("Not all of your mail was done") if partly else say("That did not work")
     return Reply("error", headline, [*played, *notes])
+
+
+def _legal_moves(request: Request) -> list[Command]:
+    member = request.membership
+    if (
+        not member
+        or member.seat is None
+        or not request.game.has_begun
+        or request.game.stored.broken
+    ):
+        return []
+    return [command_for(move) for move in request.game.view(member).legal]
 
 
 def _how_it_was_read(reading: Reading) -> list[Phrase]:
@@ -78,13 +91,15 @@ def _why_guessed(reading: Reading) -> list[Phrase]:
 
 def _not_sure(order: Order) -> Phrase:
     line = plain(order.text, _QUOTED_LENGTH)
+    if order.command.verb == "end game":
+        return say("“{line}” would end the game for good, so you are asked first.", line=line)
     if order.is_under_talk:
         return say("“{line}” may not be part of your message, so it was not sent.", line=line)
     return say("It is not certain what “{line}” means, so it was not done yet.", line=line)
 
 
-def _quoted(lines: list[Unread]) -> list[Phrase]:
-    notes = [note for line in lines[:_MOST_QUOTED] for note in _why_unread(line)]
+def _quoted(lines: list[Unread], legal: list[Command]) -> list[Phrase]:
+    notes = [note for line in lines[:_MOST_QUOTED] for note in _why_unread(line, legal)]
     return [*notes, *_and_more(len(lines))]
 
 
@@ -94,7 +109,7 @@ def _and_more(count: int) -> list[Phrase]:
     return [note] if more > 0 else []
 
 
-def _why_unread(unread: Unread) -> list[Phrase]:
+def _why_unread(unread: Unread, legal: list[Command]) -> list[Phrase]:
     line, new_game = plain(unread.text[:LONGEST_LINE], _QUOTED_LENGTH), Command("new game")
     match unread.reason:
         case "chat":
@@ -103,6 +118,13 @@ def _why_unread(unread: Unread) -> list[Phrase]:
             return [_two_meanings(unread.text)]
         case "too long":
             text = say("“{line}” is too long to be read. Send it in shorter parts.", line=line)
+            return [text]
+        case "no date":
+            text = say(
+                "“{line}” set no absence, as it gives no last day. Write it as {examples:or}.",
+                line=line,
+                examples=[Command("away", {"duration": "7d"}), Command("away", {"text": "10.03"})],
+            )
             return [text]
         case "footer":
             text = say(
@@ -124,6 +146,7 @@ def _why_unread(unread: Unread) -> list[Phrase]:
             )
             return [text]
     choices = mending.right_words(unread.text)
+    choices = [each for each in choices if each in legal] or choices
     advice = [say("You can write {choices:or}.", choices=choices)] if choices else []
     return [say("“{line}” was not understood.", line=line), *advice]
 

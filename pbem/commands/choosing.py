@@ -10,9 +10,12 @@ from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.language.answers import MOVE_VERBS, NO, YES, is_yes_or_no, line_for
 from pbem.language.command import Command
+from pbem.language.grammar import parse
+from pbem.language.naming import fitting
 from pbem.language.reader import read_stored
 from pbem.language.reading import Order, Reading, Source
 from pbem.language.text import words_of
+from pbem.store.models import UNDER_WAY
 from pbem_engine.events import Took
 
 _FILLERS = ("yes", "ok", "no")
@@ -21,6 +24,7 @@ _FILLERS = ("yes", "ok", "no")
 def choose(request: Request) -> Reading:
     """Return the mail's reading with each order as it is meant here, in the order to run them."""
     reading = _with_whisper(request, _with_guess(request))
+    reading = replace(reading, orders=tuple(_as_talk(request, each) for each in reading.orders))
     reading = reading.in_context(_answers_round(request), request.language)
     orders = [replace(each, command=_in_context(request, each)) for each in reading.orders]
     if _is_answered_in_full(request, orders):
@@ -57,9 +61,28 @@ def _with_guess(request: Request) -> Reading:
     if first.command.verb not in agrees or (is_spelt_out and not _answers_round(request)):
         return reading
     guess = read_stored(meant)
+    changed = {_topic(each) for each in others} - {None}
+    kept = [each for each in guess.orders if _topic(each) not in changed]
     source: Source = "guess" if first in reading.held else "form"
-    orders = (*(replace(each, source=source) for each in guess.orders), *others)
+    orders = (*(replace(each, source=source) for each in kept), *others)
     return replace(reading, orders=orders, language=guess.language)
+
+
+def _topic(order: Order) -> str | None:
+    line = line_for(order.command, None) if order.command.verb in MOVE_VERBS else None
+    return line.topic if line else None
+
+
+def _as_talk(request: Request, order: Order) -> Order:
+    """Undo the guess that a `say` is a whisper, if its first word is no player's name."""
+    found = parse(order.text) if order.source == "guess" and order.command.verb == "tell" else None
+    if not found or found[0].verb != "say" or not request.membership:
+        return order
+    name, _, words = order.command["text"].partition(": ")
+    start = found[0]["text"].partition(words[:20])[0] if words else ""
+    if name not in start or fitting(name, [each.name for each in request.game.members]):
+        return order
+    return Order(Command("say", {"text": start + words}), order.text)
 
 
 def _with_whisper(request: Request, reading: Reading) -> Reading:
@@ -68,6 +91,8 @@ def _with_whisper(request: Request, reading: Reading) -> Reading:
     if not whisper or not text or (request.token and request.token.meant):
         return reading
     is_asked = request.replied_to is not None and request.replied_to.open
+    if _answers_round(request):  # its button sends `ok`, and any other yes may be for the whisperer
+        is_asked = text.lower() in ("ok", "pass", "pas")
     is_ours = any(
         not whisper.is_alone
         or (each.source == "form" and (is_asked or not is_yes_or_no(each.command)))
@@ -99,6 +124,14 @@ def _in_context(request: Request, order: Order) -> Command:
             return Command("join")
         if typed.verb in NO and not typed.slots:
             return Command("decline")
+    is_playing = request.member.seat is not None and request.game.stored.state in UNDER_WAY
+    if (
+        typed.verb == "ok"
+        and is_playing
+        and not asked
+        and not request.game.question_for(request.member)
+    ):
+        return Command("plan")
     if typed.verb == "not playing":
         return Command("decline")
     if typed.verb == "decline" and request.game.question_for(request.member):

@@ -274,9 +274,13 @@ ENGLISH = Vocabulary(
     "|note (that|this (e mail|email|message))|say (hi|hello) to|tell me"
     "|(sail|steer) (on|safe|safely|well|away|clear))",
     unfinished="(to|the|a|an|and|or|but|of|for|with|if|that|i|we|will|ill|shall|should|would|could"
-    "|might|may|must|can|cant|not|dont|wont|never|just|probably|my|your|is|be|please|then|so)",
+    "|might|may|must|can|cant|not|dont|wont|never|just|probably|my|your|is|be|please|then|so"
+    "|simply|definitely|really)",
     lead_in="(ps|p s|pps|btw|oh|and|also|then|now|plus|next|finally|separately|privately|psst)",
-    whisper="(whisper [to]|message|msg|pm|dm|write to|say to|tell to|let|inform|send to)",
-    remark="(note (that|to self|for me|for myself)|reminder to self|memo|private note)",
-    private="(tell|whisper|psst|privately|private|secretly|between us|only for|eyes only|note)",
+    whisper="(whisper [to]|message|msg|pm|dm|write to|say to|tell to|[can you|please] let|inform"
+    "|send to)",
+    remark="(note (that|to self|for me|for myself)|reminder (to self|for me)|memo|private note"
+    "|for my notes)",
+    private="(tell|whisper|psst|privately|private|secretly|between us|only for|just for|eyes only"
+    "|note|off the record|dm|tel)",
 )

@@ -116,7 +116,7 @@ def _without_thanks(text: str) -> str:
     found = re.search(
         rf"[\s,;.!-]+(?:{regex_in_any_language('courtesy', gap)}){{1,3}}$", fold(text[-200:])
     )
-    return text[: -len(found[0])] if found else text
+    return text[: -len(found[0])] if found else text.rstrip(".!")
 
 
 def _could_be_a_name(text: str) -> bool:

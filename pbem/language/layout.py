@@ -9,12 +9,14 @@ from pbem.language.command import Command
 from pbem.language.forms import regex_in_any_language
 from pbem.language.grammar import is_command, is_printed_form, parse
 from pbem.language.reading import TALK, UNDER_NEW_GAME
+from pbem.language.sentences.tokens import Words, best_tokens
 from pbem.language.text import words_of
 
 _POSTSCRIPT = re.compile(r"\W*(?:p\.? ?s|btw|oh|aha)\b", re.IGNORECASE)
 _WRAPPED_WIDTHS = range(64, 82)  # where mail programs break a line
 _UNFINISHED = re.compile(f"(?<!\\S)(?:{regex_in_any_language('unfinished')})$")
 _BULLET = re.compile(r"\s*(?:[-*•–]|\d{1,2}[.)])\s+")
+_STARRED = re.compile(r"\*\w[^*]*")  # how a word is corrected in a chat
 _MOST_FLATTENED, _LONGEST_COMMAND = 80, 14  # words
 
 
@@ -27,8 +29,22 @@ def without_signature(typed: Sequence[str], writer: str) -> list[str]:
         text
         for at, text in enumerate(typed)
         if not (at and set() < set(words_of(text)) <= own_name)
-        and (text not in signature or not text or is_printed_form(text))
+        and (text not in signature or not text or is_printed_form(text) or _is_afterthought(text))
     ]
+
+
+def _is_afterthought(text: str) -> bool:
+    return Words(best_tokens(text[:200])).has("fix cancel intent me lane") and not text.istitle()
+
+
+def is_full(above: str, text: str) -> bool:
+    """Return whether a line may have been broken off at the margin, before this one."""
+    width = len(above) + 1 + len(text.partition(" ")[0])
+    return (
+        len(above) < _WRAPPED_WIDTHS.stop
+        and width >= _WRAPPED_WIDTHS.start
+        and above[-1] not in ".!?)"
+    )
 
 
 def _is_signed(text: str, own_name: set[str]) -> bool:
@@ -46,23 +62,19 @@ def unwrapped(lines: Sequence[str]) -> list[str]:
             joined[-1] += (
                 ("" if joined[-1].endswith(":") else ",") + " " + _BULLET.sub("", text, count=1)
             )
+        elif at and _STARRED.fullmatch(text) and not lines[at - 1].startswith("*"):
+            joined.append(f"edit: {text[1:]}")
         else:
             joined.append(text)
     return joined
 
 
 def _goes_on(above: str, whole: str, text: str) -> bool:
-    if (
-        not text
-        or len(above) >= _WRAPPED_WIDTHS.stop
-        or above[-1:] in ".!?)"
-        or _BULLET.match(text)
-    ):
+    if not text or not above or not is_full(above, text) or _BULLET.match(text):
         return False
-    is_full = len(above) + 1 + len(text.split()[0]) >= _WRAPPED_WIDTHS.start
     found = parse(whole)
     is_talk = found and found[0].verb in TALK
-    if not is_full or (found and not is_talk):
+    if found and not is_talk:
         return False
     if _UNFINISHED.search("".join(word + " " for word in words_of(above))):
         return True

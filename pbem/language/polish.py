@@ -394,9 +394,11 @@ POLISH = Vocabulary(
     subjects="(afryki|afryką|zatoka|zatokę|zatoką|prawdę|kłamać|kłamię|skłamię|reportaż"
     "|reportażowi|okup|okupu|polisę|polisy|ubezpieczenie|towar|odrzucam|odmawiam|zamiast)",
     sayings="(trzymaj się|trzymajcie się|powiedz mi)",
-    unfinished="(i|w|z|na|do|o|że|żeby|ale|albo|lub|to|jeśli|bo|nie|będzie|chyba|może|muszę|ja)",
+    unfinished="(i|w|z|na|do|o|że|żeby|ale|albo|lub|to|jeśli|bo|nie|będzie|chyba|może|muszę|ja"
+    "|nigdy|prostu)",
     lead_in="(a|i|oraz|potem|aha|jeszcze|poza tym|przy okazji|prywatnie)",
     whisper="(napisz [do]|piszę do|daj znać|szepczę|szeptem do|wiadomość do|mówię do|wyślij do)",
-    remark="(zapisz sobie|dla siebie|notka|zapamiętaj)",
-    private="(powiedz|przekaż|szepnij|napisz|prywatnie|w sekrecie|między nami|tylko dla|notatka)",
+    remark="(zapisz sobie|dla siebie|notka|zapamiętaj|ku pamięci)",
+    private="(powiedz|przekaż|szepnij|napisz|prywatnie|w sekrecie|między nami|tylko dla|notatka"
+    "|tylko do|powiec)",
 )

@@ -25,6 +25,7 @@ from pbem.language.text import words_of
 
 _AS_SUBJECT = ("new game", "help", "rules", "games", "status", "stop mail")
 _SETTINGS = ("language", "timezone")
+_BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
 
 
@@ -73,7 +74,7 @@ def _is_better_as_prose(text: str, command: Command) -> bool:
     drafts = [draft for draft in _as_sentences(text) if draft.is_sure]
     meant = [draft.command for draft in drafts if draft.command]
     has_all = text.count("@") == " ".join(map(write, meant)).count("@")
-    is_cut = "@" in text and "," in text.rpartition("@")[2]  # "bob@example.org, cat"
+    is_cut = "@" in text and _BARE_NAME.search(text.partition(" ")[2])  # "bob@example.org, cat"
     return any(each.verb == command.verb for each in meant) and has_all and not is_cut
 
 
@@ -147,32 +148,45 @@ class _Mail:
             return
         if self._talk and command.verb not in TALK:
             self._under_talk.add(at)
-            is_sure = is_printed_form(text)
-        if command.verb == "say" and whispers.leaves_somebody_out(command["text"]):
-            self._unread[at], self._talk, self._has_talk = "attempt", None, True
-            return
-        if command.verb == "say" and (whisper := whispers.meant_for_one(command["text"])):
-            command, is_sure = whisper, False
+            is_sure = is_printed_form(text) and not layout.is_full(self._lines[at - 1], text)
         if command.verb == "end game":  # which cannot be taken back
-            is_prose_above = at and self._lines[at - 1] and not _parsed(self._lines[at - 1])
-            is_sure = not self._talk and (
-                is_printed_form(text) or not (self._has_talk or is_prose_above)
-            )
+            above = self._lines[at - 1] if at else ""
+            is_sure = not self._has_talk and (is_courtesy(above) or bool(_parsed(above)))
         self._languages.add(language)
+        if command.verb == "say":
+            self._read_say(at, command["text"])
+            return
         parts = list(map(command_of, command.lines)) if len(command.lines) > 1 else [command]
         drafts = [self._interpreter.add(part, at, is_sure) for part in parts]
         self._has_talk |= command.verb in TALK
         if command.verb in TALK or is_sure:
             self._talk = drafts[0] if command.verb in TALK else None
 
+    def _read_say(self, at: int, text: str) -> None:
+        """Read the words after `say`, unless some may not be meant for the whole table."""
+        add, self._has_talk = self._interpreter.add, True
+        start, later = whispers.split_off_talk(text)
+        if whispers.leaves_somebody_out(text):
+            self._unread[at], self._talk = "attempt", None
+        elif whisper := whispers.meant_for_one(text):
+            self._talk = add(whisper, at, is_sure=False)
+        elif start and later and whispers.is_postscript(text[len(start) :]):
+            add(Command("say", {"text": start}), at, is_sure=True)
+            self._talk = add(later, at, is_sure=False)
+        else:
+            self._talk = add(Command("say", {"text": text}), at, is_sure=True)
+
     def _read_under_talk(self, at: int, talk: Draft) -> None:
         """Add a line to the message above it, unless it may be meant for us or for another."""
         text = self._lines[at]
         assert talk.command
-        guess = self._whisper_in(text, talk.command) or self._order_in(
-            whispers.without_lead_in(text)
-        )
-        is_private = talk.command.verb in ("say", "announce") and whispers.sounds_private(text)
+        is_public = talk.command.verb in ("say", "announce")
+        is_private = is_public and whispers.sounds_private(text)
+        guess = self._whisper_in(text, talk.command)
+        if not guess and not is_private:
+            guess = self._order_in(whispers.without_lead_in(text))
+        if is_public and not layout.is_full(self._lines[at - 1], text):
+            is_private |= whispers.names_a_lane(text)
         is_broken_off = any(n > talk.source for n in (*self._under_talk, *self._unread))
         if guess:
             self._under_talk.add(at)
@@ -223,23 +237,13 @@ class _Mail:
     def _reading(self, typed: tuple[str, ...]) -> Reading:
         interpreter, orders = self._interpreter, []
         for draft in interpreter.finish():
+            at = draft.source
+            source: Source = "form" if draft.is_verbatim else "sentence"
             if command := draft.as_command():
-                source: Source = (
-                    "guess" if not draft.is_sure else "form" if draft.is_verbatim else "sentence"
-                )
-                orders.append(
-                    (
-                        draft.source,
-                        Order(
-                            command,
-                            self._lines[draft.source],
-                            source,
-                            draft.source in self._under_talk,
-                        ),
-                    )
-                )
+                source = source if draft.is_sure else "guess"
+                orders.append((at, Order(command, self._lines[at], source, at in self._under_talk)))
             else:
-                interpreter.doubts.add(draft.source)
+                interpreter.doubts.add(at)
         used = {at for at, _ in orders} | interpreter.used
         reasons = {at: reason for at, reason in self._unread.items() if at not in used}
         found = [order for _, order in orders]
@@ -264,6 +268,8 @@ class _Mail:
         is_open = has_ok or any(o.source != "form" and o.command.verb in MOVE_VERBS for o in orders)
         for at, reason in reasons.items():
             text = self._lines[at]
+            if at in self._interpreter.without_date:
+                continue
             if reason in ("chat", "no option") and mending.is_attempt(text, in_form=self._is_form):
                 found[at] = "attempt"
             elif (
@@ -276,4 +282,6 @@ class _Mail:
         doubts = self._interpreter.doubts if is_open else self._interpreter.retractions
         for at in doubts:
             found.setdefault(at, "doubt")
+        for at in self._interpreter.without_date:
+            found.setdefault(at, "no date")
         return found

@@ -34,6 +34,7 @@ Reason = Literal[
     "doubt",  # it may change the mail's moves
     "ambiguous",  # it means yes to some and no to others
     "too long",
+    "no date",  # for an absence
     "footer",  # an "Unsubscribe" beside a move
     "option",  # of `new game`, in a mail that has none
     "no option",  # under `new game`

@@ -19,13 +19,16 @@ def _starts(field: str, then: str = "") -> re.Pattern[str]:
 _LEAD_IN, _WHISPER, _NOTE = _starts("lead_in"), _starts("whisper"), _starts("remark")
 _PRIVATE = re.compile(rf"(?<!\w)(?:{regex_in_any_language('private', _GAP)})")
 _ADDRESSED = re.compile(
-    r"(?:@|(?:to|for|do|dla) )(\w+)(?: only| tylko)?\s*[:,-]?\s+(.+)|(\w+)(?: only)?:\s+(.+)",
+    r"(?:@|(?:just |only |tylko )?(?:to|for|do|dla) |(?:between us|między nami),? )"
+    r"(\w+)(?: only| tylko)?\s*[:,-]?\s+(.+)|(\w+)(?: only)?:\s+(.+)",
     re.IGNORECASE,
 )
 _TO_ONE = re.compile(
-    r"(?:(?:only |just |tylko )?(?:to|do) (\w+)[:,]?|(?:tylko )?(\w+):"
-    r"|(?:tylko )?(\w+(?:owi|i|ie|e|y)),? [zż]e) (.+)"
+    r"(?:(?:only |just |privately |tylko )?(?:to|do) (\w+)[:,]?|(\w+) only[:,]"
+    r"|(?:tylko |prywatnie )?([A-ZĄ-Ż]\w+(?:i|ie|e|y))(?::|,? [zż]e|(?= ))) (.+)"
 )
+_TO_US = re.compile(r"\btell (?:you|me|us|the truth|everyone|everybody|them)\b")
+_PHONE = re.compile(r"(?:\d[ ()-]{0,2}){9}")
 _EXCEPT = re.compile(
     r"\W*(?:except|but|apart from|opr[oó]cz|poza|z wyj[aą]tkiem)(?: for)? [A-ZĄ-Ż]"
 )
@@ -81,9 +84,14 @@ def meant_for_one(text: str) -> Command | None:
     """Return the whisper that the words after `say` seem to be: "to Bob…", "Basi: płynę G1"."""
     found = _TO_ONE.fullmatch(text)
     name = found and (found[1] or found[2] or found[3])
-    if not found or not name or not name.istitle() or is_known(fold(name)):
+    if not found or not name or is_known(fold(name)):
         return None
     return Command("tell", {"text": f"{name}: {found[4]}"})
+
+
+def is_postscript(text: str) -> bool:
+    """Return whether the rest of a line begins a new sentence with "P.S.", "tell" or the like."""
+    return bool(re.match(r"\s*(?:(?i:p\.? ?s\b)|(?i:tell|powiedz) [A-ZĄ-Ż])", text))
 
 
 def leaves_somebody_out(text: str) -> bool:
@@ -100,4 +108,9 @@ def addressed(text: str) -> Command | None:
 
 
 def sounds_private(text: str) -> bool:
-    return bool(_PRIVATE.search(fold(text) + " "))
+    """Return whether a line under `say` may be for one listener, or be part of a signature."""
+    return bool(_PRIVATE.search(_TO_US.sub("", fold(text)) + " ") or _PHONE.search(text))
+
+
+def names_a_lane(text: str) -> bool:
+    return Words(best_tokens(text[:500])).has("lane")

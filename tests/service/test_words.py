@@ -135,6 +135,9 @@ def test_a_note_s_second_paragraph_is_named(table):
         "\nend the game.",
         "mówię Ale emocje\nKoniec gry!",
         "say That was close\nend game",
+        "mówię Ale emocje\n\nKoniec gry!",
+        "Jeśli Marek nie odpowie do piątku wieczorem, to obawiam się, że nastąpi\nkoniec gry",
+        "say If Bob keeps us waiting for another week like this, our best course is\npause",
     ],
 )
 def test_talk_never_ends_the_game(table, text):
@@ -157,8 +160,10 @@ def test_an_everyday_wording_under_talk_is_asked_about_and_a_printed_form_is_pla
             "P.S. tell Bob I sail G1", "tel Bob I sail G1", "then raid G1",
             "note that Bob sails G1", "napisz Bobowi że płynę G1", "to Bob: I sail G1",
             "Bob only: I sail G1", "psst Bob, I sail G1", "(tell Bob G1)", "I'll raid G1",
+            "dm bob i sail g1, G1", "My real plan is to raid G1", "Ku pamięci: G1",
         )),
         "mówię Bobowi: płynę G1", "mówię Bobowi, że płynę G1", "say to Bob I sail G1",
+        "mówię Bobowi płynę G1", "say to bob: G1", "say Good luck. P.S. tell Bob I sail G1",
         "tell all except Bob I sail G1",
     ],
 )  # fmt: skip
@@ -166,6 +171,28 @@ def test_a_private_line_is_not_sent_to_the_table(table, text):
     assert table.ann.reply(text)[0].kind == "error"
     table.wait(hours=3)
     assert not [p for p in table.players[1:] if any("G1" in q for m in p.new() for q in m.quoted)]
+
+
+def test_talk_that_only_looks_like_a_whisper_is_sent_without_a_phone_number(table):
+    table.ann.reply("mówię Pamiętajcie, że gramy do piątku\nTel. 600 123 456")
+    assert len(heard(table, "gramy do piątku")) == 3 and not heard(table, "600")
+
+
+def test_a_line_under_a_yes_replaces_that_of_the_guess(rounds):
+    rounds.dan.reply("take pirate\nriad G2")
+    rounds.dan.reply("ok\nraid G3")
+    assert planned(rounds, rounds.dan) == {("pirate", "take", ""), ("raid", "lane", "G3")}
+
+
+def test_a_yes_to_a_whisper_does_not_commit_the_round(rounds):
+    rounds.bob.reply("tell Dan Want a deal?")
+    rounds.wait(hours=3)
+    assert rounds.dan.reply("Sounds good")[0].kind == "error" and not rounds.plan(rounds.dan)
+
+
+def test_a_correction_under_the_name_counts(rounds):
+    rounds.dan.reply("raid G1\n\nDan\n\nSorry, I meant G2")
+    assert planned(rounds, rounds.dan) == {("raid", "lane", "G2")}
 
 
 def test_a_held_whisper_is_sent_on_a_yes(table):

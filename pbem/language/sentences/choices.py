@@ -33,6 +33,8 @@ def choice_of(phrase: Phrase, topic: str) -> Choice | None:
         return None if is_negated else Choice.of("auto" if phrase.has("auto") else "ask")
     if topic in ("policy", "release"):
         return _answer(phrase)
+    if phrase.has("neg") and phrase.values("level")[-1:] == ["none"] and phrase.values("level")[1:]:
+        return Choice.of("level", phrase.values("level")[0], is_sure=False)
     if is_negated:
         return _negated(wanted, topic)
     picks = _picks(wanted, topic, unwanted)

@@ -106,6 +106,8 @@ def _unmarked_joint(clause: Clause, rest: list[Token]) -> str | None:
     if tag in ("only", "neg") and clause.has("ok yes plan same") and len(rest) > 1:
         is_agreed = clause.has("ok yes praise same keep")
         return "but" if is_agreed and any(t.tag in THINGS for t in rest) else None
+    if rest[0].text.lower() in ("is", "are", "jest", "to"):  # "raid G1 is a bad idea"
+        return None
     if tag in ("me", "is", "have") and clause.is_about_moves and clause.has(*VERBS, "neg"):
         reason = [token.tag for token in rest]
         is_reason = "unknown" in reason or "bad" in reason

@@ -79,7 +79,9 @@ def _goes_without_saying(line: PlanLine, condition: Condition) -> bool:
     if value == "me":
         return relation == "=" and line.topic in {subject, *DECISIONS_OF[subject]}
     if subject == "cargo":
-        return relation == "=" and (Pick("cargo", value),) in line.options
+        return (Pick("cargo", value),) in line.options and (
+            relation == "=" or line.options[1:] != ()
+        )
     if subject == "held":
         return relation == "=" and line.topic in ("ransom", "release")
     return line.topic == "policy" and condition == ("level", "!=", "none")

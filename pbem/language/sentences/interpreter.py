@@ -41,6 +41,7 @@ class Interpreter:
         self._has_chat = self._has_unread_move = False
         self.doubts: set[int] = set()  # lines that speak of moves, and are not understood
         self.retractions: set[int] = set()  # lines that take an order back
+        self.without_date: set[int] = set()  # lines that speak of an absence
         self.talk: set[int] = set()  # lines that plainly only talk about the game
 
     @property
@@ -68,7 +69,7 @@ class Interpreter:
     def read(self, text: str, source: int, is_sure: bool = True) -> None:
         self._source, tokens = source, best_tokens(text)
         if self._is_bold:
-            is_sure, tokens = False, [each for each in tokens if each.tag not in _DOUBTING]
+            is_sure, tokens = False, [each for each in tokens if not _is_doubting(each)]
         found = list(sentences(tokens))
         for sentence in found:
             self._read_sentence(sentence, text, tokens)
@@ -92,9 +93,11 @@ class Interpreter:
             self.doubts.add(self._source)
             self.retractions.add(self._source)
         for topic, source in moves.open_topics.items():
-            is_chosen = orders.last_for(topic, role_for(topic) or topic)
+            role = None if topic in moves.half_read else role_for(topic)
+            is_chosen = orders.last_for(topic, role or topic)
             if not (is_chosen or (topic == "plan" and any(d.line for d in orders.drafts))):
                 self.doubts.add(source)
+        self.doubts |= moves.wrong_words
         chosen = {p.value for d in orders.drafts if d.line for each in d.line.options for p in each}
         for value, source in moves.ruled_out.items():
             is_replaced = any(value in group and chosen & set(group) for group in (LANES, LEVELS))
@@ -107,14 +110,16 @@ class Interpreter:
                 draft for draft in drafts if draft.is_sure or not (draft.is_bare or draft.is_vague)
             ]
         if any(draft.command and draft.command.verb in ("away", "back") for draft in drafts):
+            self.without_date.clear()
             drafts = [draft for draft in drafts if not draft.has("auto") or draft.is_verbatim]
         if any(draft.line or draft.command == OK for draft in drafts):
             drafts = [d for d in drafts if not _is_in_passing(d)]
         for draft in drafts if len(drafts) > 1 else ():
             is_lone_word = draft.command and draft.command.verb in ("pick", "decline")
             draft.is_sure &= draft.is_verbatim or not is_lone_word
-        if moves.weak_yes and not drafts and not self.doubts:
-            drafts = [moves.weak_yes]
+        only_names = all(draft.command and draft.command.verb == "name" for draft in drafts)
+        if moves.weak_yes and only_names and not self.doubts:
+            drafts = [moves.weak_yes, *drafts]
         if self._has_chat and len(drafts) == 1 and drafts[0].is_bare:
             drafts[0].is_sure = False
         return drafts
@@ -126,6 +131,17 @@ class Interpreter:
         for clause, command, is_sure in requests(sentence, text, tokens):
             asked.append(clause)
             orders.add(Draft(self._source, command, is_sure=is_sure, is_firm=is_polite))
+        for clause in sentence.clauses:
+            is_own = clause.has("me intent") or (
+                clause.tokens[:1] and clause.tokens[0].tag == "command"
+            )
+            if (
+                clause not in asked
+                and is_own
+                and clause.value("command") == "away"
+                and not clause.has("past neg")
+            ):
+                self.without_date.add(self._source)
         if any(token[:2] == ("command", "new game") for token in tokens):
             return
         before, is_sure, is_open = list(orders.drafts), True, True
@@ -194,7 +210,7 @@ class Interpreter:
             draft.is_sure &= is_plain or draft.is_verbatim
         if len(moves.touched) > count:
             return True
-        if not is_plain and clause.is_about_moves:
+        if not is_plain and (clause.is_about_moves or clause.has("any")):
             for draft in self._orders.drafts:
                 draft.is_sure &= draft.is_verbatim
         return is_read or not clause.has(*GAME_WORDS)
@@ -209,6 +225,8 @@ class Interpreter:
         is_of_the_game = clause.has(*THINGS, "roles") or (clause.has("ship") and clause.has(*VERBS))
         is_unread_move = not clause.talk and is_of_the_game and not clause.has("track level")
         is_unread_move |= not clause.talk and clause.has(*GAME_WORDS)
+        if not clause.talk and clause.tokens[0].tag in PICK_VERBS and len(clause.tokens) <= 3:
+            self.doubts.add(self._source)  # "insure huge"
         self._has_unread_move |= is_unread_move or (clause.has("plan") and clause.talk == "said")
         is_change = clause.follows("or fix cancel else except over tweak")
         if (
@@ -221,6 +239,8 @@ class Interpreter:
                     draft.has("auto") or not (draft.line or draft.command == OK)
                 )
                 draft.is_sure &= draft.is_verbatim or is_left_to_us
+        if clause.talk == "hedge" and clause.has("me") and clause.has(*PICK_VERBS):
+            self._has_unread_move = True  # "May I be the officer? I would patrol G2."
         if clause.talk == "because" or not moves.touched:
             return True
         if clause.talk in ("hedge", "wh", "said") and (
@@ -275,6 +295,10 @@ class Interpreter:
         )
 
 
+def _is_doubting(token: Token) -> bool:
+    return token.tag in _DOUBTING and token.value != "not"
+
+
 def _is_in_passing(draft: Draft) -> bool:
     is_asked_for = draft.is_verbatim or draft.is_firm
     return bool(draft.command and draft.command.verb in _IN_PASSING) and not is_asked_for
@@ -287,6 +311,8 @@ def _may_follow(chat: Clause, clauses: list[Clause]) -> bool:
         return True
     if first.follows(":"):  # it may bring somebody else's words
         return chat.tokens[0].tag != "unknown" and not chat.talk and not chat.has("irony praise is")
+    if first.follows("and") and not chat.talk and not chat.has("me is have"):
+        return False  # "Double it and I accept"
     if first.follows("but"):  # the small talk may have been a yes
         return bool(chat.talk) or chat.has("me")
     is_plan = sum(each.is_about_moves for each in clauses) > 1

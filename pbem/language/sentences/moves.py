@@ -10,7 +10,7 @@ from pbem.language.sentences.clauses import GAME_WORDS, PICK_VERBS, VERBS, Claus
 from pbem.language.sentences.conditions import conditioned, conditions_of
 from pbem.language.sentences.orders import OK, Draft, Orders, role_for
 from pbem.language.sentences.phrases import VALUES, Phrase, phrases, topic_of
-from pbem.language.sentences.tokens import Token
+from pbem.language.sentences.tokens import Token, Words
 from pbem_engine.pieces import ROLES
 from pbem_engine.plans.lines import PICKS, Condition, PlanLine, Topic
 
@@ -29,6 +29,8 @@ class Moves:
         self.orders = orders
         self.role: str | None = None  # the last that was taken or supposed
         self.open_topics: dict[str, int] = {}  # named or ruled out with no choice yet, by line
+        self.wrong_words: set[int] = set()  # the lines that have one, as in "raid G7"
+        self.half_read: set[str] = set()  # open topics, for which taking the role is not enough
         self.ruled_out: dict[str, int] = {}  # lanes and levels, with no decision named
         self.weak_yes: Draft | None = None  # an `ok` only if the mail holds nothing else
         self.begin(0, Sentence([], False))
@@ -111,7 +113,7 @@ class Moves:
         is_in_place = not phrase.has(*_OUT_OF_PLACE)
         if self._is_agreement(phrase):
             return self._read_agreement(phrase) and is_in_place
-        if phrase.has("ok") and not self.orders.drafts:
+        if phrase.has("ok") and not phrase.has("neg") and not self.orders.drafts:
             self.agree(phrase.tokens[0].tag == "ok" and " " not in phrase.tokens[0].text)
         if (
             phrase.has("rest")
@@ -171,10 +173,10 @@ class Moves:
             is_afterthought = bool(self.touched) and not phrase.has("plan same rest")
             return self.agree(not is_about_it and not is_afterthought)
         others = [each for each in self._sentence.clauses if each is not clause]
-        if any(each.follows("but tweak except") or each.has("only") for each in others):
+        if any(_amends(each) for each in others):
             return self.agree() if any(each.is_about_moves for each in others) else True
         if phrase.has("keep") and not phrase.has("yes") and not clause.unknown:
-            return self.agree()
+            return self.agree(not phrase.has("ship goods offer"))
         if not clause.unknown and not self.weak_yes:
             self.weak_yes = Draft(self._source, OK, is_sure=phrase.has("yes"), is_bare=True)
         return True
@@ -191,6 +193,9 @@ class Moves:
     def _read_rest(self, phrase: Phrase) -> bool:
         kind = next((tag for tag in ("auto", "ask", "random") if phrase.has(tag)), phrase.stance)
         is_said = bool(kind) or phrase.has("do yes praise ok")
+        is_first = self._clause is self._sentence.clauses[0]
+        if not (is_said or is_first or self.touched) and phrase.has("all"):
+            return True  # "Happy New Year, all"
         has_exception = any(each.follows("except but") for each in self._sentence.clauses)
         draft = self._plan("rest", Choice.of(kind or (not is_said and self.stance) or "take"))
         draft.is_sure &= bool(is_said or has_exception or self.stance)
@@ -203,11 +208,8 @@ class Moves:
         if stance == "take" and self._clause.follows("or else") and not self.conditions:
             last = self.touched[-1] if self.touched else None
             is_sure &= bool(last and last.line and last.line.conditions)
-        if (
-            phrase.has("avoid")
-            and not self.orders.drafts
-            and phrase.tokens[0].text[:3].lower() == "any"
-        ):
+        is_any = any(t.tag == "avoid" and t.text.lower().startswith("any") for t in phrase.tokens)
+        if is_any and not self.orders.drafts:
             self._plan("rest", Choice.of("take"))  # "anything but the insurer"
         is_sure &= self._clause.values("role").count(role) == 1 or self._clause.has(*VERBS)
         draft = self._plan(role, Choice.of(stance, is_sure=is_sure), is_beside_pick=phrase.is_pick)
@@ -229,11 +231,14 @@ class Moves:
             return ("pass", True) if clause.has("thanks") else (phrase.stance or "take", False)
         if phrase.has("keep") and not phrase.stance and not self._sentence.has("plan ok"):
             return "take", False  # "leave the officer" may mean either
-        if phrase.has("auto ask") and not phrase.stance:
+        if phrase.has("auto ask") and phrase.stance != "pass":
             return "auto" if phrase.has("auto") else "ask", True
         is_first = not any(draft.topic in ROLES for draft in self.touched)
         if phrase.has("change") or (clause.follows("over") and phrase.tokens[0].tag == "role"):
             self._replaces = is_first or phrase.has("change")
+            return "pass", True
+        if clause.follows("except") and not self.orders.drafts and phrase.has("all any"):
+            self._plan("rest", Choice.of("take"))  # "oprócz armatora wezmę wszystko"
             return "pass", True
         if stance := phrase.stance:
             if stance == "pass" and phrase.tokens[0].tag == "role" and clause.joints == {"and"}:
@@ -242,10 +247,21 @@ class Moves:
             return stance, True
         after_rest = clause.follows("but") and self.touched and self.touched[-1].topic == "rest"
         if clause.follows("except") or after_rest:
-            if not self.orders.drafts:  # what it is an exception to was not understood
+            is_later = any(each.has("rest all any") for each in self._sentence.clauses)
+            if not self.orders.drafts and not is_later:  # the rule itself was not understood
                 self._plan("rest", Choice.of("take", is_sure=False))
             self._is_list = True
             return "take" if self.stance == "pass" else "pass", True
+        clauses = self._sentence.clauses
+        for after in clauses[clauses.index(clause) + 1 :][:1]:  # "kapitana i pirata biorę"
+            is_verb_last = after.follows("and") and [t.tag for t in after.tokens[:1]] == ["role"]
+            if (
+                is_verb_last
+                and after.has("take")
+                and not after.has("neg")
+                and not clause.follows("and")
+            ):
+                return "take", True
         is_own = clause.has("please only intent do yes") and not clause.follows("or")
         is_own &= not clause.has("plan")
         if self.stance in ("pass", "auto", "ask") and not is_own and not clause.follows("but so"):
@@ -263,16 +279,21 @@ class Moves:
 
     def _read_verb(self, phrase: Phrase) -> bool:
         """Read a verb that has no object of its own: "I pass", "officer: no", "else refuse"."""
+        if phrase.has("any") and not phrase.stance and self.role and self.waiting:  # "any lane"
+            return False
         stance, is_else = phrase.stance, self._clause.follows("else")
         last = self.touched[-1] if self.touched else None
         topic = self._topic or (last.topic if last else None)
         if phrase.has("auto ask"):
+            if last and last.line and len(last.line.options) > 1:
+                return True  # "G1 or G3, you pick"
             if topic in ROLES and not is_else:
                 topic = [*PICKS[topic], "ransom"][-2 if topic == "reporter" else 0]
             elif not (self._topic or is_else):
                 topic = None
             kind = "auto" if phrase.has("auto") else "ask"
-            if supposed := [c.subject for c in self.conditions if c.value == "me"]:
+            later = [x for c in self._sentence.clauses if c.is_condition for x in c.values("role")]
+            if supposed := [c.subject for c in self.conditions if c.value == "me"] or later:
                 topic, self.conditions = supposed[0], []
             is_sure = bool(topic) or not self._sentence.has("role lane until")
             self._plan(topic or "rest", Choice.of(kind, is_sure=is_sure))
@@ -293,13 +314,20 @@ class Moves:
         if last and last.has(stance or ""):
             return True  # it says the same again
         if stance == "pass" and phrase.has("pass"):
-            if self.orders.drafts and not self.orders.correction:
-                is_heading = any(each.follows(":") for each in self._sentence.clauses)
-                self._plan("rest", Choice.of("pass", is_sure=not is_heading))
+            roles = [x for each in self._sentence.clauses for x in each.values("role")]
+            if any(each.follows(":") and each.has("role") for each in self._sentence.clauses):
+                self._is_list = True  # a heading, whose roles follow
+            elif len(roles) == 1 and not self.touched and not self.orders.correction:
+                self._plan(roles[0], Choice.of("pass", is_sure=False))
+            elif self.orders.drafts and not self.orders.correction:
+                self._plan("rest", Choice.of("pass"))
             else:
-                is_sure = not any(each.has("role") for each in self._sentence.clauses)
-                self._add(Draft(self._source, Command("pass"), is_sure=is_sure))
+                self._add(Draft(self._source, Command("pass"), is_sure=not roles))
             self.stance = "pass"
+        elif stance == "take" and self.weak_yes and not last:
+            return self.agree()
+        elif stance == "take" and last and last.command == OK:
+            return True  # "no remarks on the plan, I accept"
         elif stance and phrase.has("accept refuse"):
             self._add(Draft(self._source, Command("accept" if stance == "take" else "refuse")))
         elif phrase.has("take"):
@@ -335,6 +363,9 @@ class Moves:
             topic = "sail" if self.role == "captain" or self._sentence.has("hide") else topic
         if topic == "load" and not phrase.has("load cargo most extreme number goods"):
             return True  # it only speaks of the scores
+        if topic == "insure" and self._is_role_only(phrase):
+            self._plan("insurer", Choice.of("take"))
+            return True
         if topic == "insure" and self._topic is None and self._is_yes_to(phrase):
             topic, phrase = "policy", Phrase([*phrase.tokens, Token("accept", "", "")])
         choice = choice_of(phrase, topic)
@@ -351,6 +382,10 @@ class Moves:
         if choice is None or not choice.options:
             self._topic = topic
             self.open_topics.setdefault(topic, self._source)
+            if clause.unknown and choice:
+                self.wrong_words.add(self._source)
+            elif clause.unknown or phrase.has(*VALUES):
+                self.half_read.add(topic)
             last = self.orders.last_for(topic)
             chosen = {pick.value for pick in last.line.options[0]} if last and last.line else set()
             return choice is not None or chosen.isdisjoint(
@@ -371,6 +406,11 @@ class Moves:
         self._plan(topic, choice)
         self._topic = None
         return True
+
+    def _is_role_only(self, phrase: Phrase) -> bool:
+        """Return whether "I'll insure if…" takes the role, and leaves the level open."""
+        is_conditional = self.conditions or any(c.is_condition for c in self._sentence.clauses)
+        return bool(is_conditional) and phrase.has("insure") and not self._sentence.has("level neg")
 
     def _is_yes_to(self, phrase: Phrase) -> bool:
         return bool(self.weak_yes) and not phrase.has("level neg insure offer role")
@@ -428,7 +468,7 @@ class Moves:
         if len(values) == 1 and phrase.has("neg avoid pass") and not self.conditions:
             self.ruled_out[values[0].value] = self._source
             return True
-        if len(values) != 1 or phrase.has("relation") or self.conditions:
+        if len(values) != 1 or phrase.has("relation number is") or self.conditions:
             return False
         if (
             phrase.has("vessel")
@@ -436,6 +476,9 @@ class Moves:
             and self.orders.last_for("report", "reporter")
         ):
             self._plan("board", Choice.of("vessel", values[0].value))
+            return True
+        if phrase.has("vessel") and phrase.has("take do") and not self.role and len(values) == 1:
+            self._plan("board", Choice.of("vessel", values[0].value, is_sure=False))
             return True
         if values[0].value in ("new", "mine"):
             return not phrase.has("keep take")
@@ -475,12 +518,23 @@ class Moves:
         clause = self._clause
         draft.is_firm = clause.is_firm or (draft.command == OK and clause.has("plan"))
         verbs = (*PICK_VERBS, "take pass offer accept refuse auto ask do be")
+        if draft.topic == "steer" and "captain" in Words(self._sentence.tokens).values("role"):
+            draft.is_sure &= clause.has("steer hold")
         if draft.topic == "steer" and (
             draft.has("route") or (draft.has("missing") and clause.has("sail"))
         ):
             draft.is_sure = False
         draft.is_vague = not clause.has(*GAME_WORDS, *PICK_VERBS, "level cargo vessel auto")
         draft.is_bare = not (draft.is_firm or clause.has(*verbs, "neg", *_AGREEING))
+        words = self._sentence.tokens
+        if draft.is_bare and clause.tokens:  # "Thanks, captain!"
+            before = words[: words.index(clause.tokens[-1])] if clause.tokens[-1] in words else []
+            draft.is_sure &= not Words(before).has("thanks")
         kept = self.orders.add(draft, clause.joints)
         self.touched.append(kept)
         return kept
+
+
+def _amends(clause: Clause) -> bool:
+    words = [token.text.lower() for token in clause.tokens[:1]]
+    return clause.follows("but tweak except") or clause.has("only") or words == ["minus"]

@@ -143,6 +143,8 @@ def _begins_another(phrase: Phrase, token: Token, later: list[Token]) -> bool:
         if token.tag == "neg" and later[0].tag in VALUES:
             return not phrase.topics & _topics(following)
         return phrase.has(*_STANCES, *VALUES, "role") or not phrase.topics & _topics(following)
+    if token.tag == "from" and phrase.has("report") and Words(later).has("vessel"):
+        return True  # "I report G2 from the red ship"
     if token.tag == "role":
         return bool(phrase.role) or not phrase.topics & _topics(token)
     if phrase.role and phrase.has("pass neg") and token.tag in _TOPICS_OF:
@@ -162,7 +164,8 @@ def topic_of(phrase: Phrase, role: str | None) -> str | None:
     ):
         if not phrase.has(*needs) and len(topics) > 1:
             topics.discard(topic)
-    if phrase.has("board") and not phrase.has("cargo goods"):
+    is_aboard = phrase.tokens[0].tag == "from" and phrase.has("vessel") and not phrase.has("lane")
+    if is_aboard or (phrase.has("board") and not phrase.has("cargo goods")):
         topics &= {"board"}
     if topics <= _SUMS and len(topics) > 1:
         topics = topics & _ANSWERS if _is_an_answer(phrase, role) else topics - _ANSWERS or topics
@@ -198,7 +201,7 @@ def _usual_topic(phrase: Phrase, topics: set[str], role: str | None) -> str | No
     is_course = phrase.has("lane route hold same missing random")
     is_at_sea = (phrase.has("ship") or bool(vessels)) and "new" not in vessels and role != "captain"
     for topic, fits in (
-        ("patrol", "warship" in vessels and is_course),
+        ("patrol", "warship" in vessels and (is_course or len(vessels) > 1)),
         ("raid", phrase.has("tip") and not phrase.has("lane")),
         ("report", phrase.has("tip")),
         (

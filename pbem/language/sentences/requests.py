@@ -70,7 +70,7 @@ def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | Non
     if clause.has("neg") and command.verb != "away" and not is_asked:
         return None
     if clause.has("show"):  # which only looks, so a mistake costs one mail
-        if clause.has("keep same"):
+        if clause.has("keep same past"):
             return None
         is_asked |= sentence.is_question or clause.has("take about intent do") or not unknown
         is_remark = clause.has("is role lane") and not clause.has("wh request can")
@@ -80,6 +80,9 @@ def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | Non
         return None if is_talk or command.verb in ("join", "decline") else False
     if is_talk and not is_asked and not (clause.is_firm and command.get("text")):
         return None
+    excuses = [each for each in sentence.clauses if each.follows("but") and each is not clause]
+    if command.verb == "join" and any("away" not in each.values("command") for each in excuses):
+        return None if any(each.has("neg hedge bad") for each in excuses) else False
     is_setting = command.verb in ("set language", "set format")
     if is_setting and clause.has("sorry"):
         return None

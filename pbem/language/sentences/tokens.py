@@ -2,7 +2,8 @@
 
 A wording may have choices, as in `sail(ing|s)`, and parts that can be left out, as in `ship[
 ]owner`. `okup*` is any word that begins so, `*łem` any that ends so, and `_` any one word. The
-longest wording wins. A word that no wording covers gets the tag "unknown".
+longest wording wins, and of equal ones the first. A word that no wording covers gets the tag
+"unknown".
 
 | tags | mean |
 |---|---|
@@ -40,8 +41,20 @@ _PIECE = re.compile(
     r"|\d+(?=[hd]\b)|[^\W_]+(?:['’`´][^\W_]+)?|[<>]=?|[=?&+/\"“”„👍👌✅🙄]"
 )
 _POLISH_LETTER = re.compile("[ąćęłńśźż]")
-_VERB_PREFIX = re.compile("^(?:po|za|wy|prze|przy|do|s|z)")  # these change only a verb's aspect
-_PREFIXED = ("load", "insure", "sail", "steer", "patrol", "report", "raid", "hide", "offer", "pass")
+# What changes only the aspect of a move's verb.
+_ASPECT = {"en": re.compile("ing$"), "pl": re.compile("^(?:po|za|wy|prze|przy|do|s|z)")}
+_MOVE_VERBS = (
+    "load",
+    "insure",
+    "sail",
+    "steer",
+    "patrol",
+    "report",
+    "raid",
+    "hide",
+    "offer",
+    "pass",
+)
 _CLEAR_LEAD = {"en": 4, "pl": 2}  # Poles type English commands too
 _QUOTES = '"“”„'
 _SHORTEST_STEM = 2  # what a wildcard must stand for, before an ending
@@ -162,8 +175,8 @@ def _untagged(piece: re.Match[str], word: str, language: str) -> str:
         return word
     if word in _QUOTES:
         return "quote"
-    stem = _lexicon(language).next.get(_VERB_PREFIX.sub("", word)) if language == "pl" else None
-    if stem and stem.tags in _PREFIXED:
+    stem = _lexicon(language).next.get(_ASPECT[language].sub("", word))
+    if stem and stem.tags in _MOVE_VERBS:
         return stem.tags or ""
     # Polish players use the English names too, and the other way round.
     others = (_lexicon(code).next.get(word) for code in VOCABULARIES if code != language)
