@@ -16,7 +16,7 @@ from pbem.language.phrase import Phrase, say
 from pbem.render.plans import explain_doubt
 from pbem.render.refusals import explain
 from pbem.store.models import UNDER_WAY, Question
-from pbem_engine.plans.checks import obstacle
+from pbem_engine.plans.checks import against_rules, obstacle
 from pbem_engine.plans.lines import NEGOTIATIONS, Condition, PlanLine, topic_of
 from pbem_engine.plans.plan import Plan
 from pbem_engine.refusals import IllegalMove, NotYourTurn
@@ -84,6 +84,8 @@ def _play(request: Request, view: View, line: PlanLine) -> Effects:
     game = request.game
     if game.stored.paused_for == "moderator":
         raise _paused(request)
+    if refusal := against_rules(line, view):
+        raise Refused(explain(refusal, game.seats(request.member)))
     if move := plain_move(line):
         try:
             game.play(view.seat, move)

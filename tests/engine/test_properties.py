@@ -19,7 +19,9 @@ SEEDS = range(40)
 def test_cards_tokens_and_figures_are_conserved(seed):
     for game in positions(seed):
         state = game.state
-        cards = Counter(state.deck) + Counter(state.cards.values())
+        spare = ("warship", "report", "boat") if state.rules.spare_cards else ()
+        out = [lane for place, lane in state.cards.items() if place not in spare]
+        cards = Counter(state.deck) + Counter(out)
         assert cards == dict.fromkeys(LANES, state.rules.cards)
         assert min(state.deck.values()) >= 0
         landed = [e.cargo for e in game.log if isinstance(e, ev.Arrived | ev.Ransomed)]

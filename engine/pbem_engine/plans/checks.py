@@ -74,6 +74,8 @@ def doubts(plan: Plan, view: View) -> list[tuple[PlanLine, Doubt]]:
     found: list[tuple[PlanLine, Doubt]] = []
     for topic in TOPICS[:-1]:
         written = [x for x in plan.written_for(topic) if x.always or not obstacle(x, view)]
+        found += [(x, refusal) for x in written if (refusal := against_rules(x, view))]
+        written = [x for x in written if not against_rules(x, view)]
         for at, line in enumerate(written):
             earlier = (x for x in written[:at] if x.always == line.always)
             if by := next(
@@ -88,6 +90,20 @@ def doubts(plan: Plan, view: View) -> list[tuple[PlanLine, Doubt]]:
         if telling and not _covers_all(plan.lines_for(topic), view):
             found.append((telling[-1], NoFallback()))
     return found
+
+
+def against_rules(line: PlanLine, view: View) -> Refusal | None:
+    """Return why the game's rule set forbids the line in every round, if it does."""
+    refusals = [_same_decoy(option, view) for option in line.options]
+    return refusals[0] if all(refusals) else None
+
+
+def _same_decoy(option: Option, view: View) -> SameDecoy | None:
+    picks = dict(option)
+    forbidden = LANES if view.table.rules.distinct_decoy else ()
+    return next(
+        (SameDecoy(x) for x in forbidden if picks.get("lane") == picks.get("hide") == x), None
+    )
 
 
 def is_past(topic: Topic, view: View) -> bool:
@@ -133,10 +149,8 @@ def _has_ship_to_steer(view: View) -> bool:
 def _against_option(topic: Topic, option: Option, view: View) -> Refusal | None:
     ship = view.table.ship_with(view.seat, "captain") if topic == "steer" else None
     at_sea = ship.lane if ship else view.table.warship if topic == "patrol" else None
-    picks = dict(option)
-    for lane in LANES if view.table.rules.distinct_decoy else ():
-        if picks.get("lane") == picks.get("hide") == lane:
-            return SameDecoy(lane)
+    if refusal := _same_decoy(option, view):
+        return refusal
     for kind, value in option:
         route = next((r for lane, r in ROUTE.items() if lane == value), value)
         if kind in ("lane", "route") and at_sea and route != ROUTE[at_sea]:
@@ -201,6 +215,7 @@ def _covers_all(lines: list[PlanLine], view: View) -> bool:
         line
         for line in lines
         if not line.has("ask")
+        and not against_rules(line, view)
         and (_always_gives_a_move(line) or not line.has("cargo"))
         and all(condition.is_secret for condition in line.conditions)
     ]
