@@ -18,11 +18,11 @@ def recorded(name):
     return Record.loads((FOLDER / f"{name}.json").read_bytes())
 
 
-def positions(seed, players=None, tokens=None):
-    """Yield a random game before each move and after the last. Its rules go by the seed."""
+def positions(seed, players=None, tokens=None, rules=None):
+    """Yield a random game before each move and after the last. `rules` default by the seed."""
     rng = Random(seed)
     port = shuffle_port(tokens or rng.randint(3, 18), rng)
-    game = Game.start(players or rng.randint(4, 6), port, RULES[seed % len(RULES)])
+    game = Game.start(players or rng.randint(4, 6), port, rules or RULES[seed % len(RULES)])
     stubborn = rng.random() < 0.3  # pirates who refuse bring on the rarer positions
     yield game
     while not game.over:

@@ -137,13 +137,13 @@ def test_the_sample_shows_every_key_and_each_works(load, tmp_path):
             assert re.search(rf"(?m)^({key} = |\[{key}[].])", text), key
     for name in ("imap.secret", "ca.pem"):
         (tmp_path / name).touch()
-    assert len(load(text).rule_sets()) == 2
+    assert len(load(text).rule_sets()) == 3
 
 
 def test_house_rules_have_six_cards_unless_they_set_them(load):
     settings = load(BASE + "[house_rules.rich]\ncargo.oil.profit = 9\n[house_rules.few]\ncards = 4")
     cards = {rules.name: rules.cards for rules in settings.rule_sets()}
-    assert cards == {"standard": 6, "rich": 6, "few": 4}
+    assert cards == {"standard": 6, "tournament": 6, "rich": 6, "few": 4}
 
 
 @pytest.mark.parametrize(

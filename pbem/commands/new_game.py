@@ -14,14 +14,15 @@ from pbem.gameplay.lobby import Proposal
 from pbem.gameplay.notifications import Notification
 from pbem.language import zones
 from pbem.language.command import Command
-from pbem.language.phrase import say, say_n
+from pbem.language.forms import spellings
+from pbem.language.phrase import Phrase, say, say_n
 from pbem.language.plain import plain
 from pbem.language.reading import options_of
 from pbem.language.text import fold
 from pbem.mail.incoming import Correspondent
 from pbem.store.models import FINISHED, Consent
 from pbem_engine.pieces import LENGTHS, PLAYERS, PORT_SIZES
-from pbem_engine.ruleset import RuleSet
+from pbem_engine.ruleset import BUILT_IN, TOURNAMENT, RuleSet
 
 
 @command("new game", who="creator", help=say("{it} sends you a form to start a game."))
@@ -54,7 +55,7 @@ def _apply(request: Request, proposal: Proposal, option: Command) -> None:
         case "deadline":
             proposal.deadline = deadline_in(request.uow, option)
         case "house rules":
-            proposal.rules = _rules_named(request.uow, option["name"])
+            proposal.rules = _rules_named(request.uow, option.get("ruleset") or option["name"])
         case "timezone":
             proposal.timezone = zone_in(option)
         case "length":
@@ -73,9 +74,10 @@ def _apply(request: Request, proposal: Proposal, option: Command) -> None:
 
 
 def _rules_named(uow: UnitOfWork, name: str) -> RuleSet:
-    known = uow.settings.rule_sets()
-    for rules in known:
-        if fold(rules.name) == fold(name).strip("."):
+    """Return that rule set. The operator's own wins, in whichever language it is named."""
+    known, wanted = uow.settings.rule_sets(), fold(name).strip(".")
+    for rules in sorted(known, key=lambda x: (x in BUILT_IN, fold(x.name) != wanted)):
+        if wanted in (fold(rules.name), spellings("ruleset").get(fold(rules.name))):
             return rules
     names = [rules.name for rules in known]
     raise Refused(say(
@@ -114,7 +116,19 @@ def _form(request: Request, proposal: Proposal, options: list[Command]) -> Effec
         "deadline": Command("deadline", {"duration": "24h"}),
         "timezone": Command("timezone", {"name": zones.label(proposal.timezone)}),
     } | {option.verb: option for option in options if option.verb not in ("invite", "bots")}
-    return [report(say("Your new game"), form=list(form.values()))]
+    offer = {} if "house rules" in form else {"list": [_offer_tournament(request.uow)]}
+    return [report(say("Your new game"), form=list(form.values()), **offer)]
+
+
+def _offer_tournament(uow: UnitOfWork) -> Phrase:
+    line = Command("house rules", {"ruleset": TOURNAMENT.name})
+    if _rules_named(uow, TOURNAMENT.name) != TOURNAMENT:
+        return say("To play by the operator's own tournament rules, add {line}.", line=line)
+    return say(
+        "For a fairer game, add {line}: your seat matters less, and whoever is behind chooses"
+        " first.",
+        line=line,
+    )
 
 
 def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:

@@ -16,6 +16,7 @@ from pbem.store.models import LoggedMail, Member, Person, Question, StoredNotifi
 from pbem_engine.events import Event
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.record import Record
+from pbem_engine.ruleset import RuleSet
 
 _DATE_HOLDS = timedelta(minutes=30)  # after that, a waiting mail would show too early a deadline
 
@@ -97,6 +98,8 @@ def _in_game(
     letter = replace(
         letter, language=language, title=stored.title, game_id=stored.id, zone=game.zone(member)
     )
+    if "rules" in letter.pages and not stored.broken:  # a guest may ask before there is a view
+        letter = replace(letter, rules=RuleSet.from_json(stored.rules))
     question = moves_told = talk_told = None
     is_inside = member.state == "joined" and not outgoing.consent_id
     if is_inside:

@@ -13,7 +13,7 @@ from pbem.language.phrase import Phrase, say, say_n
 from pbem.mail.incoming import Correspondent
 from pbem.mail.marks import new_code
 from pbem.render.history import HistoryEvent
-from pbem.render.values import house_rules
+from pbem.render.values import which_rules
 from pbem.store import games, people
 from pbem.store.database import add
 from pbem.store.models import Member, Pace, Person, Seating, StoredGame
@@ -220,7 +220,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
         "The game lasts about {n} rounds.",
         stored.port_size - TOKENS_DRAWN + 1,
     )
-    yield from house_rules(RuleSet.from_json(stored.rules))
+    yield from which_rules(RuleSet.from_json(stored.rules))
     if stored.pace == "rounds":
         yield say("You get one mail a round, and answer it with a plan. A ransom takes one more.")
     else:

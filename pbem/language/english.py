@@ -85,7 +85,8 @@ FORMS = {
              "away for {duration}", "away {duration}"),
     "set language": ("set language {language}", "(in|switch to) {language}"),
     "set format": ("set format {format}",),
-    "house rules": ("house rules {name}", "rules {name}"),
+    "house rules": ("house rules {ruleset}", "rules {ruleset}", "{ruleset} rules",
+                    "house rules {name}", "rules {name}"),
     "say": ("say {text}", "tell (all|everyone|everybody) {text}"),
     "tell": ("tell {text}",),
     "note": ("note {text}",),
@@ -124,6 +125,7 @@ WORDS: dict[str, Mapping[Any, str]] = {
     "vessel": {colour: f"{colour}|{colour} ship" for colour in COLOURS}
     | {"warship": "warship|war ship"},
     "token": {"policy": "policy|insurance", "ransom": "ransom"},
+    "ruleset": {"tournament": "tournament"},
     "length": {"short": "short", "standard": "standard|normal", "long": "long"},
     "order": {"listed": "listed|as listed", "random": "random|drawn|by lot"},
     "pace": {"turns": "turns|turn", "rounds": "rounds|round"},

@@ -180,7 +180,12 @@ FORMS = {
     ),
     "set language": ("ustaw język {language}", "[pisz|wolę] po {language}"),
     "set format": ("ustaw format {format}",),
-    "house rules": ("zasady domowe {name}", "zasady {name}"),
+    "house rules": (
+        "zasady {ruleset}",
+        "(zasady domowe|reguły) {ruleset}",
+        "zasady domowe {name}",
+        "zasady {name}",
+    ),
     "say": ("mówię {text}", "(powiedz|napisz) wszystkim {text}"),
     "tell": ("powiedz {text}", "(szepnij|przekaż) {text}"),
     "note": ("notatka {text}", "(zanotuj|notuję) {text}"),
@@ -245,6 +250,7 @@ WORDS: dict[str, Mapping[Any, str]] = {
     "vessel": {colour: _colour(colour) for colour in _COLOURS}
     | {"warship": "okręt|okrętu|" + NOUNS["warship"]},
     "token": {"policy": "polisę|polisa|polisy|ubezpieczenie|ubezpieczenia", "ransom": "okup|okupu"},
+    "ruleset": {"tournament": "turniejowe"},
     "length": {"short": "krótka", "standard": "standardowa|normalna|zwykła", "long": "długa"},
     "order": {"listed": "z listy|według listy|podana", "random": "losowa"},
     "pace": {"turns": "tury|turami|turowe", "rounds": "rundy|rundami|rundowe"},

@@ -9,6 +9,7 @@ from pbem.language.phrase import Phrase, say
 from pbem_engine.events import Event
 from pbem_engine.moves import Move
 from pbem_engine.plans.lines import PlanLine
+from pbem_engine.ruleset import STANDARD, RuleSet
 from pbem_engine.view import View
 
 Kind = Literal[
@@ -57,6 +58,7 @@ class Letter:
     title: str | None = None
     game_id: str | None = None
     names: Sequence[str] = ()
+    rules: RuleSet = STANDARD  # for the page of rules, if there is no view
     view: View | None = None
     news: Sequence[Event] = ()
     in_full: bool = False  # the news, and not only its highlights

@@ -28,8 +28,7 @@ from pbem.render import (
 )
 from pbem.render.letter import Letter, Seats
 from pbem.render.translator import Translator
-from pbem.render.values import values
-from pbem_engine.ruleset import STANDARD
+from pbem.render.values import house_rules, values
 
 _MOST_HTML = 60_000  # bytes; Gmail clips a mail at about 102 KB, as encoded
 _MOST_ROUNDS = 3  # of news in one mail
@@ -104,7 +103,7 @@ def _parts(letter: Letter) -> dict[str, Any]:
         parts["awaited"] = board.awaited(table, seats)
         parts["face_up"] = list(secrets.secrets(view))
         parts["secrets"] = [*parts["face_up"], *letter.own_notes]
-    parts["rules"] = letter.view.table.rules if letter.view else STANDARD
+    parts["rules"] = letter.view.table.rules if letter.view else letter.rules
     parts["masthead"] = _masthead(letter)
     parts["subject"] = _subject(letter, parts)
     parts["tag"] = tag(letter.token) if letter.token else ""
@@ -164,6 +163,7 @@ def _environment(html: bool) -> Environment:
         "BANNER": BANNER,
         "ROLES": roles.EXPLAINED,
         "values": values,
+        "house_rules": house_rules,
         "say": say,
         "say_n": say_n,
         "noun": Noun,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pbem.language.command import Command, command_for
 from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render.letter import Seats
+from pbem.render.order import why_first
 from pbem.render.roles import introduction
 from pbem_engine import moves
 from pbem_engine.moves import Move
@@ -50,9 +51,22 @@ def _offer(view: View, question: Question, seats: Seats) -> Asking:
         return [onward]
 
     headline = say("Will you be the {role}?", role=role)
-    return Asking(
-        headline, [*introduction(question.role, view), weakest(view)], _choices(view, meaning)
-    )
+    facts = [*introduction(question.role, view), *_order(view, question, seats), weakest(view)]
+    return Asking(headline, facts, _choices(view, meaning))
+
+
+def _order(view: View, question: Question, seats: Seats) -> list[Phrase]:
+    """Explain the reader's place in the offer, if the scores decide it."""
+    assert question.role
+    if not view.table.rules.lowest_first:
+        return []
+    return why_first(question.role, view.seat, question.candidates, view.table) or [
+        say(
+            "The offer goes from the least {track} upwards: {names}.",
+            track=Noun(EARNS[question.role]),
+            names=[seats.marked(seat) for seat in question.candidates],
+        )
+    ]
 
 
 def weakest(view: View) -> Phrase:
@@ -146,6 +160,8 @@ def _sail(view: View, question: Question, seats: Seats) -> Asking:
             example=command_for(moves.Sail("G2", "A1")),
         ),
     ]  # fmt: skip
+    if view.table.rules.distinct_decoy:
+        facts.append(say("In this game it is always of another lane than your ship's."))
     choices = [Choice(Command("sail", {"lane": lane}), [meaning(lane)]) for lane in LANES]
     return Asking(say("Which lane will {ship} take?", ship=_ship(question)), facts, choices)
 
@@ -165,7 +181,12 @@ def _steer(view: View, question: Question, seats: Seats) -> Asking:
 
 
 def _patrol(view: View, question: Question, seats: Seats) -> Asking:
-    if view.table.warship_leaving:
+    if view.table.warship_leaving and view.table.rules.spare_cards:
+        fact = say(
+            "You are the officer, but the warship leaves the pirate zone and meets nobody this"
+            " round, whichever card you lay."
+        )
+    elif view.table.warship_leaving:
         fact = say(
             "You are the officer, but the warship leaves the pirate zone and meets nobody this"
             " round. Your card is only a decoy for those who count the deck."
@@ -176,7 +197,9 @@ def _patrol(view: View, question: Question, seats: Seats) -> Asking:
             " come there."
         )
     headline = say("Which lane will the warship patrol?")
-    return Asking(headline, [fact, _counting()], _choices(view, lambda move: _count(view, move)))
+    return Asking(
+        headline, [fact, _counting(view)], _choices(view, lambda move: _count(view, move))
+    )
 
 
 def _board(view: View, question: Question, seats: Seats) -> Asking:
@@ -215,7 +238,7 @@ def _raid(view: View, question: Question, seats: Seats) -> Asking:
     facts = [
         say("As pirate you seize every ship in the zone on your lane. If the warship is there,"
             " you lose 1 piracy instead."),
-        _counting(),
+        _counting(view),
     ]  # fmt: skip
     return Asking(say("Which lane do you raid?"), facts, _choices(view, meaning))
 
@@ -270,7 +293,12 @@ def _own_loss(view: View, question: Question) -> list[Phrase]:
     return []
 
 
-def _counting() -> Phrase:
+def _counting(view: View) -> Phrase:
+    if view.table.rules.spare_cards:
+        return say(
+            "You look through the deck of course cards. A missing card is a merchant ship's course"
+            " or the decoy that the captain has hidden, and never the warship's or the report."
+        )
     return say(
         "You look through the deck of course cards. A missing card is a vessel's course, the"
         " report, or the decoy that the captain has hidden."

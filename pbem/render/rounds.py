@@ -8,6 +8,7 @@ from pbem.language.command import Command, command_of
 from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render import plans
 from pbem.render.letter import Seats
+from pbem.render.order import candidates, why_first
 from pbem.render.questions import weakest
 from pbem.render.roles import introduction
 from pbem_engine.pieces import EARNS, ROLES, SHIP_ROLES, Role
@@ -43,11 +44,17 @@ def round_call(view: View, ready: Sequence[PlanLine], seats: Seats) -> RoundCall
         weakest(view),
         plans.in_words(ready, seats),
         list(islice(_choices(view, ready, offers, seats), _CHOICES)),
-        [
-            (role, [_place(role, order, view.seat, seats), *introduction(role, view)])
-            for role, order in offers.items()
-        ],
+        [(role, list(_about(role, order, view, seats))) for role, order in offers.items()],
     )
+
+
+def _about(role: Role, order: list[int], view: View, seats: Seats) -> Iterator[Phrase]:
+    yield _place(role, order, view.seat, seats)
+    question = view.table.question
+    # Of the role on offer, `order` lacks those who have passed.
+    whole = question.candidates if question and question.role == role else order
+    yield from why_first(role, view.seat, whole, view.table)
+    yield from introduction(role, view)
 
 
 def offers_ahead(table: Table) -> dict[Role, list[int]]:
@@ -61,8 +68,7 @@ def offers_ahead(table: Table) -> dict[Role, list[int]]:
             continue
         if role in SHIP_ROLES and not table.launching:
             continue
-        leftwards = [(active + step) % table.players for step in range(table.players)]
-        order = [seat for seat in leftwards if not table.on_board(seat, role)]
+        order = candidates(role, active, table)
         ahead[role] = order[order.index(question.seat) :] if role == question.role else order
         active += 1
     return ahead

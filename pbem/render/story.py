@@ -169,7 +169,7 @@ def _at_sea(event: Event) -> Phrase | None:
             )
         case ev.WarshipLeft():
             return say(
-                "The warship leaves the pirate zone. Its card, {lane}, was only a decoy.",
+                "The warship leaves the pirate zone and meets nobody. Its card was {lane}.",
                 lane=event.decoy,
             )
         case ev.Arrived():

@@ -19,6 +19,15 @@ OIL = "Oil: 9 profit, 1 security."
         (RICH | {"cards": 6}, [HEADING, OIL]),
         (RICH | {"cards": 5}, [HEADING, OIL, "Course cards for each lane: 5."]),
         (RICH | {"cards": 4}, ["Course cards for each lane: 4.", HEADING, OIL]),
+        ({"name": "x", "cards": 6}, ["The game has house rules, x, which change nothing."]),
+        (
+            RICH | {"cards": 6, "distinct_decoy": True},
+            [
+                "The game has house rules, rich, with these changes.",
+                "A captain's hidden card must be of another lane than the ship's.",
+                OIL,
+            ],
+        ),
         ({"name": "rich", "cards": 4}, [HEADING, "Course cards for each lane: 4."]),
     ],
 )
