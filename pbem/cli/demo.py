@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from pbem.cli.exits import fail
+from pbem.cli.rules import Rules, open_rules
 
 
 def demo(
@@ -24,6 +25,7 @@ def demo(
     ] = None,
     language: Annotated[Literal["en", "pl"], typer.Option(help="The mails' language.")] = "en",
     seed: Annotated[int | None, typer.Option(help="Fixes the shuffle and the seats.")] = None,
+    rules: Rules = "standard",
 ) -> None:
     """Play against bots, with no account and no server."""
     from pbem.demo import server, terminal
@@ -35,10 +37,11 @@ def demo(
         fail("Choose one of --web and --auto.", 2)
     if not web and (port is not None or no_browser):
         fail("--port and --no-browser go with --web.", 2)
+    rule_set = open_rules(rules)
     with ExitStack() as stack:
         folder = data or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pbem-")))
         try:
-            sandbox = stack.enter_context(closing(Sandbox(folder.resolve(), seed)))
+            sandbox = stack.enter_context(closing(Sandbox(folder.resolve(), seed, rule_set)))
             if web:
                 server.serve(sandbox, language, port or 0, open_browser=not no_browser)
             elif auto:

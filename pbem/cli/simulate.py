@@ -1,8 +1,5 @@
 import json
 import os
-import signal
-from collections.abc import Iterator
-from multiprocessing import Pool
 from typing import Annotated
 
 import typer
@@ -10,24 +7,26 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
-from pbem.cli.advise import Playouts, bot_named
+from pbem.cli.advise import BOT_NAMES, Playouts, bot_named
 from pbem.cli.exits import fail
+from pbem.cli.own_bot import BotFailed
+from pbem.cli.rules import Rules, open_rules
+from pbem.cli.workers import winners_of_each
 from pbem_engine.bots import hard
 from pbem_engine.matches import Match, interval, shares
 from pbem_engine.pieces import LENGTHS, PLAYERS, PORT_SIZES
 
 _LENGTHS = f"{', '.join(LENGTHS)} or a number of cargo tokens, {PORT_SIZES[0]} to {PORT_SIZES[-1]}"
-# Quick games go to a process in batches; this many for each keeps all busy to the end.
-_BATCHES_A_JOB = 200
 
 
 def simulate(
     bots: Annotated[
-        str, typer.Option(help="A level for each player, with commas: easy, normal or hard.")
+        str, typer.Option(help=f"A bot for each player, with commas: {BOT_NAMES}.")
     ] = "normal,easy,easy,easy",
     games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 200,
     seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
     length: Annotated[str, typer.Option(help=f"{_LENGTHS}.")] = "standard",
+    rules: Rules = "standard",
     playouts: Playouts = hard.PLAYOUTS,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="How many processes.", show_default="all cores")
@@ -35,22 +34,33 @@ def simulate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Let bots play each other, changing seats from game to game."""
-    names = [name.strip().lower() for name in bots.split(",")]
-    match = Match([bot_named(name, playouts) for name in names], seed, _tokens(length))
+    names = [name.strip() if ":" in name else name.strip().lower() for name in bots.split(",")]
+    rule_set = open_rules(rules)
+    match = Match([bot_named(name, playouts) for name in names], seed, _tokens(length), rule_set)
     if len(names) not in PLAYERS:
         fail(
             f"A game needs {PLAYERS[0]} to {PLAYERS[-1]} players, and --bots names {len(names)}."
             " Try --bots hard,normal,normal,normal.",
             2,
         )
-    results = _play(match, games, min(jobs or _cores(), games))
-    wins = shares(results, len(names))
+    try:
+        results = _play(match, games, min(jobs or _cores(), games))
+    except BotFailed as failure:
+        fail(failure)
+    wins, seat_wins = shares(results, len(names)), _seat_wins(match, results)
     if as_json:
         setting = {"bots": names, "games": games, "seed": seed, "tokens": match.tokens}
+        setting |= {"playouts": playouts, "rules": rule_set.to_json()}
         intervals = [interval(share, games) for share in wins]
-        print(json.dumps(setting | {"playouts": playouts, "wins": wins, "intervals": intervals}))
+        print(json.dumps(setting | {"wins": wins, "intervals": intervals, "seat_wins": seat_wins}))
     else:
         Console().print(_table(names, wins, games))
+        print("Wins by seat:", ", ".join(f"{share:.1%}" for share in seat_wins))
+
+
+def _seat_wins(match: Match, results: list[list[int]]) -> list[float]:
+    seats = [list(map(match.seating(n).index, winners)) for n, winners in enumerate(results)]
+    return shares(seats, len(match.bots))
 
 
 def _tokens(length: str) -> int:
@@ -65,17 +75,11 @@ def _cores() -> int:
 
 
 def _play(match: Match, games: int, jobs: int) -> list[list[int]]:
-    if jobs == 1:
-        return _with_progress(map(match.winners, range(games)), games)
-    # Ctrl-C is for this process, which then ends the workers.
-    with Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        batch = games // jobs // _BATCHES_A_JOB + 1
-        return _with_progress(pool.imap(match.winners, range(games), batch), games)
-
-
-def _with_progress(results: Iterator[list[int]], games: int) -> list[list[int]]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True)) as progress:
+    with (
+        winners_of_each(match, games, jobs) as results,
+        Progress(*columns, console=Console(stderr=True)) as progress,
+    ):
         return list(progress.track(results, games, description="Playing"))
 
 

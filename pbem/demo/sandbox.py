@@ -1,5 +1,6 @@
 """A service and its players' mailboxes, all in one folder."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -7,6 +8,7 @@ from pbem.demo.client import Client, Received
 from pbem.service.opening import open_local_service
 from pbem.service.passes import run_pass
 from pbem.settings import Settings
+from pbem_engine.ruleset import STANDARD, RuleSet
 
 ADDRESS = "game@atalanta.test"
 PLAYER = "Kim"
@@ -16,12 +18,23 @@ class DemoError(Exception):
     pass
 
 
+def _name_in_a_mail(rules: RuleSet) -> str:
+    """Return the rule set's name, unless `house rules` could not ask for it by that."""
+    is_usable = re.fullmatch(r"[^\W_][\w-]{0,23}", rules.name)
+    return rules.name if is_usable and rules.name.lower() != STANDARD.name else "house"
+
+
 class Sandbox:
-    def __init__(self, folder: Path, seed: int | None) -> None:
+    def __init__(self, folder: Path, seed: int | None, rules: RuleSet = STANDARD) -> None:
         self._maildirs = folder / "mail"
+        own = {} if rules == STANDARD else {_name_in_a_mail(rules): rules.to_json()}
+        self._rules_name = next(iter(own), STANDARD.name)
         # Not through validation, which would let a real service's PBEM_ variables in.
         settings = Settings.model_construct(
-            address=ADDRESS, database=f"sqlite:///{folder / 'pbem.db'}", creators=["@players.test"]
+            address=ADDRESS,
+            database=f"sqlite:///{folder / 'pbem.db'}",
+            creators=["@players.test"],
+            house_rules=own,
         )
         self.service = open_local_service(settings, self._maildirs)
         self.service.rng = Random(seed)
@@ -34,12 +47,17 @@ class Sandbox:
         if not run_pass(self.service):
             raise DemoError(*(each.reason for each in self.service.outages.values() if each.reason))
 
+    def new_game(self, language: str, *options: str) -> str:
+        """Return the mail that starts a short game by the demo's rules."""
+        usual = ("length short", f"language {language}", f"house rules {self._rules_name}")
+        return "\n".join(["new game", "title Demo", *options, *usual])
+
     def start_or_resume(self, me: Client, language: str) -> list[Received]:
         """Go on with the folder's unfinished game, or start one. Returns the mail that waits."""
         asked = [m for m in me.all_mail() if m.kind == "final" or m.message["X-PBEM-Question"]]
         if asked and asked[-1].kind != "final":
             return asked[-1:]
-        me.write(f"new game\ntitle Demo\nbots 3\nlength short\ndeadline none\nlanguage {language}")
+        me.write(self.new_game(language, "bots 3", "deadline none"))
         self.deliver()
         me.write("confirm", me.new_mail()[-1])
         self.deliver()

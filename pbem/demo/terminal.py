@@ -46,7 +46,7 @@ def play_all_seats(
     for client in clients:
         client.new_mail()
     invited = ", ".join(guest.address for guest in guests)
-    creator.write(f"new game\ntitle Demo\ninvite {invited}\nlength short\nlanguage {language}")
+    creator.write(sandbox.new_game(language, f"invite {invited}"))
     while True:
         sandbox.deliver()
         mails = [(client, mail) for client in clients for mail in client.new_mail()]
