@@ -15,9 +15,10 @@ from pbem.language.forms import VOCABULARIES
 from pbem.language.reading import OPTIONS
 from pbem.render.letter import Kind
 from pbem.settings import Limits, OAuth, Server, Settings
+from pbem_engine.matches import Match
 from pbem_engine.pieces import DECISIONS
 from pbem_engine.record import Record
-from pbem_engine.ruleset import ORIGINAL, RuleSet
+from pbem_engine.ruleset import ORIGINAL, TOURNAMENT, RuleSet
 from tests.cli.running import pbem
 
 OLDEST = min((Path(__file__).parents[1] / "fixtures" / "stored").iterdir())
@@ -85,7 +86,24 @@ def test_the_values_that_a_record_may_leave_out():
     cargo = {"grain": (2, 2), "ore": (3, 1), "medicine": (4, 3), "cars": (4, 1), "oil": (5, 1)}
     insurance = {"none": (0, 0), "low": (2, 5), "normal": (4, 8), "high": (6, 11)}
     assert RuleSet("standard", cargo | {"arms": (6, 2)}, insurance, 4) == ORIGINAL
-    assert ORIGINAL.to_json().keys() == RuleSet.__dataclass_fields__.keys()
+    assert not ORIGINAL.switches
+
+
+def test_the_keys_of_a_rule_set():
+    listed = {key for keys, _ in rows("Rule sets") for key in keys}
+    assert listed == TOURNAMENT.to_json().keys() == RuleSet.__dataclass_fields__.keys()
+
+
+def test_a_bot_finds_the_rules_and_each_promised_event_in_its_view():
+    def watching(view, rng):
+        assert view.table.rules.spare_cards
+        kinds.update(f"events.{type(event).__name__}" for event in view.seen)
+        return rng.choice(view.legal)
+
+    kinds = set()
+    for number in range(3):
+        Match([watching] * 4, rules="tournament").winners(number)
+    assert {name for (name,), _ in rows("Python") if name.startswith("events.")} <= kinds
 
 
 @pytest.mark.parametrize(("owner", "names"), [(owner, names) for (owner,), names in rows("Python")])
