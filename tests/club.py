@@ -19,10 +19,13 @@ from random import Random
 from types import SimpleNamespace
 from urllib.parse import unquote
 
+import sqlalchemy
+
 from pbem.gameplay import health
 from pbem.gameplay.history import events
 from pbem.gameplay.planning import plan_of
 from pbem.render.translator import Translator
+from pbem.service import send
 from pbem.service.passes import run_pass
 from pbem.service.service import Service
 from pbem.settings import Settings
@@ -36,6 +39,10 @@ ADDRESS = "game@atalanta.test"
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay")
 START = datetime(2027, 3, 1, 12, tzinfo=UTC)
 _serial = count()
+_STARTED = {}
+_TABLES = Person.metadata.sorted_tables
+_SEQUENCES = "SELECT sequencename, last_value FROM pg_sequences WHERE last_value IS NOT NULL"
+_SET_SQLITE_COUNTER = "UPDATE sqlite_sequence SET seq = :last WHERE name = :name"
 
 
 class Mail:
@@ -116,6 +123,11 @@ class Wire:
         self.inboxes = defaultdict(list)
         self.refuse = {}  # address: the exception to raise
         self.fetch_trouble = self.send_trouble = None
+
+    @property
+    def is_unused(self):
+        used = *self.folders.values(), *self.inboxes.values(), self.refuse
+        return not any((*used, self.fetch_trouble, self.send_trouble))
 
     def submit(self, raw, sender=None, folder="INBOX"):
         self.folders[folder].append(Arrival(len(self.folders[folder]) + 1, self.clock(), raw))
@@ -324,27 +336,63 @@ class Club(Group):
     def close(self):
         self.service.close()
 
+    def start(self, *options, people=4):
+        """Most tests begin so, and a copy of an equal beginning takes a tenth of the time."""
+        settings = self.settings.model_dump_json(exclude={"database"})
+        kind = type(self.service.database)
+        key = options, people, settings, kind, self.rng.getstate(), send.render
+        is_untouched = type(self) is Club and type(self.post) is Wire and self.now == START
+        if not is_untouched or not self.post.is_unused:
+            return super().start(*options, people=people)
+        if key not in _STARTED:
+            super().start(*options, people=people)
+            read = [each._read for each in self.people]
+            _STARTED[key] = self._save(), self.rng.getstate(), self.game_id, read
+            return self
+        saved, chance, self.game_id, read = _STARTED[key]
+        self._load(saved)
+        self.rng.setstate(chance)
+        self.players = self.people[:people]
+        for player, count_read in zip(self.people, read, strict=True):
+            player._read = count_read
+        return self
+
     @contextmanager
     def undone(self):
         """Whatever happens inside is forgotten afterwards, by the service and the players."""
-        engine, tables = self.service.database.engine, Person.metadata.sorted_tables
-        lists = [*self.post.folders.values(), *(self.post.inbox(p.address) for p in self.everybody)]
-        lengths = list(map(len, lists))
-        with engine.begin() as connection:
-            kept = [connection.execute(table.select()).mappings().all() for table in tables]
+        saved = self._save()
         try:
             yield
         finally:
-            with engine.begin() as connection:
-                for table in tables[::-1]:
-                    connection.execute(table.delete())
-                for table, rows in zip(tables, kept, strict=True):
-                    if rows:
-                        connection.execute(table.insert(), list(map(dict, rows)))
-            for mails, length in zip(lists, lengths, strict=True):
-                del mails[length:]
-            for player in self.everybody:
-                player._mails = []
+            self._load(saved)
+
+    def _save(self):
+        with self.service.database.engine.begin() as connection:
+            rows = [connection.execute(t.select()).mappings().all() for t in _TABLES]
+            is_sqlite = isinstance(self.service.database, Sqlite)
+            query = "SELECT name, seq FROM sqlite_sequence" if is_sqlite else _SEQUENCES
+            counters = connection.exec_driver_sql(query).all()
+        boxes = self.post.folders, {p.address: self.post.inbox(p.address) for p in self.everybody}
+        return rows, counters, [{name: list(x) for name, x in each.items()} for each in boxes]
+
+    def _load(self, saved):
+        rows, counters, (folders, inboxes) = saved
+        with self.service.database.engine.begin() as connection:
+            for table in _TABLES[::-1]:
+                connection.execute(table.delete())
+            for table, its_rows in zip(_TABLES, rows, strict=True):
+                if its_rows:
+                    connection.execute(table.insert(), list(map(dict, its_rows)))
+            is_sqlite = isinstance(self.service.database, Sqlite)
+            for name, last in counters:
+                query = _SET_SQLITE_COUNTER if is_sqlite else "SELECT setval(:name, :last)"
+                connection.execute(sqlalchemy.text(query), {"name": name, "last": last})
+        for name, mails in folders.items():
+            self.post.folders[name][:] = mails
+        for address, mails in inboxes.items():
+            self.post.inbox(address)[:] = mails
+        for player in self.everybody:
+            player._mails = []
 
     def dump(self):
         with self.service.database.engine.begin() as connection:

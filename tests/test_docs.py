@@ -10,7 +10,7 @@ from typer.main import get_command
 
 from pbem.cli import app
 from pbem.commands.registry import COMMANDS
-from pbem.language.reader import read
+from pbem.language.grammar import parse
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +28,8 @@ def examples(name):
 
 
 def command_in(line):
-    return read(["new game", line]).lines[-1].command
+    found = parse(line)
+    return found and found[0]
 
 
 @pytest.mark.parametrize("name", FOR_PLAYERS)

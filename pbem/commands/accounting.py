@@ -80,7 +80,7 @@ def _how_it_was_read(reading: Reading) -> list[Phrase]:
     ]
     moves = [each for each in reading.due if each.command.verb in MOVE_VERBS]
     if any(each.source == "sentence" for each in moves):
-        notes.append(say("Your words were read as {lines}.", lines=[x.command for x in moves]))
+        notes.append(say("Read from your words: {lines}.", lines=[x.command for x in moves]))
     return notes
 
 

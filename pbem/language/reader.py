@@ -272,13 +272,8 @@ class _Mail:
                 continue
             if reason in ("chat", "no option") and mending.is_attempt(text, in_form=self._is_form):
                 found[at] = "attempt"
-            elif (
-                reason == "chat"
-                and has_ok
-                and mending.sounds_like_a_change(text)
-                and at not in self._interpreter.talk
-            ):
-                found[at] = "doubt"
+            elif reason == "chat" and has_ok and at not in self._interpreter.talk:
+                found |= {at: "doubt"} if mending.sounds_like_a_change(text) else {}
         doubts = self._interpreter.doubts if is_open else self._interpreter.retractions
         for at in doubts:
             found.setdefault(at, "doubt")

@@ -74,14 +74,14 @@ def test_talk_about_a_move_is_not_played(text):
 
 @pytest.fixture(scope="module")
 def tuning():
-    return cases(REPLIES / "tuning.jsonl")
+    return [case for file in sorted(REPLIES.iterdir()) for case in cases(file)]
 
 
 def test_the_replies_that_the_words_were_written_for_stay_understood(tuning):
     orders = Counter(judge(case)[0] for case in tuning if case["means"] != [[]])
     talk = [read(case["reply"].splitlines()) for case in tuning if case["means"] == [[]]]
     assert not [each.text for each in talk if any(x.verb in MOVE_VERBS for x in each.commands)]
-    assert orders["played wrongly"] <= 15
+    assert orders["played wrongly"] <= 20
     assert orders["understood"] >= 0.9 * orders.total()
 
 

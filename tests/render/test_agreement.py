@@ -23,6 +23,8 @@ PLURAL = {
 }
 NO_VERB = re.compile(r"\b(?:chwili|większą|pierwszą)\b")  # they only end as Polish plurals do
 NEVER_ONE = {
+    "We are asking {names} about a pause until {date}. To withdraw that, reply with {cancel}.",
+    "{name} is not playing in this game. The players are {names}.",
     "The players are {names}.",
     "The lanes are {lanes}.",
     "{names} share the win!",

@@ -262,7 +262,7 @@ def test_everyday_consent_plays_the_ready_plan(rounds, line):
 
 
 @pytest.mark.parametrize(
-    "text", ["pasuje", "ok\nG2", "ok\nwait, let me think", "ok\nbut I would rather go round Africa"]
+    "text", ["pasuje", "ok\nG2", "ok\nwait, let me think", "ok\nbut not like that"]
 )
 def test_a_hedged_or_two_faced_ok_plays_nothing(rounds, text):
     assert rounds.ann.reply(text)[0].kind == "error" and rounds.moves == []

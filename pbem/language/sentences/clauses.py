@@ -76,6 +76,8 @@ def _clauses(tokens: list[Token]) -> list[Clause]:
         if token.tag in _JOINTS or ends_condition:
             if clause.tokens:
                 clauses.append(Clause())
+            elif token.tag == "so":  # a reason before it is complete
+                clause.joints.discard("because")
             clauses[-1].joints |= {token.tag, token.value or token.tag}
             clauses[-1].joints |= {":"} if token.text == ":" else set()
         elif joint := _unmarked_joint(clause, tokens[at:]):

@@ -22,7 +22,7 @@ from pbem.language.sentences.conditions import conditioned, conditions_of, oppos
 from pbem.language.sentences.moves import Moves
 from pbem.language.sentences.orders import OK, Draft, Orders, role_for
 from pbem.language.sentences.requests import requests
-from pbem.language.sentences.tokens import Token, best_tokens
+from pbem.language.sentences.tokens import Token, Words, best_tokens
 from pbem_engine.pieces import LANES, LEVELS, ROLES
 
 _DOUBTING = ("hedge", "wh", "joke", "?")
@@ -79,7 +79,8 @@ class Interpreter:
             for c in clauses
             if c.is_about_moves
         ):
-            self.talk |= set() if any(c.follows("but except") for c in clauses[:1]) else {source}
+            objects = clauses and clauses[0].follows("but except fix cancel")
+            self.talk |= set() if objects or Words(tokens).has("undecided") else {source}
         is_sure &= not text.rstrip().endswith(":")  # a heading, or the start of a quote
         is_ironic = any(token.tag == "irony" for token in tokens) and any(map(_is_aside, clauses))
         for draft in self._orders.drafts:
@@ -185,7 +186,7 @@ class Interpreter:
         elif clause.follows("fix") and not clause.has("sorry"):
             orders.correction = orders.correction or "fix"
         if orders.correction and not clause.is_about_moves:
-            orders.sources.add(self._source)
+            orders.announcing.add(self._source)
 
     def _read_clause(self, sentence: Sentence, at: int) -> bool:
         """Read a clause of moves. Return False if it speaks of one that cannot even be guessed."""
@@ -239,7 +240,8 @@ class Interpreter:
                     draft.has("auto") or not (draft.line or draft.command == OK)
                 )
                 draft.is_sure &= draft.is_verbatim or is_left_to_us
-        if clause.talk == "hedge" and clause.has("me") and clause.has(*PICK_VERBS):
+        is_wish = clause.talk == "hedge" and clause.has("me") and clause.has(*PICK_VERBS)
+        if is_wish or (clause.talk == "because" and clause.has("avoid follow")):
             self._has_unread_move = True  # "May I be the officer? I would patrol G2."
         if clause.talk == "because" or not moves.touched:
             return True

@@ -283,6 +283,8 @@ class Moves:
             return False
         stance, is_else = phrase.stance, self._clause.follows("else")
         last = self.touched[-1] if self.touched else None
+        corrected = self.orders.correction and self.orders.last_for("policy", "release")
+        last = last or corrected or None
         topic = self._topic or (last.topic if last else None)
         if phrase.has("auto ask"):
             if last and last.line and len(last.line.options) > 1:
@@ -401,9 +403,15 @@ class Moves:
                 "sail",
                 Choice.of("hide", phrase.values("lane")[0], not phrase.has("report")),
             )
-        if topic == "insure" and self.role == "shipowner" and not phrase.has("insure"):
+        is_owner = self.role == "shipowner" or self.orders.last_for("load")
+        if topic == "insure" and is_owner and self.role != "insurer" and not phrase.has("insure"):
+            if choice == Choice.of("level", "none"):  # "load grain, no policy"
+                topic, choice = "policy", Choice.of("refuse")
+            choice.is_sure = False
+        if phrase.has("accept") and topic in ("ransom", "insure"):
             choice.is_sure = False
         self._plan(topic, choice)
+        self.open_topics.pop(self._topic or "", None)
         self._topic = None
         return True
 
@@ -425,6 +433,8 @@ class Moves:
             return topic or ("board" if is_boarding and phrase.has("vessel") else None)
         last = self.orders.last_for(*phrase.topics)
         is_near = last in self.touched or self._clause.follows("or else over")
+        if self._topic in ("ransom", "insure") and phrase.has("accept refuse"):
+            return "release" if self._topic == "ransom" else "policy"
         if self._topic in phrase.topics:
             return self._topic
         if last and (

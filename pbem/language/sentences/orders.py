@@ -48,6 +48,7 @@ class Orders:
     def __init__(self) -> None:
         self.drafts: list[Draft] = []
         self.correction: str | None = None  # "fix" or "cancel", until the next order
+        self.announcing: set[int] = set()  # the lines that only announce that correction
         self.sources: set[int] = set()  # the lines whose orders have been corrected or repeated
 
     def last_for(self, *topics: str) -> Draft | None:
@@ -78,6 +79,7 @@ class Orders:
         correction, self.correction = self.correction, None
         if not correction or not self.drafts:
             return
+        self.sources |= self.announcing
         if same := [draft for draft in self.drafts if _is_rival(draft, new)]:
             if same[-1].line and new.line and new.topic == "sail":
                 new.line, new.command = _corrected_course(same[-1].line, new.line), None
