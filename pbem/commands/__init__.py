@@ -6,7 +6,7 @@ from importlib import import_module
 _FAMILIES = (
     "status", "moves", "plans", "talk", "deadlines", "join", "new_game", "lobby",
     "pause", "moderator", "replace", "watch", "rollback", "mail_settings", "leave", "consent",
-    "admin",
+    "relive", "admin",
 )  # fmt: skip
 for _family in _FAMILIES:
     import_module(f"{__name__}.{_family}")

@@ -117,7 +117,7 @@ def _form(request: Request, proposal: Proposal, options: list[Command]) -> Effec
         "timezone": Command("timezone", {"name": zones.label(proposal.timezone)}),
     } | {option.verb: option for option in options if option.verb not in ("invite", "bots")}
     offer = {} if "house rules" in form else {"list": [_offer_tournament(request.uow)]}
-    return [report(say("Your new game"), form=list(form.values()), **offer)]
+    return [report(say("Your new game"), minute=[], form=list(form.values()), **offer)]
 
 
 def _offer_tournament(uow: UnitOfWork) -> Phrase:
@@ -140,7 +140,7 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
             "{addresses|An invitation goes|Invitations go} to {addresses}.", addresses=invited
         )
     note = say("You have asked for a new game, {title}.", title=game.stored.title)
-    pages = {"list": lines, "confirm": [meaning]}
+    pages = {"minute": [], "list": lines, "confirm": [meaning]}
     return Notification("confirm", say("Please confirm your new game"), [note], pages)
 
 

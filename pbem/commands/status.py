@@ -1,5 +1,6 @@
 """Commands that change nothing."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -15,11 +16,12 @@ from pbem.gameplay.notifications import Notification
 from pbem.gameplay.overview import moderator_status, overview
 from pbem.language.command import Command
 from pbem.language.phrase import Blank, Phrase, say
-from pbem.render import story
+from pbem.render import reveal, story
 from pbem.render.letter import Seats
 from pbem.render.plans import PLAN_HELP
 from pbem.store import games, tokens
 from pbem.store.models import FINISHED, UNDER_WAY, Member
+from pbem_engine.game import Game
 from pbem_engine.refusals import IllegalMove
 from pbem_engine.view import ONLOOKER
 
@@ -53,17 +55,23 @@ def show_history(request: Request, typed: Command) -> Effects:
     if not game.has_begun:
         raise Refused(say("The game has not begun yet."))
     seat = seat_of(request.insider) if request.insider else ONLOOKER
-    seats, now = Seats(game.names, seat), len(game.engine.moves)
+
+    def told(engine: Game, acts: Sequence[tuple[int, Phrase]], after: int) -> list[story.Chapter]:
+        if game.is_finished:
+            return reveal.history(engine, game.names, acts, after)
+        return story.history(engine.history(seat), Seats(game.names, seat), acts, after)
+
+    now = len(game.engine.moves)
     events = [(min(made, now), history.words(game, event)) for made, event in history.events(game)]
-    pages: dict[str, Blank] = {"history": story.history(game.engine.history(seat), seats, events)}
+    pages: dict[str, Blank] = {"history": told(game.engine, events, -1)}
     # A rollback cannot take back what a player has seen.
     undone = []
     for kept, moves in game.journal.undone:
         with suppress(IllegalMove, ValueError):  # damage there does the game no harm
-            undone += story.history(game.replay(moves).history(seat), seats, after=kept)
+            undone += told(game.replay(moves), (), kept)
     if undone:
         pages["undone"] = undone
-    return [report(say("The game so far"), **pages)]
+    return [report(say("Every move") if game.is_finished else say("The game so far"), **pages)]
 
 
 @command(
@@ -173,9 +181,11 @@ def show_help(request: Request, typed: Command) -> Effects:
         "When it is your turn, you get a mail that lists the answers. Short ones do: {short:or}.",
         short=[Command("take"), Command("pass"), Command("yes"), Command("pick", {"lane": "G2"})],
     )
+    ok = say("To a round's mail, {ok} is answer enough: it plays the ready plan.", ok=Command("ok"))
     if request.membership and request.game.has_begun:
         groups.append((say("Plans"), list(PLAN_HELP)))
     lines: list[Blank] = [
         (title, [line for line in group if line]) for title, group in groups if group
     ]
-    return [report(say("What you can write"), notes, help=lines)]
+    about = {} if request.membership or request.from_shell else {"minute": ()}
+    return [report(say("What you can write"), ok, notes, **about, help=lines)]

@@ -1,6 +1,6 @@
 """`watch`: a guest who gets the public story."""
 
-from pbem.commands.consent import CONSENT_KINDS, ConsentKind, confirmation, game_of
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, game_of
 from pbem.commands.effects import Effects, Refused, receipt
 from pbem.commands.invitations import invite_guest, member_at, one_address
 from pbem.commands.registry import OPEN, command
@@ -42,7 +42,8 @@ def _ask_to_watch(uow: UnitOfWork, consent: Consent) -> Notification:
         name=lobby.name_and_address(game.moderator),
     )
     meaning = say("You get each round's public story, and the result.")
-    return confirmation(say("Would you like to watch?"), meaning, note)
+    pages = {"minute": [], "confirm": [meaning]}
+    return Notification("confirm", say("Would you like to watch?"), [note], pages)
 
 
 def _watch(request: Request, consent: Consent) -> Effects:

@@ -5,13 +5,19 @@ from pathlib import Path
 from random import Random
 
 from pbem.demo.client import Client, Received
-from pbem.service.opening import open_local_service
+from pbem.demo.clock import Clock, ClockedMailbox
+from pbem.render import reveal
+from pbem.render.ending import StoryRound
 from pbem.service.passes import run_pass
+from pbem.service.service import Service
 from pbem.settings import Settings
+from pbem.store.opening import open_database
+from pbem.transport.maildir import MaildirSender
 from pbem_engine.ruleset import STANDARD, RuleSet
 
 ADDRESS = "game@atalanta.test"
 PLAYER = "Kim"
+_MOST_DAYS = 31  # of one wait; no pause or absence is longer
 
 
 class DemoError(Exception):
@@ -26,7 +32,7 @@ def _name_in_a_mail(rules: RuleSet) -> str:
 
 class Sandbox:
     def __init__(self, folder: Path, seed: int | None, rules: RuleSet = STANDARD) -> None:
-        self._maildirs = folder / "mail"
+        self.folder, self._maildirs = folder, folder / "mail"
         own = {} if rules == STANDARD else {_name_in_a_mail(rules): rules.to_json()}
         self._rules_name = next(iter(own), STANDARD.name)
         # Not through validation, which would let a real service's PBEM_ variables in.
@@ -36,8 +42,12 @@ class Sandbox:
             creators=["@players.test"],
             house_rules=own,
         )
-        self.service = open_local_service(settings, self._maildirs)
-        self.service.rng = Random(seed)
+        sender = MaildirSender(self._maildirs)
+        inbox = sender.folder(ADDRESS)
+        self.clock = Clock(folder / "skipped-days")
+        database = open_database(settings.database, settings.poll)
+        mailbox = ClockedMailbox(inbox, self.clock)
+        self.service = Service(settings, database, mailbox, sender, self.clock, Random(seed))
         self.deliver()
 
     def client(self, name: str) -> Client:
@@ -46,6 +56,24 @@ class Sandbox:
     def deliver(self) -> None:
         if not run_pass(self.service):
             raise DemoError(*(each.reason for each in self.service.outages.values() if each.reason))
+
+    def wait_for_mail(self, me: Client) -> None:
+        """Let days go by until this player gets a mail, or a month has passed."""
+        before = len(me.listing())
+        for _ in range(_MOST_DAYS):
+            self.clock.skip_a_day()
+            self.deliver()
+            if len(me.listing()) > before:
+                return
+
+    def finished_rounds(self, game_id: str) -> list[StoryRound]:
+        """Return the story so far, with every secret: only for a game that nobody really plays."""
+        with self.service.transaction() as uow:
+            game = uow.lock_game(game_id)
+            if not game.has_begun:
+                return []
+            rounds = reveal.rounds(game.engine.log, game.names)
+            return [each for each in rounds if game.engine.over or each.number < game.round]
 
     def new_game(self, language: str, *options: str) -> str:
         """Return the mail that starts a short game by the demo's rules."""

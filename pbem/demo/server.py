@@ -18,13 +18,15 @@ from urllib.parse import parse_qsl, quote
 from pbem.demo.sandbox import DemoError, Sandbox
 from pbem.demo.webmail import NotFound, Webmail, asset
 from pbem.transport.base import ServerTrouble
+from pbem.transport.private_files import write_privately
 
 HOST = "127.0.0.1"
 MOST_BYTES = 64 * 1024
+_PASS_EVERY = 5  # seconds
 
 _PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; frame-src 'self';"
-    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 # A mail has its inline styles and pictures, and its buttons when they are pressed. No more.
 _MAIL_POLICY = (
@@ -32,6 +34,7 @@ _MAIL_POLICY = (
     " base-uri 'none'; frame-ancestors 'self';"
     " sandbox allow-same-origin allow-top-navigation-by-user-activation"
 )
+_NOTICE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 _HEADERS = {
     "Content-Type": "text/html; charset=utf-8",
     "Content-Security-Policy": _PAGE_POLICY,
@@ -63,7 +66,7 @@ class Server(ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = os.name == "posix"  # on Windows it would let others share the port
 
-    def __init__(self, webmail: Webmail, port: int) -> None:
+    def __init__(self, webmail: Webmail, port: int, key: str | None = None) -> None:
         try:
             super().__init__((HOST, port), _Handler)
         except OSError as error:
@@ -72,7 +75,7 @@ class Server(ThreadingTCPServer):
         port = self.server_address[1]
         self.hosts = {name if port == 80 else f"{name}:{port}" for name in (HOST, "localhost")}
         # Every address begins with the key, so other users of the machine cannot even read.
-        self.root = f"/{secrets.token_urlsafe(16)}"
+        self.root = f"/{key or secrets.token_urlsafe(16)}"
         self.url = f"http://{HOST}:{port}{self.root}/"
 
 
@@ -122,9 +125,10 @@ class _Handler(BaseHTTPRequestHandler):
             and self.headers["Sec-Fetch-Site"] in (None, "none", "same-origin")
             and secrets.compare_digest(self.path[: len(root)].encode(), root.encode())
         ):
-            raise _Refused(
-                HTTPStatus.FORBIDDEN, "Paste the address that pbem demo printed into the browser."
-            )
+            refused, page = _Refused(HTTPStatus.FORBIDDEN), self.server.webmail.elsewhere
+            policy = {"Content-Security-Policy": _NOTICE_POLICY}
+            refused.answer = _Answer(page.encode(), policy, HTTPStatus.FORBIDDEN)
+            raise refused
         return self.path[len(root) :]
 
     def _form(self) -> dict[str, str]:
@@ -148,6 +152,8 @@ class _Handler(BaseHTTPRequestHandler):
                 return self._go_to(webmail.newest)
             case [str(name)] if name in _ASSETS:
                 return _Answer(asset(name), {"Content-Type": f"{_ASSETS[name]}; charset=utf-8"})
+            case ["newest"]:
+                return _Answer(str(webmail.newest).encode(), {"Content-Type": "text/plain"})
             case ["mail", int(number)]:
                 return _Answer(webmail.page(root, number, view).encode())
             case ["mail", int(number), "html"]:
@@ -170,6 +176,9 @@ class _Handler(BaseHTTPRequestHandler):
                     return self._go_to(number)
                 answer = self.server.webmail.send(number, text, subject)
                 return self._go_to(answer) if answer else self._go_to(number, "?unanswered")
+            case ["mail", int(number), "wait"]:
+                answer = self.server.webmail.wait()
+                return self._go_to(answer) if answer else self._go_to(number, "?waited")
         raise NotFound
 
     def _go_to(self, number: int, query: str = "") -> _Answer:
@@ -179,17 +188,35 @@ class _Handler(BaseHTTPRequestHandler):
 
 def serve(sandbox: Sandbox, language: str, port: int, open_browser: bool) -> None:
     """Serve the demo until Ctrl-C or SIGTERM."""
-    with Server(Webmail(sandbox, language), port) as server:
+    with _reopened(Webmail(sandbox, language), port) as server:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sandbox.service.stopping.set())
         print(f"Your inbox is at {server.url}\nPress Ctrl-C to stop.", flush=True)
         if open_browser and _has_a_screen():
             # Some browsers are waited for until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        server.timeout = 0.2
-        while not sandbox.service.stopping.is_set():
-            server.handle_request()
-        server.turn.acquire()  # a reply under way is finished, and no other begins
+        threading.Thread(target=server.serve_forever, args=[0.2], daemon=True).start()
+        try:
+            while not sandbox.service.stopping.wait(_PASS_EVERY):
+                with server.turn:
+                    sandbox.deliver()
+        finally:
+            server.shutdown()
+            server.turn.acquire()  # a reply under way is finished, and no other begins
+
+
+def _reopened(webmail: Webmail, port: int) -> Server:
+    """Listen at the address that this folder's demo had before, so that an open tab goes on."""
+    file = webmail.sandbox.folder / "web-address"
+    file.touch(0o600)
+    last = re.fullmatch(r"http://[\d.]+:(\d{1,5})/([\w-]{22})/", file.read_text("ascii", "replace"))
+    key, server = last[2] if last else None, None
+    if last and not port:
+        with suppress(DemoError, OverflowError):  # another program has that port now
+            server = Server(webmail, int(last[1]), key)
+    server = server or Server(webmail, port, key)
+    write_privately(file, server.url)
+    return server
 
 
 def _has_a_screen() -> bool:

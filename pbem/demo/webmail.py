@@ -15,7 +15,10 @@ from pbem.demo.sandbox import PLAYER, Sandbox
 from pbem.language.phrase import Phrase, say
 from pbem.mail.headers import decode_words
 from pbem.mail.mime import parse_headers
+from pbem.render.introduction import INTRODUCTION
 from pbem.render.translator import Translator
+
+_FIRST_SHOWN = 2  # the demo answers the first mail itself, which is the one that explains the game
 
 
 class NotFound(Exception):
@@ -32,7 +35,7 @@ class Row:
 
 class Webmail:
     def __init__(self, sandbox: Sandbox, language: str) -> None:
-        self._sandbox, self._me = sandbox, sandbox.client(PLAYER)
+        self.sandbox, self._me = sandbox, sandbox.client(PLAYER)
         sandbox.start_or_resume(self._me, language)
         translator = Translator(language)
 
@@ -48,6 +51,7 @@ class Webmail:
             lstrip_blocks=True,
         )
         shared = {"say": say, "language": language, "me": self._me}
+        self.elsewhere = environment.get_template("elsewhere.jinja").render(shared)
         self._page = environment.get_template("page.jinja", globals=shared)
 
     @property
@@ -55,10 +59,23 @@ class Webmail:
         return len(self._me.listing())
 
     def page(self, root: str, number: int, view: str) -> str:
-        """Render the inbox with one mail open. `view` may be `text`, `list` or `unanswered`."""
+        """Render the inbox with one mail open.
+
+        `view` may be `text`, `list`, `unanswered` or `waited`.
+        """
         mail = self._mail(number)
         rows = [self._row(n, file) for n, file in enumerate(self._me.listing(), 1)]
-        return self._page.render(root=root, number=number, mail=mail, rows=rows[::-1], view=view)
+        introduction = INTRODUCTION if number == _FIRST_SHOWN else ()
+        return self._page.render(
+            root=root, number=number, mail=mail, rows=rows[::-1], view=view,
+            introduction=introduction, now=self.sandbox.clock(),
+        )  # fmt: skip
+
+    def wait(self) -> int | None:
+        """Let days go by until a mail comes, and return its number."""
+        before = self.newest
+        self.sandbox.wait_for_mail(self._me)
+        return self.newest if self.newest > before else None
 
     def html(self, root: str, number: int) -> str:
         """Return the mail's HTML, with pictures inlined and buttons linked to the reply box."""
@@ -92,7 +109,7 @@ class Webmail:
             self._me.write(text, subject=subject)
         else:
             self._me.write(text, mail)
-        self._sandbox.deliver()
+        self.sandbox.deliver()
         return self.newest if self.newest > before else None
 
     def _mail(self, number: int) -> Received:

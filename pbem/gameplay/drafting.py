@@ -6,6 +6,7 @@ from typing import cast
 
 from pbem.gameplay import attendance, deadlines, planning, talk
 from pbem.gameplay.context import GameContext, UnitOfWork, seat_of
+from pbem.gameplay.ending import with_ending
 from pbem.gameplay.merging import merge_into
 from pbem.gameplay.reply_tokens import with_token, without_stale_correction
 from pbem.language.phrase import from_json, say
@@ -110,6 +111,7 @@ def _in_game(
         question = game.question_for(member) if stored.state == "running" else None
         letter = _with_position(game, member, outgoing, letter, question)
         letter = _with_pause(game, without_stale_correction(game, outgoing, letter, question))
+        letter = with_ending(game, member, letter)
         moves_told = len(game.engine.moves) if letter.shows_table else None
     else:
         letter = _without(letter, "closed")  # it speaks of the attached record

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pbem.gameplay.context import GameContext
 from pbem.gameplay.deadlines import terms_of_time
 from pbem.gameplay.notifications import Notification, notify
+from pbem.language.command import Command
 from pbem.language.phrase import Phrase, from_json, say, to_json
 from pbem.render.history import HistoryEvent, sentence
 from pbem.store import games
@@ -83,6 +84,13 @@ def _consequences(game: GameContext, event: HistoryEvent) -> Iterator[Phrase]:
         case "paused":
             yield say(
                 "It goes on when the moderator says so, and by itself on {date}.", date=event.value
+            )
+        case "ended" if not game.has_begun:
+            yield say("To start another, its creator can write {it}.", it=Command("new game"))
+        case "ended" if game.stored.broken:  # its notice has no page of a closed game
+            yield say(
+                "To play again with the same people, reply with {rematch}.",
+                rematch=Command("rematch"),
             )
         case "restored" if game.stored.broken:
             yield words(game, HistoryEvent("broken"))

@@ -209,9 +209,14 @@ def send_held_invitations(uow: UnitOfWork, person: Person) -> None:
             invite(uow.lock_game(stored.id), member)
 
 
+def _as_listed(game: GameContext, *players: Member) -> list[Member]:
+    """Return the players as `order listed` seats them: people as they were added, then bots."""
+    return sorted(players, key=lambda member: (member.bot is not None, game.members.index(member)))
+
+
 def terms(game: GameContext) -> Iterator[Phrase]:
     stored = game.stored
-    players = [m.name for m in game.seated or (*joined(game), *unanswered(game))]
+    players = [m.name for m in game.seated or _as_listed(game, *joined(game), *unanswered(game))]
     yield say("The players are {names}.", names=players)
     if not game.moderator.plays:
         yield say("{name} runs the game and does not play.", name=game.moderator.name)
@@ -222,7 +227,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
     )
     yield from which_rules(RuleSet.from_json(stored.rules))
     if stored.pace == "rounds":
-        yield say("You get one mail a round, and answer it with a plan. A ransom takes one more.")
+        yield say("You get one or two mails a round, and a tap answers each.")
     else:
         yield say("You get a mail for each decision.")
     yield terms_of_time(stored)
@@ -301,7 +306,7 @@ def leave_out(*members: Member) -> None:
 
 def begin(game: GameContext) -> None:
     uow, stored = game.uow, game.stored
-    players = sorted(joined(game), key=lambda member: member.bot is not None)
+    players = _as_listed(game, *joined(game))
     if stored.seating == "random":
         uow.rng.shuffle(players)
     for seat, member in enumerate(players):

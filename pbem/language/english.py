@@ -53,6 +53,7 @@ FORMS = {
     "rules": ("rules", "(the rules|how to play)"),
     "status": ("status", "whose (turn|move) [is it] [?]"),
     "history": ("history",),
+    "relive": ("relive", "relive [the|this] game", "[the] whole story", "reveal (all|everything)"),
     "games": ("games", "my games"),
     "new game": ("new game", "(start|create) [a] new game", "newgame"),
     "title": ("title {text}",),

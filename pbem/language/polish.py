@@ -137,6 +137,7 @@ FORMS = {
     "rules": ("zasady", "(zasady gry|reguły|instrukcja)"),
     "status": ("stan", "stan gry", "(kto teraz|czyja [teraz] (kolej|tura)|czyj [teraz] ruch) [?]"),
     "history": ("historia", "historia gry"),
+    "relive": ("kronika", "kronika gry", "(odkryj|odsłoń) karty", "cała historia"),
     "games": ("gry", "moje gry"),
     "new game": ("nowa gra", "(załóż|zakładam|zacznij) [nową] grę"),
     "title": ("tytuł {text}",),

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from pbem.language.phrase import Phrase, say
+from pbem.render.ending import Ending
 from pbem_engine.events import Event
 from pbem_engine.moves import Move
 from pbem_engine.plans.lines import PlanLine
@@ -73,6 +74,7 @@ class Letter:
     failed: bool = False  # something that the reader wrote was not done
     shows_table: bool = False
     record: str | None = None
+    ending: Ending | None = None  # once the game is finished
 
     text_only: bool = False
     service: str | None = None  # the address for replies

@@ -26,7 +26,9 @@ from pbem.render import (
     secrets,
     story,
 )
+from pbem.render.introduction import INTRODUCTION
 from pbem.render.letter import Letter, Seats
+from pbem.render.picture.animation import animation_gif
 from pbem.render.translator import Translator
 from pbem.render.values import house_rules, values
 
@@ -36,6 +38,22 @@ _DRAW = {"board": picture.board_png, "chart": picture.chart_png}
 
 
 def render(letter: Letter) -> Content:
+    return _with_animation(_render(letter), letter)
+
+
+def _with_animation(content: Content, letter: Letter) -> Content:
+    """Add a finished game's animation: in the HTML, or attached if there is none."""
+    if not (story := letter.ending and letter.ending.story):
+        return content
+    gif = animation_gif(story.game, letter.names, letter.language)
+    file = Attachment(f"atalanta-{letter.game_id}.gif", "image/gif", gif)
+    if not content.html:
+        return replace(content, attachments=(*content.attachments, file))
+    shown = replace(file, content_id=_content_id(letter, "animation"))
+    return replace(content, pictures=(*content.pictures, shown))
+
+
+def _render(letter: Letter) -> Content:
     parts = _parts(letter)
     attachments = []
     if letter.record:
@@ -161,6 +179,7 @@ def _environment(html: bool) -> Environment:
     environment.globals |= {
         "layout": "layout/html.jinja" if html else "layout/text.jinja",
         "BANNER": BANNER,
+        "INTRODUCTION": INTRODUCTION,
         "ROLES": roles.EXPLAINED,
         "values": values,
         "house_rules": house_rules,

@@ -168,13 +168,28 @@ def test_it_opens_the_browser_stops_cleanly_and_goes_on_with_its_data(tmp_path):
         assert '<html lang="pl">' in first.ask(newest).text
         process.send_signal(signal.SIGINT)
         assert (process.wait(30), process.stderr.read()) == (0, "")
-    again = ("--data", tmp_path, "--port", first.port, "--no-browser")
+    assert (tmp_path / "web-address").stat().st_mode & 0o077 == 0
+    again = ("--data", tmp_path, "--no-browser")
     with web_demo(*again, env=env) as (process, url):
         second = Visitor(url, tmp_path)
-        assert (second.port, second.newest) == (first.port, newest) and second.root != first.root
+        assert (second.port, second.root, second.newest) == (first.port, first.root, newest)
         process.send_signal(signal.SIGTERM)
         assert (process.wait(30), process.stderr.read()) == (0, "")
         assert "Opened" not in process.stdout.read()
+
+
+def test_waiting_ends_a_pause_and_the_clock_stays_ahead(tmp_path):
+    with closing(Sandbox(tmp_path, 1)) as sandbox:
+        webmail = Webmail(sandbox, "en")
+        paused = webmail.send(2, "pause", "")
+        resumed = webmail.wait()
+        assert resumed > paused
+        assert sandbox.client("Kim").all_mail()[-1].message["X-PBEM-Question"]
+        webmail.send(resumed, "ok", "")
+        assert sandbox.client("Kim").all_mail()[-1].kind in ("question", "round")
+        then = sandbox.clock()
+    with closing(Sandbox(tmp_path, 1)) as sandbox:
+        assert sandbox.clock() >= then
 
 
 def test_a_port_in_use_is_named():

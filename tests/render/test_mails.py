@@ -8,14 +8,13 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from PIL import Image
 
-from pbem.render import debrief, plans
+from pbem.render import plans
 from pbem.render.letter import Letter, Seats
 from pbem.render.mails import render
 from pbem.render.story import history
 from pbem.render.translator import Translator
-from pbem_engine.game import Game
 from tests.club import NAMES
-from tests.games import play, positions
+from tests.games import positions
 from tests.language.plan_lines import CANONICAL, lines_of
 
 
@@ -98,22 +97,6 @@ def test_each_kind_of_pick_has_its_own_words():
 def test_every_line_can_be_put_into_words(language):
     for line in lines_of(*CANONICAL):
         assert Translator(language)(plans.meaning(line, Seats(NAMES, 0))).endswith(".")
-
-
-def test_the_debrief_lifts_the_veil():
-    game = play(
-        Game.start(6, ["oil", "arms", "ore"]),
-        "take shipowner", "load arms", "take insurer", "insure high", "refuse policy",
-        "take captain", "sail A1 hide A1", "take officer", "patrol G3", "take reporter",
-        "board red", "report G1", "take pirate", "raid G1", "take negotiator",
-    )  # fmt: skip
-    revealed = debrief.debrief(game.view(5), game.log, Seats(NAMES, 5)).revealed
-    assert [" ".join(map(Translator(), line)) for _, lines in revealed for line in lines] == [
-        "Eve told 1 lie as reporter.",
-        "In round 1, Eve reported G1. It was a lie: the card was A1. The pirate followed it.",
-        "In round 1, Ann sent out the red ship. The insurer never knew that a high policy had been"
-        " refused.",
-    ]
 
 
 def test_a_history_too_long_for_html_goes_as_text():

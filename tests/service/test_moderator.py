@@ -41,6 +41,7 @@ PLAYERS = {
     "rollback 1": {RUNNING},
     "resign": {LOBBY, RUNNING, PAUSED},
     "rematch": {OVER},
+    "relive": {OVER},
 }
 ADMINS = (
     "list games",

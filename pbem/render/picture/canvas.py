@@ -33,6 +33,10 @@ class Canvas:
     def __init__(self, blank: Image.Image) -> None:
         self._image = blank.copy()
 
+    @property
+    def image(self) -> Image.Image:
+        return self._image
+
     def put(self, sprite: Sprite, centre: Point) -> None:
         self.put_from(sprite, (centre[0] - sprite.image.width // 2, centre[1]))
 

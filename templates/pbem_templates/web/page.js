@@ -1,5 +1,5 @@
 // The reply box. The server has turned each mailto: link into a fragment of this page's address.
-const form = document.querySelector("form");
+const form = document.querySelector("main form");
 const { text, subject } = form.elements;
 const send = form.querySelector("button");
 
@@ -33,3 +33,13 @@ form.addEventListener("submit", () => {
   send.disabled = true;
 });
 document.querySelector("nav [aria-current]").scrollIntoView({ block: "nearest" });
+
+// Mail also comes by the clock, and the server may be stopped and started again.
+const { root, newest } = document.querySelector("main").dataset;
+setInterval(async () => {
+  const answer = await fetch(`${root}/newest`).catch(() => null);
+  document.getElementById("stopped").hidden = answer !== null;
+  send.disabled = answer === null;
+  if (answer?.status === 403) location.reload();
+  if (answer?.ok) document.getElementById("arrived").hidden = (await answer.text()) === newest;
+}, 3000);

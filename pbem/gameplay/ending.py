@@ -1,0 +1,57 @@
+"""Gathers what the mails of a finished game tell of it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbem.gameplay import attendance, history
+from pbem.gameplay.context import GameContext
+from pbem.language.phrase import Phrase, say
+from pbem.render import reveal
+from pbem.render.ending import Ending
+from pbem.render.letter import Letter
+from pbem.store.models import Member
+from pbem_engine.events import RoundOpened
+from pbem_engine.view import ONLOOKER
+
+
+def with_ending(game: GameContext, member: Member, letter: Letter) -> Letter:
+    """Add the ending, if the game is finished. Until then no mail may hold its secrets."""
+    if not game.is_finished:
+        return letter
+    story = reveal.story(game.engine, game.names) if "relive" in letter.pages else None
+    changes = [*_departures(game), *_absences(game)]
+    return replace(letter, ending=Ending(changes, member in game.participants, story))
+
+
+def _departures(game: GameContext) -> Iterator[Phrase]:
+    for moves, event in history.events(game):
+        if event.kind != "seat taken" or not event.by:
+            continue
+        old, new, number = game.member(event.about[0]), game.member(event.by), _round(game, moves)
+        if old.bot:
+            yield say(
+                "In round {round}, {new} took over from a bot, {old}.",
+                round=number, new=new.name, old=old.name,
+            )  # fmt: skip
+        elif new.bot:
+            yield say(
+                "{old} left in round {round}, and a bot, {new}, played on in that seat.",
+                old=old.name, round=number, new=new.name,
+            )  # fmt: skip
+        else:
+            yield say(
+                "{old} left in round {round}, and {new} took over.",
+                old=old.name, round=number, new=new.name,
+            )  # fmt: skip
+
+
+def _round(game: GameContext, moves: int) -> int:
+    """Return the round that the game was in after this many moves."""
+    steps = game.engine.history(ONLOOKER)[: moves + 1]
+    return sum(isinstance(event, RoundOpened) for step in steps for event in step)
+
+
+def _absences(game: GameContext) -> Iterator[Phrase]:
+    for member in game.seated:
+        if member.person_id is not None and not attendance.is_attentive(game, member):
+            yield say("The autopilot finished the game for {name}.", name=member.name)
