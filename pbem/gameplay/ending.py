@@ -19,7 +19,9 @@ def with_ending(game: GameContext, member: Member, letter: Letter) -> Letter:
     if not game.is_finished:
         return letter
     story = reveal.story(game.engine, game.names) if "relive" in letter.pages else None
-    changes = [*_departures(game), *_absences(game)]
+    changes = list(_departures(game))
+    if letter.kind == "final":  # later, an absence says nothing about this game
+        changes += _absences(game)
     return replace(letter, ending=Ending(changes, member in game.participants, story))
 
 

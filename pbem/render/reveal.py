@@ -1,7 +1,8 @@
 """A finished game in words, with every card face up."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from pbem.language.phrase import Noun, Phrase, say
@@ -12,7 +13,7 @@ from pbem.render.story import Chapter, Entry, tell
 from pbem_engine import events as ev
 from pbem_engine.events import Event
 from pbem_engine.game import Game
-from pbem_engine.pieces import Cargo, Lane, Score, Vessel
+from pbem_engine.pieces import Cargo, Lane, Level, Points, Score, Track, Vessel
 from pbem_engine.view import ONLOOKER
 
 # Each of these has a secret event beside it, which says more.
@@ -29,6 +30,7 @@ class Narrator:
 
     seats: Seats
     drawn: tuple[Cargo, ...] = ()
+    offered: Level | None = None
     aboard: Vessel | None = None
     seen: Lane | None = None  # by the reporter, on the vessel boarded
     tip: Lane | None = None
@@ -38,12 +40,32 @@ class Narrator:
         self._remember(event)
         if event.audience is not None:
             return list(self._secret(event, self.seats.name(event.audience[0])))
+        if isinstance(event, result.Scoring):
+            return [*tell(replace(event, points=()), self.seats), *self._points(event.points)]
         return [] if isinstance(event, _FACE_DOWN) else list(tell(event, self.seats))
+
+    def _points(self, points: Sequence[Points]) -> Iterator[Phrase]:
+        """List the changes in one sentence, with a player's roles added up."""
+        sums: Counter[tuple[int, Track]] = Counter()
+        for each in points:
+            sums[each.seat, each.track] += each.amount
+        changes = [
+            say(
+                "{name} {change} {track}",
+                name=self.seats.name(seat), change=f"{n:+}".replace("-", "−"), track=Noun(track),
+            )
+            for (seat, track), n in sums.items()
+            if n
+        ]  # fmt: skip
+        if changes:
+            yield say("Points: {changes}.", changes=changes)
 
     def _remember(self, event: Event) -> None:
         match event:
             case ev.Drew():
                 self.drawn = event.tokens
+            case ev.HandedPolicy():
+                self.offered = event.level
             case ev.Boarded():
                 self.aboard, self.seen = event.vessel, None
             case ev.SawCard() if event.place != "report":
@@ -66,6 +88,8 @@ class Narrator:
             case ev.HandedPolicy():
                 policy = Noun(f"policy {event.level}")
                 yield say("{name} offers {policy}.", name=name, policy=policy)
+            case ev.ChosePolicy() if self.offered == "none":
+                yield say("{name} has to do without.", name=name)
             case ev.ChosePolicy(accepted=False):
                 yield say("{name} secretly refuses, and the ship has no policy.", name=name)
             case ev.ChosePolicy():

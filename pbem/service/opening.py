@@ -1,6 +1,4 @@
-"""Puts a service together: on real mail servers, or on Maildirs in a folder."""
-
-from pathlib import Path
+"""Puts a service together on real mail servers."""
 
 from pbem.mail.limits import MAIL_BYTES
 from pbem.service.searching import LONGEST_SEARCH
@@ -8,7 +6,6 @@ from pbem.service.service import Service
 from pbem.settings import Settings, SettingsError
 from pbem.store.opening import open_database
 from pbem.transport.imap import ImapMailbox
-from pbem.transport.maildir import MaildirMailbox, MaildirSender
 from pbem.transport.smtp import SmtpSender
 
 
@@ -19,9 +16,3 @@ def open_service(settings: Settings, *, make: bool = True, upgrade: bool = True)
     database = open_database(settings.database, settings.poll, make=make, upgrade=upgrade)
     sender = SmtpSender(settings.smtp, settings.address)
     return Service(settings, database, mailbox, sender, search_timeout=LONGEST_SEARCH)
-
-
-def open_local_service(settings: Settings, maildirs: Path) -> Service:
-    sender = MaildirSender(maildirs)
-    mailbox = MaildirMailbox(sender.folder(settings.address))
-    return Service(settings, open_database(settings.database, settings.poll), mailbox, sender)
