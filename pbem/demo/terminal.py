@@ -24,7 +24,6 @@ _SAMPLE_PLAYERS = ("Ann", "Bob", "Cat", "Dan")
 
 def play(sandbox: Sandbox, language: str, keep_in: Path | None = None) -> None:
     me = sandbox.client(PLAYER)
-    _introduce(Translator(language))
     print(_WELCOME)
     mails = sandbox.start_or_resume(me, language)
     while True:

@@ -15,10 +15,7 @@ from pbem.demo.sandbox import PLAYER, Sandbox
 from pbem.language.phrase import Phrase, say
 from pbem.mail.headers import decode_words
 from pbem.mail.mime import parse_headers
-from pbem.render.introduction import INTRODUCTION
 from pbem.render.translator import Translator
-
-_FIRST_SHOWN = 2  # the demo answers the first mail itself, which is the one that explains the game
 
 
 class NotFound(Exception):
@@ -65,11 +62,8 @@ class Webmail:
         """
         mail = self._mail(number)
         rows = [self._row(n, file) for n, file in enumerate(self._me.listing(), 1)]
-        introduction = INTRODUCTION if number == _FIRST_SHOWN else ()
-        return self._page.render(
-            root=root, number=number, mail=mail, rows=rows[::-1], view=view,
-            introduction=introduction, now=self.sandbox.clock(),
-        )  # fmt: skip
+        shown = {"mail": mail, "rows": rows[::-1], "view": view, "now": self.sandbox.clock()}
+        return self._page.render(shown, root=root, number=number)
 
     def wait(self) -> int | None:
         """Let days go by until a mail comes, and return its number."""

@@ -52,7 +52,7 @@ class Narrator:
         changes = [
             say(
                 "{name} {change} {track}",
-                name=self.seats.name(seat), change=f"{n:+}".replace("-", "−"), track=Noun(track),
+                name=self.seats.name(seat), change=_signed(n), track=Noun(track),
             )
             for (seat, track), n in sums.items()
             if n
@@ -138,6 +138,10 @@ class Narrator:
             "{name} sees {seen} on {vessel}, but reports {lane}: a lie!",
             name=name, seen=self.seen, vessel=vessel, lane=lane,
         )  # fmt: skip
+
+
+def _signed(n: int) -> str:
+    return f"{n:+}".replace("-", "−")
 
 
 def story(game: Game, names: Sequence[str]) -> Story:
