@@ -3,7 +3,6 @@
 python -m benchmarks.readme_picture
 """
 
-import base64
 import io
 import shutil
 import tempfile
@@ -14,6 +13,7 @@ from random import Random
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from benchmarks.mail_length import with_pictures
 from tests.club import Club
 
 WIDTH, GAP, SCALE = 360, 24, 2
@@ -25,12 +25,7 @@ def a_question():
         _, mail = club.play_out(
             Random(5), until=lambda _, mail: mail.decision == "raid" and club.game.state.round > 2
         )
-    page = mail.html
-    for part in mail.message.walk():
-        if part["Content-ID"]:
-            inline = "data:image/png;base64," + base64.b64encode(part.get_content()).decode()
-            page = page.replace("cid:" + part["Content-ID"].strip("<>"), inline)
-    return page
+    return with_pictures(mail)
 
 
 def main():

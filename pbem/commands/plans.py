@@ -16,9 +16,10 @@ from pbem.commands.registry import command
 from pbem.commands.request import PlanEdit, Request, resume_mail
 from pbem.gameplay import attendance, planning
 from pbem.language.command import Command, command_for, command_of
-from pbem.language.phrase import Blank, Phrase, say
+from pbem.language.phrase import Phrase, say
 from pbem.render import plans
 from pbem.render.advice import explain
+from pbem.render.pages import PlanPage
 from pbem.store.models import UNDER_WAY, Question
 from pbem_engine.bots import normal
 from pbem_engine.plans.checks import doubts, obstacle
@@ -150,15 +151,15 @@ def _too_late(request: Request) -> list[Phrase]:
     return notes
 
 
-def _read_back(request: Request) -> Blank:
+def _read_back(request: Request) -> PlanPage:
     game, member = request.game, request.member
     plan, view, seats = (planning.plan_of(game, member), game.view(member), game.seats(member))
     warnings = [*request.plan_edit.useless, *doubts(plan, view)]
-    return [
+    return PlanPage(
         view.table.round,
         list(plans.read_back(plan, view, seats)),
         [plans.warning(line, doubt, seats) for line, doubt in warnings],
-    ]
+    )
 
 
 @command("plan", who="player", when=UNDER_WAY, help=say("{it} shows your plan."))

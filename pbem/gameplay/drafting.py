@@ -13,10 +13,11 @@ from pbem.mail.marks import UNSUBSCRIBE, mailto, tag
 from pbem.render.letter import Kind, Letter
 from pbem.store import games, people, tokens
 from pbem.store.models import LoggedMail, Member, Person, Question, StoredNotification
-from pbem_engine.events import Event
+from pbem_engine.events import Event, RoundOpened
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.record import Record
 from pbem_engine.ruleset import RuleSet
+from pbem_engine.view import ONLOOKER
 
 _DATE_HOLDS = timedelta(minutes=30)  # after that, a waiting mail would show too early a deadline
 
@@ -170,16 +171,17 @@ def _with_position(
     question: Question | None,
 ) -> Letter:
     shows_table = bool(outgoing.shows or (question and letter.failed))
-    shows_played = shows_table or "plan" in outgoing.pages
+    shows_played, in_full = shows_table or "plan" in outgoing.pages, outgoing.shows == "round"
+    told = min(member.told or 0, _last_round_began(game)) if in_full else member.told or 0
     has_record = outgoing.kind == "final" or "closed" in outgoing.pages
     return replace(
         letter,
         kind=_kind(outgoing, question),
         names=game.names,
         view=game.view(member),
-        news=_news(game, member, outgoing.shows == "round") if shows_table else (),
-        played=planning.untold_reasons(game, member) if shows_played else (),
-        in_full=outgoing.shows == "round",
+        news=_news(game, member, in_full) if shows_table else (),
+        played=planning.reasons_since(game, member, told) if shows_played else (),
+        in_full=in_full,
         all_events=tuple(game.engine.log) if outgoing.kind == "final" else (),
         own_notes=talk.notes(game, member) if shows_table else (),
         asks=question is not None,
@@ -189,6 +191,13 @@ def _with_position(
         shows_table=shows_table,
         record=_record(game) if has_record else None,
     )
+
+
+def _last_round_began(game: GameContext) -> int:
+    """Return how many moves were made before the round that precedes this one."""
+    steps = enumerate(game.engine.history(ONLOOKER))
+    openings = [made for made, events in steps if RoundOpened in map(type, events)]
+    return openings[-2:][0]
 
 
 def _record(game: GameContext) -> str:

@@ -13,6 +13,7 @@ from pbem.language.phrase import Phrase, say, say_n
 from pbem.mail.incoming import Correspondent
 from pbem.mail.marks import new_code
 from pbem.render.history import HistoryEvent
+from pbem.render.pages import StartPage
 from pbem.render.values import which_rules
 from pbem.store import games, people
 from pbem.store.database import add
@@ -312,7 +313,6 @@ def begin(game: GameContext) -> None:
     sealed = commitment(stored.salt, stored.port)
     for member in game.participants:
         order = [game.seats(member).marked(seat) for seat in range(len(players))]
-        start = Notification(
-            "notice", say("The game has begun"), pages={"start": [order, sealed]}, shows="news"
-        )
+        pages = {"start": StartPage(order, sealed)}
+        start = Notification("notice", say("The game has begun"), pages=pages, shows="news")
         notify(uow, member, start)

@@ -62,13 +62,12 @@ def why(
     }
 
 
-def untold_reasons(game: GameContext, member: Member) -> list[PlayedFor]:
+def reasons_since(game: GameContext, member: Member, moves: int) -> list[PlayedFor]:
+    """Return how each move was made for the member, after the game's first `moves`."""
     if member.seat is None:
         return []
     reasons = []
-    untold = [
-        step.entry for step in game.journal.moves[member.told or 0 :] if step.seat == member.seat
-    ]
+    untold = [step.entry for step in game.journal.moves[moves:] if step.seat == member.seat]
     if not untold:
         return []
     for entry in games.reasons(game.uow.session, member.game_id, untold):

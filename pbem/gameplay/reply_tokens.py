@@ -35,8 +35,7 @@ def with_token(
     member: Member | None,
     question: Question | None,
 ) -> Letter:
-    token = _token(uow, outgoing, letter, member, question)
-    return replace(letter, token=token, copy=1 + mail_log.count_sent(uow.session, token))
+    return replace(letter, token=_token(uow, outgoing, letter, member, question))
 
 
 def _token(
@@ -46,17 +45,16 @@ def _token(
     member: Member | None,
     question: Question | None,
 ) -> str | None:
-    """Return the token of what is asked again, or a new one if a reply can mean more than that."""
+    """Return the token of what is asked, or a new one if that has gone out or a reply means more.
+
+    A new token makes a new subject. Under an old one, Gmail would fold the repeated question away.
+    """
     if outgoing.person_id is None:
         return None
     meant = letter.pages.get("mended", [])
-    if not meant and not outgoing.claim_id:
-        if outgoing.consent_id:
-            return tokens.consent(uow.session, outgoing.consent_id).token
-        if question:
-            return question.token
-        if member and member.state == "invited":
-            return member.invitation_token
+    first = None if meant or outgoing.claim_id else _first_token(uow, outgoing, member, question)
+    if first and not mail_log.count_sent(uow.session, first):
+        return first
     return new_token(
         uow,
         member or people.by_id(uow.session, outgoing.person_id),
@@ -66,3 +64,13 @@ def _token(
         meant=meant,
         claim_id=outgoing.claim_id,
     )
+
+
+def _first_token(
+    uow: UnitOfWork, outgoing: StoredNotification, member: Member | None, question: Question | None
+) -> str | None:
+    if outgoing.consent_id:
+        return tokens.consent(uow.session, outgoing.consent_id).token
+    if question:
+        return question.token
+    return member.invitation_token if member and member.state == "invited" else None

@@ -48,6 +48,7 @@ class Envelope:
     message_id: str
     in_reply_to: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
+    game_id: str | None = None
 
 
 def new_message_id(sender: str) -> str:
@@ -63,7 +64,7 @@ def to_bytes(envelope: Envelope, content: Content) -> bytes:
         "Date": utils.format_datetime(envelope.date),
         "Message-ID": envelope.message_id,
         "In-Reply-To": envelope.in_reply_to,
-        "References": envelope.in_reply_to,
+        "References": _references(envelope),
         "Auto-Submitted": "auto-replied" if envelope.in_reply_to else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",
         "x-ms-reactions": "disallow",
@@ -73,6 +74,16 @@ def to_bytes(envelope: Envelope, content: Content) -> bytes:
         if value:
             message[name] = value
     return message.as_bytes(policy=_POLICY)
+
+
+def _references(envelope: Envelope) -> str:
+    """Begin a game's references with one id, so that its mails are one thread.
+
+    No mail has that id. A real one stands for a token, and would come back with every later reply.
+    """
+    domain = envelope.sender.rpartition("@")[2]
+    root = envelope.game_id and f"<game.{envelope.game_id}@{domain}>"
+    return "\n ".join(filter(None, [root, envelope.in_reply_to]))
 
 
 def _subject(text: str) -> str:

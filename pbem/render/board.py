@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render.letter import Seats
+from pbem.render.secrets import hidden_card, known_of_ship
 from pbem_engine.events import CardLaid, Moved
 from pbem_engine.pieces import LAST_FIELD, ROUTE, TOKENS_DRAWN, TRACKS, Lane, Role, Vessel, in_zone
 from pbem_engine.view import ShipView, Table, View
 
 _COURSES = 4
+_LAST_LAUNCHES = 2  # from here on, every mail says when the game ends
 _STEERING: tuple[Role, ...] = ("captain", "officer", "pirate")
 _STEERED_BY: dict[str, Role] = {"warship": "officer", "boat": "pirate"}
 
@@ -51,6 +53,29 @@ def board(table: Table, seats: Seats) -> Iterator[list[Phrase]]:
     ]
     yield [_boat(table), *_figures(table, seats, "pirate", "negotiator")]
     yield [_port(table)]
+
+
+def short_board(view: View, seats: Seats) -> Iterator[list[Phrase]]:
+    """Give the picture's main facts in few words, for plain text."""
+    table = view.table
+    for ship in table.ships:
+        yield [_ship_in_short(ship, seats), *known_of_ship(view.secrets, ship.colour)]
+    if table.warship:
+        yield [say("{vessel}: {lane}.", vessel=Noun("warship"), lane=table.warship)]
+    if figures := _figures(table, seats, *table.figures):
+        yield figures
+    if cards := [hidden_card(place, lane) for place, lane in view.secrets.cards.items()]:
+        yield cards
+    if table.port < TOKENS_DRAWN + _LAST_LAUNCHES:
+        yield [_port(table)]
+
+
+def _ship_in_short(ship: ShipView, seats: Seats) -> Phrase:
+    where = say("{lane}, field {field}", lane=ship.lane or "", field=ship.field)
+    if ship.held or ship.lane is None:
+        where = say("held") if ship.held else say("at the start")
+    crew = [seats.name(seat) for seat in dict.fromkeys(ship.crew.values())]
+    return say("{ship} ({names}): {where}.", ship=Noun(ship.colour), names=crew, where=where)
 
 
 def awaited(table: Table, seats: Seats) -> Phrase | None:

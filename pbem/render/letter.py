@@ -61,7 +61,7 @@ class Letter:
     rules: RuleSet = STANDARD  # for the page of rules, if there is no view
     view: View | None = None
     news: Sequence[Event] = ()
-    in_full: bool = False  # the news, and not only its highlights
+    in_full: bool = False  # every event and the whole position, as `status` gives them
     all_events: Sequence[Event] = ()  # every event, once the game is over
     talk: Sequence[Phrase] = ()
     own_notes: Sequence[Phrase] = ()
@@ -77,4 +77,3 @@ class Letter:
     text_only: bool = False
     service: str | None = None  # the address for replies
     token: str | None = None
-    copy: int = 1  # of the mails with this token

@@ -17,6 +17,8 @@ from pbem.mail.outgoing import SERVICE_NAME, Attachment, Content
 from pbem.render import (
     board,
     debrief,
+    outcome,
+    pages,
     picture,
     plans,
     questions,
@@ -24,9 +26,10 @@ from pbem.render import (
     roles,
     rounds,
     secrets,
+    standing,
     story,
 )
-from pbem.render.letter import Letter, Seats
+from pbem.render.letter import Letter, PlayedFor, Seats
 from pbem.render.translator import Translator
 from pbem.render.values import house_rules, values
 
@@ -68,7 +71,7 @@ def _pictures(letter: Letter, html: str) -> tuple[Attachment, ...]:
 
 def _content_id(letter: Letter, name: str) -> str:
     """Return a picture id unique to this mail, or a client may show an earlier picture."""
-    mark = hashlib.sha256(f"{letter.token}/{letter.copy}".encode()).hexdigest()[:12]
+    mark = hashlib.sha256(str(letter.token).encode()).hexdigest()[:12]
     return f"{name}.{mark}@atalanta.invalid"
 
 
@@ -83,15 +86,19 @@ def _parts(letter: Letter) -> dict[str, Any]:
         "asking": None,
         "round": None,
         "result": None,
-        "news": (),
+        "outcome": None,
+        "pages": pages.typed(letter.pages),
     }
     if view := letter.view:
         seats, table = Seats(letter.names, view.seat), view.table
-        news = story.news(letter.news, table.round, seats, letter.in_full)
+        news = story.news(letter.news, table.round, seats) if letter.in_full else []
         parts["news"], parts["news_is_cut"] = news[-_MOST_ROUNDS:], len(news) > _MOST_ROUNDS
+        if letter.shows_table:
+            parts["outcome"] = outcome.outcome(view, letter.news, seats)
+        parts["standing"] = standing.standing(table, seats)
         parts["debrief"] = letter.all_events and debrief.debrief(view, letter.all_events, seats)
         parts["courses"] = list(board.earlier_courses(view, seats))
-        parts["played"] = list(plans.played(letter.played, seats))
+        parts["played"] = list(plans.played(_worth_telling(letter), seats))
         if letter.ready:
             parts["round"] = rounds.round_call(view, letter.ready, seats)
         elif letter.asks:
@@ -100,14 +107,21 @@ def _parts(letter: Letter) -> dict[str, Any]:
             parts["result"] = result.winners(table, seats), list(result.reasons(view, seats))
         parts["scores"] = board.scores(table, seats)
         parts["board"] = list(board.board(table, seats))
+        parts["short_board"] = list(board.short_board(view, seats))
         parts["awaited"] = board.awaited(table, seats)
-        parts["face_up"] = list(secrets.secrets(view))
-        parts["secrets"] = [*parts["face_up"], *letter.own_notes]
+        parts["secrets"] = list(secrets.secrets(view))
     parts["rules"] = letter.view.table.rules if letter.view else letter.rules
     parts["masthead"] = _masthead(letter)
     parts["subject"] = _subject(letter, parts)
     parts["tag"] = tag(letter.token) if letter.token else ""
     return parts
+
+
+def _worth_telling(letter: Letter) -> Sequence[PlayedFor]:
+    """Return the moves to explain. Beside the news, those are the ones that no plan asked for."""
+    if letter.in_full or not letter.shows_table:
+        return letter.played
+    return [each for each in letter.played if each.line is None]
 
 
 def _masthead(letter: Letter) -> Blank:
@@ -120,20 +134,23 @@ def _masthead(letter: Letter) -> Blank:
 
 
 def _subject(letter: Letter, parts: dict[str, Any]) -> str:
+    """Put the news first, since a phone shows only the start of a subject."""
     translator = Translator(letter.language, zone=letter.zone)
-    headline = letter.headline or say("News")
-    if letter.kind == "question":
-        headline = parts["asking"].headline
-    elif letter.kind == "round":
-        headline = parts["round"].headline
-    elif letter.kind == "final":
-        headline = parts["result"][0]
+    news = ". ".join(map(translator, _headlines(letter, parts)))
     about = translator(parts["masthead"]) if letter.title else SERVICE_NAME
-    # Within a thread, Gmail folds away text that it has seen. Another subject is another thread.
-    again = f"({letter.copy})" if letter.copy > 1 else None
-    return " ".join(
-        filter(None, [f"{about}:", translator(headline), again, letter.token and tag(letter.token)])
-    )
+    return " ".join(filter(None, [news, "-", about, letter.token and tag(letter.token)]))
+
+
+def _headlines(letter: Letter, parts: dict[str, Any]) -> list[Phrase]:
+    told = parts["outcome"]
+    news = [told.headline] if told and told.is_at_sea and not letter.in_full else []
+    if letter.kind in ("question", "round"):
+        return [*news, (parts["round"] or parts["asking"]).headline]
+    if letter.kind == "final":
+        return [parts["result"][0]]
+    if letter.kind == "report" and news and not letter.pages:
+        return news
+    return [letter.headline or say("News")]
 
 
 def _text(parts: dict[str, Any]) -> str:

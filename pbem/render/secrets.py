@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from pbem.language.phrase import Noun, Phrase, say
-from pbem_engine.pieces import Lane, Place
-from pbem_engine.view import View
+from pbem_engine.pieces import Colour, Lane, Place
+from pbem_engine.view import Secrets, View
 
 
 def secrets(view: View) -> Iterator[Phrase]:
@@ -22,11 +22,19 @@ def secrets(view: View) -> Iterator[Phrase]:
             policy = Noun(f"policy {known.policy[colour]}")
             yield say("{ship} has {policy}.", ship=ship, policy=policy)
     for place, lane in known.cards.items():
-        yield _card(place, lane)
+        yield hidden_card(place, lane)
     if known.deck:
         yield deck_counts(known.deck)
     if known.ransom:
         yield say("On the table lies {ransom}.", ransom=Noun(f"ransom {known.ransom}"))
+
+
+def known_of_ship(known: Secrets, colour: Colour) -> Iterator[Phrase]:
+    things = [Noun(known.cargo[colour])] if colour in known.cargo else []
+    if colour in known.policy:
+        things.append(Noun(f"policy {known.policy[colour]}"))
+    if things:
+        yield say("Secret: {things}.", things=things)
 
 
 def deck_counts(deck: Mapping[Lane, int]) -> Phrase:
@@ -34,7 +42,7 @@ def deck_counts(deck: Mapping[Lane, int]) -> Phrase:
     return say("The deck, when you looked through it: {counts}.", counts=counts)
 
 
-def _card(place: Place, lane: Lane) -> Phrase:
+def hidden_card(place: Place, lane: Lane) -> Phrase:
     if place == "unknown":
         return say("The unknown course is {lane}.", lane=lane)
     if place == "report":

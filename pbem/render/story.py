@@ -24,12 +24,12 @@ class Chapter(NamedTuple):
     entries: list[Entry]
 
 
-def news(events: Sequence[Event], last_round: int, seats: Seats, in_full: bool) -> list[Chapter]:
-    """Tell the events by round. Unless `in_full`, tell only roles, the voyage and points."""
+def news(events: Sequence[Event], last_round: int, seats: Seats) -> list[Chapter]:
+    """Tell every event, by round."""
     opened = sum(type(event) is ev.RoundOpened for event in events)
     chapters = [Chapter(last_round - opened, [])]
     scene = None
-    for event in events if in_full else _highlights(events):
+    for event in events:
         if isinstance(event, ev.RoundOpened):
             chapters.append(Chapter(event.round, []))
         if sentences := list(tell(event, seats)):
@@ -39,17 +39,6 @@ def news(events: Sequence[Event], last_round: int, seats: Seats, in_full: bool) 
             else:
                 entries.append(Entry(sentences, event.audience is not None))
     return [chapter for chapter in chapters if chapter.entries]
-
-
-def _highlights(events: Sequence[Event]) -> list[Event]:
-    """Drop routine events, and passes on a role that has since been taken."""
-    kept: list[Event] = []
-    for event in events:
-        while isinstance(event, ev.Took) and kept and isinstance(kept[-1], ev.Passed):
-            kept.pop()
-        if not isinstance(event, _ROUTINE):
-            kept.append(event)
-    return kept
 
 
 def _scene(event: Event) -> str | None:
@@ -93,7 +82,7 @@ def tell(event: Event, seats: Seats) -> Iterator[Phrase]:
         yield say("It carried {cargo}, with {policy}.", cargo=cargo, policy=policy)
     for points in getattr(event, "points", ()):
         if points.amount:
-            yield _points(points, seats)
+            yield points_won(points, seats)
 
 
 def _act(event: Event, seats: Seats) -> Phrase | None:
@@ -247,7 +236,7 @@ def _policy(event: ev.HandedPolicy | ev.ChosePolicy | ev.SawPolicy, seats: Seats
     return say("You are offered {policy} for {ship}.", policy=policy, ship=ship)
 
 
-def _points(points: Points, seats: Seats) -> Phrase:
+def points_won(points: Points, seats: Seats) -> Phrase:
     n = abs(points.amount)
     blanks: dict[str, Blank] = {"role": Noun(points.role), "track": Noun(points.track)}
     if points.seat == seats.reader:

@@ -115,6 +115,7 @@ def _write(service: Service, queued: QueuedMail, drafted: Draft) -> tuple[str, b
         new_message_id(address),
         queued.notification.in_reply_to,
         drafted.headers,
+        drafted.letter.game_id,
     )
     raw = to_bytes(envelope, content)
     written = LoggedMail(

@@ -15,7 +15,7 @@ from pbem.render.picture.pen import Pen
 from pbem.render.picture.pieces import TOKEN
 from pbem.render.translator import Translator
 from pbem_engine.pieces import SHIP_ROLES, Level, Place, Role
-from pbem_engine.view import ShipView, View
+from pbem_engine.view import ShipView, Table, View
 
 _HEADER = 34
 _ROW = 56
@@ -38,10 +38,15 @@ def _crews_end(ships: int) -> int:
     return MAP_HEIGHT + (_HEADER + ships * _ROW if ships else 0)
 
 
+def figure_rows(table: Table) -> int:
+    """Return how many rows of figures to draw. Empty ones at the foot are left out."""
+    return max((_CELLS[role][1] + 1 for role in table.figures), default=0)
+
+
 @cache
-def blank_board(ships: int, language: str) -> Image.Image:
+def blank_board(ships: int, rows: int, language: str) -> Image.Image:
     translator, middle = Translator(language), _crews_end(ships)
-    height = middle + 2 * _ROW + 2 * FRAME
+    height = middle + rows * _ROW + (2 * FRAME if rows else FRAME)
     pen = Pen(WIDTH, height, PAPER, scale=1)
     pen.image.paste(backdrop(language))
     if ships:
@@ -66,7 +71,8 @@ class Manifest:
         for row, ship in enumerate(ships):
             self._ship(ship, MAP_HEIGHT + _HEADER + row * _ROW + _ROW // 2)
         for role, (x, row) in _CELLS.items():
-            self._figure(role, x, _crews_end(len(ships)) + 4 + row * _ROW + _ROW // 2)
+            if row < figure_rows(self._view.table):
+                self._figure(role, x, _crews_end(len(ships)) + 4 + row * _ROW + _ROW // 2)
 
     def _ship(self, ship: ShipView, y: int) -> None:
         self._canvas.put(self._vessel(ship.colour), (_VESSEL, y))

@@ -1,0 +1,34 @@
+"""What the pages with several fields are given. A field's place is stored: add only at the end."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pbem.language.phrase import Phrase
+from pbem.render.story import Chapter, Entry
+
+
+class StartPage(NamedTuple):
+    seat_order: Sequence[str | Phrase]
+    shuffle_hash: str
+
+
+class PlanPage(NamedTuple):
+    round: int
+    meanings: Sequence[Sequence[Phrase]]
+    warnings: Sequence[Sequence[Phrase]]
+
+
+def typed(pages: Mapping[str, Any]) -> dict[str, Any]:
+    """Give stored pages their types back. Any other page is a list of lines."""
+    return {name: _typed(name, stored) for name, stored in pages.items()}
+
+
+def _typed(name: str, stored: Any) -> Any:
+    match name:
+        case "start":
+            return StartPage(*stored)
+        case "plan":
+            return PlanPage(*stored)
+        case "history" | "undone":
+            return [Chapter(round_, [Entry(*x) for x in entries]) for round_, entries in stored]
+    return stored
