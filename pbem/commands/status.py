@@ -12,6 +12,7 @@ from pbem.commands.registry import command
 from pbem.commands.request import Request
 from pbem.gameplay import attendance, contact, history, lobby
 from pbem.gameplay.context import GameContext, seat_of
+from pbem.gameplay.ending import open_moves
 from pbem.gameplay.notifications import Notification
 from pbem.gameplay.overview import moderator_status, overview
 from pbem.language.command import Command
@@ -58,7 +59,7 @@ def show_history(request: Request, typed: Command) -> Effects:
 
     def told(engine: Game, acts: Sequence[tuple[int, Phrase]], after: int) -> list[story.Chapter]:
         if game.is_finished:
-            return reveal.history(engine, game.names, acts, after)
+            return reveal.history(open_moves(engine), game.names, acts, after)
         return story.history(engine.history(seat), Seats(game.names, seat), acts, after)
 
     now = len(game.engine.moves)

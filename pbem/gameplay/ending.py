@@ -7,10 +7,11 @@ from pbem.gameplay import attendance, history
 from pbem.gameplay.context import GameContext
 from pbem.language.phrase import Phrase, say
 from pbem.render import reveal
-from pbem.render.ending import Ending
+from pbem.render.ending import Ending, OpenMove
 from pbem.render.letter import Letter
 from pbem.store.models import Member
 from pbem_engine.events import RoundOpened
+from pbem_engine.game import Game
 from pbem_engine.view import ONLOOKER
 
 
@@ -18,11 +19,21 @@ def with_ending(game: GameContext, member: Member, letter: Letter) -> Letter:
     """Add the ending, if the game is finished. Until then no mail may hold its secrets."""
     if not game.is_finished:
         return letter
-    story = reveal.story(game.engine, game.names) if "relive" in letter.pages else None
+    story = reveal.story(open_moves(game.engine), game.names) if "relive" in letter.pages else None
     changes = list(_departures(game))
     if letter.kind == "final":  # later, an absence says nothing about this game
         changes += _absences(game)
     return replace(letter, ending=Ending(changes, member in game.participants, story))
+
+
+def open_moves(finished: Game) -> list[OpenMove]:
+    """Replay a game, and return its set-up and each move with nothing hidden."""
+    table = finished.table()
+    again = Game.start(table.players, finished.port, table.rules)
+    moves = [OpenMove(again.log.copy(), again.view(ONLOOKER))]
+    for seat, move in finished.moves:
+        moves.append(OpenMove(again.play(seat, move), again.view(ONLOOKER)))
+    return moves
 
 
 def _departures(game: GameContext) -> Iterator[Phrase]:

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbem.language.phrase import Phrase
-from pbem_engine.game import Game
+from pbem_engine.events import Event
+from pbem_engine.view import View
+
+
+class OpenMove(NamedTuple):
+    """A move of a finished game, or its set-up."""
+
+    events: Sequence[Event]  # the secret ones too
+    view: View  # an onlooker's, afterwards
 
 
 class StoryRound(NamedTuple):
@@ -17,7 +25,7 @@ class StoryRound(NamedTuple):
 class Story(NamedTuple):
     rounds: list[StoryRound]
     outcome: Phrase
-    game: Game  # to draw the animation from
+    moves: Sequence[OpenMove]  # to draw the animation from
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def _with_animation(content: Content, letter: Letter) -> Content:
     """Add a finished game's animation: in the HTML, or attached if there is none."""
     if not (story := letter.ending and letter.ending.story):
         return content
-    gif = animation_gif(story.game, letter.names, letter.language)
+    gif = animation_gif(story.moves, letter.names, letter.language)
     file = Attachment(f"atalanta-{letter.game_id}.gif", "image/gif", gif)
     if not content.html:
         return replace(content, attachments=(*content.attachments, file))

@@ -7,14 +7,13 @@ from itertools import groupby
 
 from pbem.language.phrase import Noun, Phrase, say
 from pbem.render import result
-from pbem.render.ending import Story, StoryRound
+from pbem.render.ending import OpenMove, Story, StoryRound
 from pbem.render.letter import Seats
 from pbem.render.story import Chapter, Entry, tell
 from pbem_engine import events as ev
 from pbem_engine.events import Event
-from pbem_engine.game import Game
 from pbem_engine.pieces import Cargo, Lane, Level, Points, Score, Track, Vessel
-from pbem_engine.view import ONLOOKER
+from pbem_engine.view import ONLOOKER, Table
 
 # Each of these has a secret event beside it, which says more.
 _FACE_DOWN = (
@@ -144,15 +143,16 @@ def _signed(n: int) -> str:
     return f"{n:+}".replace("-", "−")
 
 
-def story(game: Game, names: Sequence[str]) -> Story:
+def story(moves: Sequence[OpenMove], names: Sequence[str]) -> Story:
     """Tell the game as an onlooker would, so that every reader gets the same story."""
     seats = Seats(names, ONLOOKER)
-    return Story(rounds(game.log, names), outcome(game, seats), game)
+    log = [event for move in moves for event in move.events]
+    return Story(rounds(log, names), outcome(moves[-1].view.table, seats), moves)
 
 
-def outcome(game: Game, seats: Seats) -> Phrase:
-    if game.over:
-        return result.winners(game.table(), seats)
+def outcome(table: Table, seats: Seats) -> Phrase:
+    if table.winners:
+        return result.winners(table, seats)
     return say("The game was closed before its end.")
 
 
@@ -207,25 +207,16 @@ def _standings(scores: Sequence[Score], seats: Seats) -> Phrase:
     return say("Weakest tracks: {standings}.", standings=each)
 
 
-def replayed(game: Game) -> Iterator[tuple[Game, list[Event]]]:
-    """Yield the position and its new events, at the set-up and after each move.
-
-    It is one Game throughout, so take what you need of it before the next.
-    """
-    table = game.table()
-    again = Game.start(table.players, game.port, table.rules)
-    yield again, again.log.copy()
-    for seat, move in game.moves:
-        yield again, again.play(seat, move)
-
-
 def history(
-    game: Game, names: Sequence[str], acts: Sequence[tuple[int, Phrase]] = (), after: int = -1
+    moves: Sequence[OpenMove],
+    names: Sequence[str],
+    acts: Sequence[tuple[int, Phrase]] = (),
+    after: int = -1,
 ) -> list[Chapter]:
     """Tell each move after move `after`, numbered, with the `acts` in their places."""
     narrator = Narrator(Seats(names, ONLOOKER))
     chapters: list[Chapter] = []
-    for move, (_, events) in enumerate(replayed(game)):
+    for move, (events, _) in enumerate(moves):
         number = move
         for event in events:
             if isinstance(event, ev.RoundOpened):

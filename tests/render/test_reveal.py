@@ -5,6 +5,7 @@ import io
 import pytest
 from PIL import Image
 
+from pbem.gameplay.ending import open_moves
 from pbem.render import result, reveal
 from pbem.render.letter import Seats
 from pbem.render.picture.animation import animation_gif, scenes
@@ -38,10 +39,12 @@ def test_the_story_shows_each_bluff():
 def test_every_move_and_every_voyage_is_told(name):
     game = recorded(name).replay()
     table, names = game.table(), NAMES[: game.table().players]
-    numbers = [entry.number for each in reveal.history(game, names) for entry in each.entries]
+    numbers = [
+        entry.number for each in reveal.history(open_moves(game), names) for entry in each.entries
+    ]
     assert list(filter(None, numbers)) == list(range(1, len(game.moves) + 1))
     assert len(reveal.rounds(game.log, names)) == table.round
-    shown = list(scenes(game, Seats(names, ONLOOKER)))
+    shown = list(scenes(open_moves(game), Seats(names, ONLOOKER)))
     assert all(scene.caption for scene in shown) and shown[-1].view.table == table
     assert {scene.view.table.round for scene in shown} == set(range(1, table.round + 1))
 
@@ -59,5 +62,5 @@ def test_the_winner_leads_after_every_round_since_the_last_lead(name):
 
 def test_the_longest_games_animation_is_small_enough_to_mail():
     game = recorded("six-players-long").replay()
-    gif = animation_gif(game, ["W" * 40, "李", *NAMES[2:]], "pl")
+    gif = animation_gif(open_moves(game), ["W" * 40, "李", *NAMES[2:]], "pl")
     assert len(gif) < 600_000 and Image.open(io.BytesIO(gif)).n_frames > 2 * game.table().round

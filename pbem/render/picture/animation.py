@@ -9,6 +9,7 @@ from PIL import Image
 
 from pbem.language.phrase import Noun, Phrase, say
 from pbem.render import reveal
+from pbem.render.ending import OpenMove
 from pbem.render.letter import Seats
 from pbem.render.picture.backdrop import backdrop
 from pbem.render.picture.canvas import FRAME, WIDTH, Canvas, Sprite
@@ -20,7 +21,6 @@ from pbem.render.picture.sea import draw_sea
 from pbem.render.translator import Translator
 from pbem_engine import events as ev
 from pbem_engine.events import Event
-from pbem_engine.game import Game
 from pbem_engine.pieces import TRACKS
 from pbem_engine.view import ONLOOKER, Table, View
 
@@ -39,13 +39,13 @@ class Scene(NamedTuple):
     caption: list[Phrase]
 
 
-def animation_gif(game: Game, names: Sequence[str], language: str) -> bytes:
+def animation_gif(moves: Sequence[OpenMove], names: Sequence[str], language: str) -> bytes:
     """Draw the game as an onlooker sees it afterwards, so that any player can pass it on."""
     short = short_names(tuple(names), _column(len(names)) - 8, language)
     seats = Seats(short_names(tuple(names), 2 * _TRACK_NAMES, language), ONLOOKER)
     translator, blank = Translator(language), _blank(language)
     frames, durations = [], []
-    for view, caption in scenes(game, seats):
+    for view, caption in scenes(moves, seats):
         canvas, lines = Canvas(blank), _wrapped([translator(each) for each in caption])
         draw_sea(canvas, view, language)
         _draw_caption(canvas, lines)
@@ -58,13 +58,13 @@ def animation_gif(game: Game, names: Sequence[str], language: str) -> bytes:
     return file.getvalue()
 
 
-def scenes(game: Game, seats: Seats) -> Iterator[Scene]:
+def scenes(moves: Sequence[OpenMove], seats: Seats) -> Iterator[Scene]:
     """Yield the start, each round's bluff, voyage and ransoms, and the result."""
     narrator = reveal.Narrator(seats)
     bluff: list[Phrase] = []
     before = None
-    for position, events in reveal.replayed(game):
-        view, told = position.view(ONLOOKER), [(event, narrator(event)) for event in events]
+    for events, view in moves:
+        told = [(event, narrator(event)) for event in events]
         if before is None:
             yield Scene(view, [say("The players are {names}.", names=list(seats.names))])
             before = view
@@ -79,7 +79,7 @@ def scenes(game: Game, seats: Seats) -> Iterator[Scene]:
             elif isinstance(event, ev.Ransomed | ev.RansomRefused):
                 yield Scene(after, sentences[:1])
         before = view
-    yield Scene(game.view(ONLOOKER), [reveal.outcome(game, seats)])
+    yield Scene(moves[-1].view, [reveal.outcome(moves[-1].view.table, seats)])
 
 
 def _in_round(view: View, earlier: Table) -> View:
