@@ -62,8 +62,6 @@ def short_board(view: View, seats: Seats) -> Iterator[list[Phrase]]:
         yield [_ship_in_short(ship, seats), *known_of_ship(view.secrets, ship.colour)]
     if table.warship:
         yield [say("{vessel}: {lane}.", vessel=Noun("warship"), lane=table.warship)]
-    if figures := _figures(table, seats, *table.figures):
-        yield figures
     if cards := [hidden_card(place, lane) for place, lane in view.secrets.cards.items()]:
         yield cards
     if table.port < TOKENS_DRAWN + _LAST_LAUNCHES:

@@ -144,6 +144,8 @@ def _subject(letter: Letter, parts: dict[str, Any]) -> str:
 def _headlines(letter: Letter, parts: dict[str, Any]) -> list[Phrase]:
     told = parts["outcome"]
     news = [told.headline] if told and told.is_at_sea and not letter.in_full else []
+    if "start" in letter.pages:
+        news = [say("The game has begun")]
     if letter.kind in ("question", "round"):
         return [*news, (parts["round"] or parts["asking"]).headline]
     if letter.kind == "final":

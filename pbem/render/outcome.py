@@ -136,11 +136,22 @@ def _empty_raid(lane: Lane, round_: Round, seats: Seats) -> Incident:
         sentence = say("You raided {lane}, and found only water.", lane=lane)
         return Incident(say("Your raid missed"), sentence, weight=2, is_raid=True)
     name = seats.name(pirate)
+    for colour, crew in round_.crews.items():
+        if seats.reader in crew and (passed_on := _lane_in_zone(colour, round_.news)):
+            sentence = say(
+                "{name} raided {lane}, but {ship} sailed by on {other}.",
+                name=name, lane=lane, ship=Noun(colour), other=passed_on,
+            )  # fmt: skip
+            headline = say("Your ship slipped past {name}", name=name)
+            return Incident(headline, sentence, weight=1, is_raid=True)
     sentence = say("{name} raided {lane}, and found only water.", name=name, lane=lane)
-    at_risk = {x.vessel for x in round_.news if type(x) is ev.Moved and in_zone(x.lane, x.field)}
-    if any(seats.reader in crew for ship, crew in round_.crews.items() if ship in at_risk):
-        return Incident(say("Your ship slipped past {name}", name=name), sentence, (), 1, True)
     return Incident(say("{name}'s raid missed", name=name), sentence, is_raid=True)
+
+
+def _lane_in_zone(ship: Colour, news: Sequence[Event]) -> Lane | None:
+    """Return the lane on which the voyage took the ship into the pirate zone, if it did."""
+    moves = (each for each in news if isinstance(each, ev.Moved) and each.vessel == ship)
+    return next((each.lane for each in moves if in_zone(each.lane, each.field)), None)
 
 
 def _seizure(colour: Colour, lane: Lane, round_: Round, seats: Seats) -> Incident:
@@ -184,7 +195,7 @@ def _ransom(event: ev.Ransomed, seized_on: Lane | None, round_: Round, seats: Se
             name=name, n=n, ship=ship, cargo=cargo,
         )  # fmt: skip
     if any(each.role == "negotiator" for each in points) and not is_aboard:
-        headline = say("You bought {ship} free", ship=ship)
+        headline = say("You freed {ship}", ship=ship)
     return Incident(headline, sentence, points, weight, True)
 
 
