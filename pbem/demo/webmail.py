@@ -103,7 +103,7 @@ class Webmail:
 
     def _row(self, number: int, file: Path) -> Row:
         subject = decode_words(parse_headers(file.read_bytes()).field("subject"))
-        about, _, headline = subject.partition(" [#")[0].partition(": ")
+        headline, _, about = subject.partition(" [#")[0].rpartition(" - ")
         return Row(number, about, headline, self._me.is_new(file))
 
 

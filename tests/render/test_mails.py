@@ -63,7 +63,7 @@ def test_a_repeated_question_has_a_subject_of_its_own(table):
 def test_text_alone_and_another_language_on_request(table):
     table.bob.reply("set format text\nset language pl")
     mail = table.play("pass").bob.last
-    assert mail.html is None and "Czy zostaniesz armatorem?" in mail.text and "PLANSZA" in mail.text
+    assert mail.html is None and "Czy zostaniesz armatorem?" in mail.text
     assert "Will you be" in table.play("pass").cat.last.text
 
 
@@ -80,10 +80,8 @@ def test_a_role_is_explained_until_it_has_been_played(table):
         player.reply("always take rest\nalways auto rest\nalways auto negotiations")
     while not watch(*table.asked()):
         table.play(table.asked()[1].buttons[0])
-    assert (
-        seen == [True, False]
-        and "Dan (you) – " in table.dan.last.text.partition("EARLIER COURSES")[2]
-    )
+    assert seen == [True, False]
+    assert "Dan (you) – " in table.dan.reply("status")[0].text.partition("EARLIER COURSES")[2]
 
 
 def test_each_kind_of_pick_has_its_own_words():

@@ -48,7 +48,9 @@ def test_the_story_has_the_raid_and_every_point_of_the_reader(seed):
             news, start = view.seen[start:end], end
             told = outcome(view._replace(seen=view.seen[:end]), news, Seats(NAMES, seat))
             points = [x for event in news for x in getattr(event, "points", ()) if x.seat == seat]
-            said = [(x.blanks["n"], x.blanks["track"]) for x in told.sentences if "track" in x.blanks]
+            said = [
+                (x.blanks["n"], x.blanks["track"]) for x in told.sentences if "track" in x.blanks
+            ]
             assert said == [(abs(x.amount), Noun(x.track)) for x in points if x.amount]
             raid = next(x.lane for x in news if type(x) is Moved and x.vessel == "boat")
             assert raid in " ".join(map(Translator("pl"), told.sentences))

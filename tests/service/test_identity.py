@@ -40,10 +40,10 @@ def test_the_same_mail_twice_is_played_once_and_answered_once(table):
     assert table.moves == ["take shipowner"]
 
 
-def test_games_sends_a_lost_question_again_with_its_id_and_token(table):
+def test_games_sends_a_lost_question_again_with_its_id(table):
     lost = table.ann.last
     (copy,) = table.ann.write("games")
-    assert (copy.kind, copy.question, copy.token) == ("question", lost.question, lost.token)
+    assert (copy.kind, copy.question) == ("question", lost.question)
     assert copy.head["Message-ID"] != lost.head["Message-ID"]
 
 
@@ -73,10 +73,11 @@ def test_the_token_of_an_unconfirmed_address_shows_no_game(table):
     table.ann.reply("set address eve@players.test")
     table.quiet()
     for line in ("status", "games", "load oil", "new game\nbots 3"):
-        for mail in table.eve.reply(line, table.eve.mails[0]):
+        for mail in table.eve.reply(line):  # each answer has a token of its own
             assert mail.game is None and table.game_id not in mail.text
     table.eve.reply("no", table.eve.mails[0])
-    assert {mail.token for mail in table.eve.mails} == {table.eve.mails[0].token}
+    for mail in table.eve.mails[:]:
+        assert all(each.game is None for each in table.eve.reply("status", mail))
     assert table.news() == {} and table.moves == ["take shipowner"]
     table.eve.reply("stop mail", table.eve.mails[0])
     assert table.ann.reply("load oil") == [] and table.bob.last.kind == "question"

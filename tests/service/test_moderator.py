@@ -195,7 +195,7 @@ def test_resend_goes_to_the_seat_alone_as_a_new_mail(table):
     first = table.play("pass", "take").bob.last
     (notice,) = table.ann.reply("resend bob")
     copy = table.bob.last
-    assert (copy.kind, copy.token) == ("question", first.token) and "oil" not in notice.text
+    assert (copy.kind, copy.question) == ("question", first.question) and "oil" not in notice.text
     assert copy.head["Message-ID"] != first.head["Message-ID"]
 
 

@@ -38,7 +38,7 @@ def test_a_question_has_its_parts_in_order(table):
     (mail,) = table.ann.reply("take")
     assert (mail.kind, mail.decision) == ("question", "load")
     assert mail.buttons[:3] == ["load oil", "load arms", "load ore"]
-    parts = ["?", "“load arms”", "NEWS", "BOARD", "SCORES", "ONLY YOU"]
+    parts = ["You are the shipowner", "?", "“load arms”", "“status”"]
     places = [mail.text.index(part) for part in parts]
     assert places == sorted(places)
 
@@ -129,8 +129,8 @@ def test_a_short_answer_needs_a_question(table):
 
 def test_a_refusal_is_in_the_games_words(table):
     table.play(*TO_CAPTAIN, "take\nG1", "take\nG2", "take\nred\nG1", "take\nA1", "take")
-    lines = table.cat.expect_refusal("take captain").text.splitlines()
-    assert any("take captain" in line and "red" in line.split() for line in lines)
+    lines = table.cat.expect_refusal("take captain").text.split("\n\n")
+    assert "take captain" in lines[1] and "red" in lines[2].split()
 
 
 @pytest.mark.parametrize("quote", ["> ", "", ">> "])

@@ -1,13 +1,11 @@
 """Plans, by mail."""
 
-import re
 from random import Random
 
 import pytest
 
 from pbem.language.phrase import say
 from pbem.render import plans
-from pbem_engine.pieces import ROLES
 from pbem_engine.plans import checks
 
 PORT = ("oil", "arms", "ore", "cars", "grain", "oil", "medicine", "ore")
@@ -52,10 +50,6 @@ def test_rounds_are_the_default_and_open_with_one_mail_each(club):
     assert club.news() == {name: ["round"] for name in ("Ann", "Bob", "Cat")}
     mail = club.dan.last
     assert (mail.kind, mail.decision) == ("round", None) and mail.question
-    lines = [line.strip("• ").lower() for line in mail.text.splitlines()]
-    offers = {role: next(line for line in lines if line.startswith(role)) for role in ROLES}
-    ahead = {role: re.findall(r"\b(?:ann|bob|cat)\b", line) for role, line in offers.items()}
-    assert (ahead["officer"], ahead["captain"]) == ([], ["cat"])
     assert any(button.startswith("ok\n") for button in mail.buttons), "ways to change the plan"
 
 
