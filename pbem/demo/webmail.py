@@ -32,7 +32,7 @@ class Row:
 
 class Webmail:
     def __init__(self, sandbox: Sandbox, language: str) -> None:
-        self._sandbox, self._me = sandbox, sandbox.client(PLAYER)
+        self.sandbox, self._me = sandbox, sandbox.client(PLAYER)
         sandbox.start_or_resume(self._me, language)
         translator = Translator(language)
 
@@ -48,6 +48,7 @@ class Webmail:
             lstrip_blocks=True,
         )
         shared = {"say": say, "language": language, "me": self._me}
+        self.elsewhere = environment.get_template("elsewhere.jinja").render(shared)
         self._page = environment.get_template("page.jinja", globals=shared)
 
     @property
@@ -55,10 +56,20 @@ class Webmail:
         return len(self._me.listing())
 
     def page(self, root: str, number: int, view: str) -> str:
-        """Render the inbox with one mail open. `view` may be `text`, `list` or `unanswered`."""
+        """Render the inbox with one mail open.
+
+        `view` may be `text`, `list`, `unanswered` or `waited`.
+        """
         mail = self._mail(number)
         rows = [self._row(n, file) for n, file in enumerate(self._me.listing(), 1)]
-        return self._page.render(root=root, number=number, mail=mail, rows=rows[::-1], view=view)
+        shown = {"mail": mail, "rows": rows[::-1], "view": view, "now": self.sandbox.clock()}
+        return self._page.render(shown, root=root, number=number)
+
+    def wait(self) -> int | None:
+        """Let days go by until a mail comes, and return its number."""
+        before = self.newest
+        self.sandbox.wait_for_mail(self._me)
+        return self.newest if self.newest > before else None
 
     def html(self, root: str, number: int) -> str:
         """Return the mail's HTML, with pictures inlined and buttons linked to the reply box."""
@@ -92,7 +103,7 @@ class Webmail:
             self._me.write(text, subject=subject)
         else:
             self._me.write(text, mail)
-        self._sandbox.deliver()
+        self.sandbox.deliver()
         return self.newest if self.newest > before else None
 
     def _mail(self, number: int) -> Received:
@@ -103,7 +114,7 @@ class Webmail:
 
     def _row(self, number: int, file: Path) -> Row:
         subject = decode_words(parse_headers(file.read_bytes()).field("subject"))
-        about, _, headline = subject.partition(" [#")[0].partition(": ")
+        headline, _, about = subject.partition(" [#")[0].rpartition(" - ")
         return Row(number, about, headline, self._me.is_new(file))
 
 

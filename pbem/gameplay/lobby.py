@@ -13,6 +13,7 @@ from pbem.language.phrase import Phrase, say, say_n
 from pbem.mail.incoming import Correspondent
 from pbem.mail.marks import new_code
 from pbem.render.history import HistoryEvent
+from pbem.render.pages import StartPage
 from pbem.render.values import which_rules
 from pbem.store import games, people
 from pbem.store.database import add
@@ -209,9 +210,14 @@ def send_held_invitations(uow: UnitOfWork, person: Person) -> None:
             invite(uow.lock_game(stored.id), member)
 
 
+def _as_listed(game: GameContext, *players: Member) -> list[Member]:
+    """Return the players as `order listed` seats them: people as they were added, then bots."""
+    return sorted(players, key=lambda member: (member.bot is not None, game.members.index(member)))
+
+
 def terms(game: GameContext) -> Iterator[Phrase]:
     stored = game.stored
-    players = [m.name for m in game.seated or (*joined(game), *unanswered(game))]
+    players = [m.name for m in game.seated or _as_listed(game, *joined(game), *unanswered(game))]
     yield say("The players are {names}.", names=players)
     if not game.moderator.plays:
         yield say("{name} runs the game and does not play.", name=game.moderator.name)
@@ -222,7 +228,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
     )
     yield from which_rules(RuleSet.from_json(stored.rules))
     if stored.pace == "rounds":
-        yield say("You get one mail a round, and answer it with a plan. A ransom takes one more.")
+        yield say("You get one or two mails a round, and a tap answers each.")
     else:
         yield say("You get a mail for each decision.")
     yield terms_of_time(stored)
@@ -301,7 +307,7 @@ def leave_out(*members: Member) -> None:
 
 def begin(game: GameContext) -> None:
     uow, stored = game.uow, game.stored
-    players = sorted(joined(game), key=lambda member: member.bot is not None)
+    players = _as_listed(game, *joined(game))
     if stored.seating == "random":
         uow.rng.shuffle(players)
     for seat, member in enumerate(players):
@@ -312,7 +318,6 @@ def begin(game: GameContext) -> None:
     sealed = commitment(stored.salt, stored.port)
     for member in game.participants:
         order = [game.seats(member).marked(seat) for seat in range(len(players))]
-        start = Notification(
-            "notice", say("The game has begun"), pages={"start": [order, sealed]}, shows="news"
-        )
+        pages = {"start": StartPage(order, sealed)}
+        start = Notification("notice", say("The game has begun"), pages=pages, shows="news")
         notify(uow, member, start)

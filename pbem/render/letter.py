@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from pbem.language.phrase import Phrase, say
+from pbem.render.ending import Ending
 from pbem_engine.events import Event
 from pbem_engine.moves import Move
 from pbem_engine.plans.lines import PlanLine
@@ -61,7 +62,7 @@ class Letter:
     rules: RuleSet = STANDARD  # for the page of rules, if there is no view
     view: View | None = None
     news: Sequence[Event] = ()
-    in_full: bool = False  # the news, and not only its highlights
+    in_full: bool = False  # every event and the whole position, as `status` gives them
     all_events: Sequence[Event] = ()  # every event, once the game is over
     talk: Sequence[Phrase] = ()
     own_notes: Sequence[Phrase] = ()
@@ -73,8 +74,8 @@ class Letter:
     failed: bool = False  # something that the reader wrote was not done
     shows_table: bool = False
     record: str | None = None
+    ending: Ending | None = None  # once the game is finished
 
     text_only: bool = False
     service: str | None = None  # the address for replies
     token: str | None = None
-    copy: int = 1  # of the mails with this token
