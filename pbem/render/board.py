@@ -62,8 +62,11 @@ def short_board(view: View, seats: Seats) -> Iterator[list[Phrase]]:
         yield [_ship_in_short(ship, seats), *known_of_ship(view.secrets, ship.colour)]
     if table.warship:
         yield [say("{vessel}: {lane}.", vessel=Noun("warship"), lane=table.warship)]
-    if cards := [hidden_card(place, lane) for place, lane in view.secrets.cards.items()]:
-        yield cards
+    cards = dict(view.secrets.cards)
+    if view.question and view.question.decision == "raid":
+        cards.pop("report", None)  # the question gives it
+    if cards:
+        yield [hidden_card(place, lane) for place, lane in cards.items()]
     if table.port < TOKENS_DRAWN + _LAST_LAUNCHES:
         yield [_port(table)]
 

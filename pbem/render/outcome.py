@@ -1,5 +1,6 @@
 """The news in a headline and a few sentences, chosen by what they mean to the reader."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from pbem.render import story
 from pbem.render.letter import Seats
 from pbem_engine import events as ev
 from pbem_engine.events import Event
-from pbem_engine.pieces import SHIP_ROLES, Colour, Lane, Points, Role, in_zone
+from pbem_engine.pieces import SHIP_ROLES, Colour, Lane, Points, Role, Track, in_zone
 from pbem_engine.view import View
 
 _MOST_INCIDENTS = 2  # but the raid is always told, and so is all that concerns the reader
@@ -48,11 +49,7 @@ def outcome(view: View, news: Sequence[Event], seats: Seats) -> Outcome:
     if not voyages:
         return Outcome(_last_role(news, seats), notices, is_at_sea=False, is_cut=False)
     told = _chosen(voyages[-1])
-    sentences = [
-        sentence
-        for each in told
-        for sentence in (each.sentence, *(story.points_won(x, seats) for x in each.points))
-    ]
+    sentences = list(_sentences(told, seats))
     headline = max(told, key=lambda each: (each.weight, each.is_raid)).headline
     return Outcome(headline, sentences + notices, is_at_sea=True, is_cut=len(voyages) > 1)
 
@@ -79,6 +76,22 @@ def _chosen(incidents: list[Incident]) -> list[Incident]:
     spare = _MOST_INCIDENTS - sum(bool(each.weight or each.is_raid) for each in incidents)
     others = [each for each in incidents if not (each.weight or each.is_raid)]
     return [each for each in incidents if each not in others[max(spare, 0) :]]
+
+
+def _sentences(incidents: Sequence[Incident], seats: Seats) -> Iterator[Phrase]:
+    """Follow each incident with the reader's points. Like points are added up after the last."""
+    sums: Counter[tuple[Role, Track, bool]] = Counter()
+    for at, incident in enumerate(incidents):
+        yield incident.sentence
+        to_come = {_kind(x) for later in incidents[at + 1 :] for x in later.points}
+        for points in incident.points:
+            sums[_kind(points)] += points.amount
+            if _kind(points) not in to_come:
+                yield story.points_won(points._replace(amount=sums.pop(_kind(points))), seats)
+
+
+def _kind(points: Points) -> tuple[Role, Track, bool]:
+    return points.role, points.track, points.amount > 0
 
 
 def _notices(news: Sequence[Event], seats: Seats) -> Iterator[Phrase]:

@@ -11,7 +11,7 @@ from pbem.render.standing import standing
 from pbem.render.translator import Translator
 from pbem_engine.events import Moved, RoundEnded
 from pbem_engine.game import Game
-from pbem_engine.pieces import Score
+from pbem_engine.pieces import TRACKS, Score
 from pbem_engine.view import ONLOOKER
 from tests.club import NAMES
 from tests.games import play, positions
@@ -48,10 +48,10 @@ def test_the_story_has_the_raid_and_every_point_of_the_reader(seed):
             news, start = view.seen[start:end], end
             told = outcome(view._replace(seen=view.seen[:end]), news, Seats(NAMES, seat))
             points = [x for event in news for x in getattr(event, "points", ()) if x.seat == seat]
-            said = [
-                (x.blanks["n"], x.blanks["track"]) for x in told.sentences if "track" in x.blanks
-            ]
-            assert said == [(abs(x.amount), Noun(x.track)) for x in points if x.amount]
+            said = [x.blanks for x in told.sentences if "track" in x.blanks]
+            for track in TRACKS:
+                moved = sum(abs(x.amount) for x in points if x.track == track)
+                assert sum(x["n"] for x in said if x["track"] == Noun(track)) == moved
             raid = next(x.lane for x in news if type(x) is Moved and x.vessel == "boat")
             assert raid in " ".join(map(Translator("pl"), told.sentences))
 
