@@ -340,7 +340,8 @@ class Club(Group):
         """Most tests begin so, and a copy of an equal beginning takes a tenth of the time."""
         settings = self.settings.model_dump_json(exclude={"database"})
         kind = type(self.service.database)
-        key = options, people, settings, kind, self.rng.getstate(), send.render
+        addresses = tuple(each.address for each in self.people)
+        key = options, people, addresses, settings, kind, self.rng.getstate(), send.render
         is_untouched = type(self) is Club and type(self.post) is Wire and self.now == START
         if not is_untouched or not self.post.is_unused:
             return super().start(*options, people=people)

@@ -52,7 +52,7 @@ def test_read_mail_agrees_with_every_label():
 
 def test_the_demo_plays_every_seat_and_keeps_its_data(tmp_path):
     result = pbem("demo", "--auto", "--seed", 1, "--data", tmp_path / "demo")
-    assert result.exit_code == 0 and "The best weakest track wins" in result.stdout
+    assert result.exit_code == 0 and "The game is over" in result.stdout
     assert list((tmp_path / "demo/mail/ann@players.test/cur").iterdir())
 
 

@@ -31,8 +31,10 @@ def test_a_loop_with_an_unmarked_robot_dies_and_a_move_still_counts(table):
     while table.ann.reply("Thank you for writing. We will be in touch."):
         rounds += 1
         assert rounds < 20
-    *usual, last = [mail.text.replace(mail.token, "") for mail in table.ann.mails[-3:]]
-    assert usual[0] == usual[1] != last, "the last answer warns that no more will come"
+    *usual, last = [mail.text.replace(mail.token, "") for mail in table.ann.mails[-5:]]
+    assert usual[-1] in usual[:-1] and last not in usual, (
+        "the last answer warns that no more will come"
+    )
     assert table.ann.reply("take")[0].decision == "load"
     assert table.ann.reply("what?")[0].kind == "error"
 

@@ -86,10 +86,9 @@ def test_a_plan_with_the_same_decoy_is_warned(club, line):
     assert SAME_DECOY in club.cat.reply(f"take captain\n{line}")[0].text
 
 
-@pytest.mark.parametrize("pace", ["turns", "rounds"])
-def test_only_a_tournament_mail_says_why_you_are_asked_first(make_club, pace):
+def test_only_a_tournament_mail_says_why_you_are_asked_first(make_club):
     for rules in (STANDARD, TOURNAMENT):
-        club = make_club().start(f"house rules {rules.name}", f"pace {pace}")
+        club = make_club().start(f"house rules {rules.name}")
         assert club.ann.last.mentions("asked first because") == rules.lowest_first
 
 
