@@ -13,7 +13,8 @@ from pbem.language.command import Command
 from pbem.language.grammar import parse
 from pbem.language.naming import fitting
 from pbem.language.reader import read_stored
-from pbem.language.reading import Order, Reading, Source
+from pbem.language.reading import Order, Reading, Source, Unread
+from pbem.language.sentences.tokens import Words, best_tokens
 from pbem.language.text import words_of
 from pbem.store.models import UNDER_WAY
 from pbem_engine.events import Took
@@ -29,6 +30,10 @@ def choose(request: Request) -> Reading:
     orders = [replace(each, command=_in_context(request, each)) for each in reading.orders]
     if _is_answered_in_full(request, orders):
         orders = [each for each in orders if each.command.verb not in _FILLERS]
+    if objections := _objections(request, orders):
+        orders = [each for each in orders if each.text not in objections]
+        doubts = (Unread(text, "doubt") for text in objections)
+        reading = replace(reading, unread=(*reading.unread, *doubts))
     commands = [each.command for each in orders]
     needed = (
         each
@@ -154,6 +159,15 @@ def _is_answered_in_full(request: Request, orders: list[Order]) -> bool:
     return any(
         line and line.topic == request.replied_to.topic and not line.always for line in lines
     )
+
+
+def _objections(request: Request, orders: list[Order]) -> list[str]:
+    """Return the lines that may take back a yes to a question: "but I would rather be pirate"."""
+    has_yes = any(each.command.verb in ("yes", "ok") for each in orders)
+    if not has_yes or not request.replied_to or _answers_round(request):
+        return []
+    moves = (each for each in orders if each.source != "form" and _topic(each))
+    return list({each.text: None for each in moves if Words(best_tokens(each.text)).has("but")})
 
 
 def _goes_without_saying(request: Request, order: Order) -> bool:

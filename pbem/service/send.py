@@ -1,6 +1,7 @@
 """From the outbox to the mail server. At least once: a retry sends the same bytes."""
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 
 from pbem.gameplay import delivery, outages
@@ -14,12 +15,13 @@ from pbem.service import budget
 from pbem.service.outage import where_it_failed
 from pbem.service.service import Service
 from pbem.store import games, inbox, mail_log, outbox
-from pbem.store.database import DatabaseTrouble
+from pbem.store.database import Collision, DatabaseTrouble
 from pbem.store.models import LoggedMail, QueuedMail
 from pbem.transport.base import RecipientRefused, ServerTrouble
 
 log = logging.getLogger("pbem")
 
+_MOST_COLLISIONS = 10
 _FAULT_WAITS = timedelta(hours=12)  # for a mended version, with its game standing still
 
 
@@ -144,6 +146,15 @@ def _hand_over(
         service.sender.send(recipient, raw)
     except RecipientRefused as refused:
         refusal = refused
+    for _ in range(_MOST_COLLISIONS):  # to run the whole step again would send the mail again
+        with suppress(Collision):
+            return _record(service, mail_id, game_id, refusal)
+    return _record(service, mail_id, game_id, refusal)
+
+
+def _record(
+    service: Service, mail_id: int, game_id: str | None, refusal: RecipientRefused | None
+) -> None:
     with service.transaction() as uow:
         if game_id:  # the game's lock comes before its mails', as in the handler
             uow.lock_game(game_id)

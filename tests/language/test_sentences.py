@@ -74,21 +74,22 @@ def test_talk_about_a_move_is_not_played(text):
 
 @pytest.fixture(scope="module")
 def tuning():
-    return [case for file in sorted(REPLIES.iterdir()) for case in cases(file)]
+    """Every fourth reply, for speed. The benchmark reads them all."""
+    return [case for file in sorted(REPLIES.iterdir()) for case in cases(file)][::4]
 
 
 def test_the_replies_that_the_words_were_written_for_stay_understood(tuning):
     orders = Counter(judge(case)[0] for case in tuning if case["means"] != [[]])
     talk = [read(case["reply"].splitlines()) for case in tuning if case["means"] == [[]]]
     assert not [each.text for each in talk if any(x.verb in MOVE_VERBS for x in each.commands)]
-    assert orders["played wrongly"] <= 20
+    assert orders["played wrongly"] <= 8
     assert orders["understood"] >= 0.9 * orders.total()
 
 
 @pytest.mark.parametrize("language", VOCABULARIES)
 def test_a_guess_means_the_same_when_it_comes_back(tuning, language):
     guesses = [guess for case in tuning if (guess := read(case["reply"].splitlines()).guess)]
-    assert len(guesses) > 100
+    assert len(guesses) > 50
     for guess in guesses:
         again = read_stored([write(each, language) for each in guess]).orders
         assert [write(each.command) for each in again] == list(map(write, guess))

@@ -9,6 +9,7 @@ import pytest
 from pbem.gameplay import lobby
 from pbem.service.passes import run_step
 from pbem_engine.bots import BOTS
+from tests.club import Group
 from tests.service.running import OnServers, serving, until
 
 
@@ -41,7 +42,7 @@ def test_a_thinking_bot_delays_no_mail_and_survives_a_restart(club, hasty):
 
 def test_a_bots_chance_is_the_games_secret(make_club, monkeypatch):
     monkeypatch.setattr(lobby, "_new_game_id", lambda uow: "same")
-    clubs = [make_club(seed=1).start("bots 3 easy", "length 5", people=1) for _ in range(2)]
+    clubs = [Group.start(make_club(seed=1), "bots 3 easy", "length 5", people=1) for _ in "ab"]
     for club in clubs:
         club.ann.reply("always pass rest\nalways auto rest\nalways auto negotiations")
     assert clubs[0].game.port == clubs[1].game.port and clubs[0].moves != clubs[1].moves

@@ -117,7 +117,7 @@ def test_real_kills_during_a_game_over_imap(dovecot_servers, tmp_path):
     answer = partial(group.answer_all, rng, sent)
     kills = 0
     while not answer():
-        goal = len(sent) + 3
+        goal = len(sent) + 6
         with serving(group.config):
             until(lambda goal=goal: answer() or len(sent) >= goal)
             time.sleep(rng.uniform(0, 0.12))

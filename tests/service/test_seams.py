@@ -99,8 +99,8 @@ def test_a_pause_can_name_its_end(make_club, line):
     club = make_club(poll="6h").start()
     club.ann.reply(line)
     club.live(days=2)
-    assert (
-        club.stored_game.state == "paused" and "resume" in club.ann.expect_refusal("nudge").quoted
+    assert club.stored_game.state == "paused" and club.ann.expect_refusal("nudge").mentions(
+        "wznów" if "pauza" in line else "resume"
     )
     club.live(days=1, hours=1)
     assert club.stored_game.state == "running"

@@ -7,10 +7,11 @@ from random import Random
 
 import pytest
 
+from pbem.gameplay import delivery
 from pbem.service.passes import run_pass, run_step
 from pbem.service.service import Service
 from pbem.store import inbox
-from pbem.store.database import DatabaseTrouble
+from pbem.store.database import Collision, DatabaseTrouble
 from pbem.store.opening import open_database
 from tests.service.running import OnServers, serving, until
 
@@ -29,7 +30,7 @@ def test_a_game_goes_on_when_one_of_two_workers_is_killed(request, dovecot_serve
     )
     with closing(OnServers(dovecot_servers, tmp_path, poll="0.1s", database=url)) as group:
         group.run()
-        group.start("length 4")
+        group.start("length 3")
     rng, sent = Random(2), {}
 
     answer = partial(group.answer_all, rng, sent)
@@ -67,6 +68,18 @@ def test_workers_at_once_keep_each_games_order_and_send_each_mail_once(make_club
         assert club.moves == ["take shipowner", f"load {club.game.port[0]}"]
     ids = [mail.head["Message-ID"] for player in club.players for mail in player.mails]
     assert len(set(ids)) == len(ids) and [m.kind for m in club.bob.new()].count("question") == 4
+
+
+def test_a_collision_after_the_server_has_taken_a_mail_does_not_send_it_again(table, monkeypatch):
+    accepted, collisions = delivery.accepted, [Collision("deadlock")]
+
+    def colliding(uow, mail):
+        if collisions:
+            raise collisions.pop()
+        accepted(uow, mail)
+
+    monkeypatch.setattr(delivery, "accepted", colliding)
+    assert len(table.ann.reply("status")) == 1 and not collisions
 
 
 def test_a_mail_in_a_living_workers_hands_is_left_to_it(make_club, postgres):

@@ -131,6 +131,7 @@ class Interpreter:
         asked, is_polite = [], sentence.has("please request can")
         for clause, command, is_sure in requests(sentence, text, tokens):
             asked.append(clause)
+            clause.talk = "because"  # a move may follow it, as it may follow a reason
             orders.add(Draft(self._source, command, is_sure=is_sure, is_firm=is_polite))
         for clause in sentence.clauses:
             is_own = clause.has("me intent") or (

@@ -408,6 +408,11 @@ class Moves:
             if choice == Choice.of("level", "none"):  # "load grain, no policy"
                 topic, choice = "policy", Choice.of("refuse")
             choice.is_sure = False
+        is_misfit = self._topic not in (None, topic) and clause.has(self._topic or "")  # "load G1"
+        is_lone_word = topic == "report" and not (
+            self.role or clause.has("report tip me intent do")
+        )
+        choice.is_sure &= not is_misfit and not (is_lone_word and len(self._sentence.tokens) == 1)
         if phrase.has("accept") and topic in ("ransom", "insure"):
             choice.is_sure = False
         self._plan(topic, choice)
