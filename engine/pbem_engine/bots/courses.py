@@ -67,7 +67,7 @@ def raid(view: View, legal: Sequence[OneCard]) -> list[float]:
     caught = outlook.worth(piracy=-1)
     values: dict[Lane, float] = dict.fromkeys(LANES, 0.0)
     for layout in layouts(view):
-        guarded = None if table.warship_leaving else layout["warship"]
+        guarded = None if table.warship_leaving else layout.get("warship")
         if guarded:
             values[guarded] += caught
         for colour, prize in prizes.items():

@@ -22,18 +22,20 @@ def unexplained(view: View) -> list[Lane]:
 
 
 def layouts(view: View) -> tuple[Layout, ...]:
-    """Return each way the face-down cards can lie, given the deck that the seat is seeing."""
+    """Return each way the deck's missing cards can lie. Spare cards are in no layout."""
     table, known = view.table, view.secrets.cards
     at_sea: dict[Place, Lane | None] = {ship.colour: ship.lane for ship in table.ships}
     at_sea["warship"] = table.warship
     places: list[tuple[Place, tuple[Lane, ...]]] = []
-    for place in table.face_down:
+    for place in filter(table.rules.is_from_deck, table.face_down):
         lane = at_sea.get(place)
         if place in known:
             places.append((place, (known[place],)))
         else:
             places.append((place, ROUTE_LANES[ROUTE[lane]] if lane else LANES))
-    return _layouts(tuple(places), tuple(sorted([*unexplained(view), *known.values()])))
+    each, deck = table.rules.cards, view.secrets.deck
+    missing = tuple([lane for lane in LANES for _ in range(each - deck[lane])])
+    return _layouts(tuple(places), missing)
 
 
 def ships_expected(view: View) -> dict[Lane, float]:
