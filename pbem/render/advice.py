@@ -12,9 +12,15 @@ _SENTENCES: dict[Reason, Phrase] = {
         "The warship is leaving the pirate zone, so this role earns nothing in this round."
     ),
     Reason.DENY_LOOK: say("The reporter may see a ship's course, so keep that from your rivals."),
+    Reason.STAY_LOW: say(
+        "You have security to spare, and more would only put you later in the offers."
+    ),
     Reason.BEST_PROFIT: say("No cargo that you drew brings more profit."),
-    Reason.PREMIUM: say("Most ships arrive, and then a larger policy pays you more."),
+    Reason.PREMIUM: say("If the ship arrives, a larger policy pays you more."),
     Reason.SMALL_STAKE: say("The smaller the policy, the less you lose if the ship is ransomed."),
+    Reason.OWN_COVER: say(
+        "The ship is yours, so without a policy a ransom would cost you the cargo's profit."
+    ),
     Reason.COVER: say("Accepting costs you nothing, and a policy covers you if there is a ransom."),
     Reason.NOTHING_HANDED: say("The insurer offered no policy, so both answers come to the same."),
     Reason.CALL_ESCORT: say(
@@ -27,6 +33,10 @@ _SENTENCES: dict[Reason, Phrase] = {
     ),
     Reason.KNOWN_SHIP: say("You have seen a ship's card, so you know that it takes this lane."),
     Reason.SPARE_OWN_SHIP: say("This raid misses on purpose: a seizure could cost you points."),
+    Reason.AVOID_WARSHIP: say(
+        "Meeting the warship costs you piracy, and it is unlikely to be on this lane."
+    ),
+    Reason.IDLE_CARD: say("The warship is leaving the pirate zone, so any card will do."),
     Reason.DECOY: say("The warship is leaving the pirate zone, so its card is only a decoy."),
     Reason.WITNESS: say("Aboard the warship you gain security whenever it meets another vessel."),
     Reason.LOOK: say("The warship meets nobody in this round, so any vessel will do."),

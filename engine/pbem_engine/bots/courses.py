@@ -1,52 +1,32 @@
 """The normal bot's course cards. Each rule gives a weight to every legal move."""
 
 from collections.abc import Sequence
-from math import exp
 
-from pbem_engine.bots.deck import layouts, ships_expected, unexplained
-from pbem_engine.bots.outlook import outlook_of, stake_in
+from pbem_engine.bots import guesses
+from pbem_engine.bots.deck import known_layout, missing, scene_of, ships_in_danger
+from pbem_engine.bots.outlook import Outlook, loss_felt, outlook_of, stake_in
 from pbem_engine.moves import OneCard, Sail
-from pbem_engine.pieces import LANES, ROUTE, ROUTE_LANES, Lane, Route
+from pbem_engine.pieces import Colour
 from pbem_engine.view import View
 
-# The better a lane looks, the likelier it is: the best e**SHARPNESS times as likely as the worst.
-SHARPNESS = 6.0
-
-# How often a captain hides a card of the ship's own lane, and sails round Africa.
-TWIN_WITH_ESCORT = 0.5
-AFRICA = 0.6
-ESCORT_ROUTE = 3.0  # how much likelier the route is on which the warship can escort
-
-JOIN = 3.0  # how much each missing card of a lane draws a steering captain, for an escort
-LURE = 0.35  # how often a reporter on the warship names its lane
+RAID_SHARPNESS = 12.0
+OWN_STAKE = 0.7  # the part of its stake in a ship that a pirate counts: others might seize it too
+LURE = 0.15  # how often a reporter on the warship names its lane on purpose
 
 
 def sail(view: View, legal: Sequence[Sail]) -> list[float]:
-    """Weigh sailings. A twin card calls the warship if it can come; another lane is a decoy."""
-    table = view.table
-    weights: dict[tuple[Route, bool], float] = {}
-    for route, lanes in ROUTE_LANES.items():
-        escort = not table.warship_leaving and (not table.warship or ROUTE[table.warship] == route)
-        weight = (AFRICA if route == "africa" else 1 - AFRICA) / len(lanes)
-        weight *= ESCORT_ROUTE if escort else 1
-        twin = TWIN_WITH_ESCORT if escort else 0
-        weights[route, True] = weight * twin
-        weights[route, False] = weight * (1 - twin) / (len(LANES) - 1)
-    return [weights[ROUTE[move.lane], move.lane == move.hide] for move in legal]
+    odds = guesses.sail_odds(scene_of(view.table))
+    return [odds[move.lane, move.hide] for move in legal]
 
 
 def steer(view: View, legal: Sequence[OneCard]) -> list[float]:
-    missing = [*unexplained(view), *view.secrets.cards.values()]
-    join = 1 / JOIN if view.table.warship_leaving else JOIN
-    return [join ** missing.count(move.lane) for move in legal]
+    odds = guesses.steer_odds(scene_of(view.table), missing(view))
+    return [odds[move.lane] for move in legal]
 
 
 def patrol(view: View, legal: Sequence[OneCard]) -> list[float]:
-    """Favour lanes that are likely to hold ships. A leaving warship lays any card."""
-    if view.table.warship_leaving:
-        return [1.0] * len(legal)
-    ships = ships_expected(view)
-    return _softmax([ships[move.lane] for move in legal])
+    odds = guesses.patrol_odds(scene_of(view.table), missing(view), known_layout(view))
+    return [odds[move.lane] for move in legal]
 
 
 def report(view: View, legal: Sequence[OneCard]) -> list[float]:
@@ -56,27 +36,20 @@ def report(view: View, legal: Sequence[OneCard]) -> list[float]:
 
 
 def raid(view: View, legal: Sequence[OneCard]) -> list[float]:
-    """Favour lanes likely to hold a ship and no warship. Ignore the report: it may be a lie."""
-    table, outlook = view.table, outlook_of(view)
-    ransom = table.rules.insurance["low"].piracy
-    prizes = {}
-    for ship in table.ships:
-        if ship.exposed:
-            profit, security, loss = stake_in(ship, view)
-            prizes[ship.colour] = outlook.worth(-profit - loss, -security, ransom)
-    caught = outlook.worth(piracy=-1)
-    values: dict[Lane, float] = dict.fromkeys(LANES, 0.0)
-    for layout in layouts(view):
-        guarded = None if table.warship_leaving else layout.get("warship")
-        if guarded:
-            values[guarded] += caught
-        for colour, prize in prizes.items():
-            if layout[colour] != guarded:
-                values[layout[colour]] += prize
-    return _softmax([values[move.lane] for move in legal])
+    """Favour lanes likely to hold a ship that is worth seizing, and no warship."""
+    outlook, chances = outlook_of(view), guesses.raid_chances(view)
+    caught = outlook.gamble(piracy=-loss_felt(view.table.rules))
+    new, steered = [prize(colour, view, outlook) for colour in ships_in_danger(view.table)]
+    raids = [chances[move.lane] for move in legal]
+    values = [x.warship * caught + x.new * new + x.steered * steered for x in raids]
+    return guesses.softmax(values, RAID_SHARPNESS)
 
 
-def _softmax(values: Sequence[float]) -> list[float]:
-    best = max(values)
-    span = best - min(values) or 1
-    return [exp(SHARPNESS * (value - best) / span) for value in values]
+def prize(colour: Colour | None, view: View, outlook: Outlook) -> float:
+    """Return what seizing that ship is worth: a low ransom, less the seat's own stake in it."""
+    ship, rules = view.table.ship(colour), view.table.rules
+    if ship is None:
+        return 0
+    profit, security, loss = stake_in(ship, view)
+    profit += loss * loss_felt(rules)
+    return outlook.gamble(-OWN_STAKE * profit, -OWN_STAKE * security, rules.insurance["low"].piracy)

@@ -9,7 +9,14 @@ from random import Random
 from typing import Any, TypeVar
 
 from pbem_engine.bots import courses
-from pbem_engine.bots.outlook import SEIZED_IN_ALL, cargo_values, outlook_of, stake_in
+from pbem_engine.bots.outlook import (
+    BOLDNESS,
+    SEIZED_IN_ALL,
+    cargo_values,
+    loss_felt,
+    outlook_of,
+    stake_in,
+)
 from pbem_engine.bots.reasons import Advice, reason_for
 from pbem_engine.events import RansomRefused
 from pbem_engine.moves import Board, Insure, Load, Move, Pass, Policy, Ransom, Release, Take
@@ -23,6 +30,13 @@ _Move = TypeVar("_Move", bound=Move)
 # The weight of the second lowest ransom beside the lowest, for a pirate who has refused before.
 # With more, it would pay a pirate to refuse once for the sake of later offers.
 SWEETEN = 0.5
+
+SEIZED_UNGUARDED = 0.5  # a ship that is launched while the warship is leaving
+SPITE = 0.15  # what a point of profit that a rival loses is worth
+
+# Where the lowest chooses first: the spare security, in doubts, above which a role is passed.
+# The negotiator needs more, since passing it may let the pirate name their own ransom.
+ENOUGH_SECURITY: dict[Role, float] = {"officer": 1, "reporter": 1, "negotiator": 2}
 
 
 def advise(view: View, rng: Random) -> Advice:
@@ -44,8 +58,18 @@ def odds(view: View, moves: Sequence[Move]) -> Sequence[float]:
 
 
 def wants(role: Role, view: View) -> bool:
-    """Whether to take the role. Only an idle officer is passed: it earns no points."""
-    return role != "officer" or not view.table.warship_leaving
+    """Whether to take the role. It passes an idle officer, and security that only does harm.
+
+    Where the lowest chooses first, spare security keeps a pirate from being the negotiator too.
+    """
+    table = view.table
+    if role == "officer" and table.warship_leaving:
+        return False
+    if not table.rules.lowest_first or role not in ENOUGH_SECURITY:
+        return True
+    if role == "negotiator" and table.on_board(view.seat, "pirate"):
+        return True
+    return outlook_of(view).spare_security <= ENOUGH_SECURITY[role]
 
 
 def _offer(view: View, moves: Sequence[Take | Pass]) -> Sequence[float]:
@@ -60,9 +84,20 @@ def _load(view: View, moves: Sequence[Load]) -> Sequence[float]:
 
 def _insure(view: View, moves: Sequence[Insure]) -> Sequence[float]:
     """Pick the policy whose premium best outweighs the risk of paying for a ransom."""
-    outlook, risk = outlook_of(view), SEIZED_IN_ALL
-    bets = [view.table.rules.insurance[move.level].profit for move in moves]
-    return _best([(1 - risk) * outlook.worth(bet) + risk * outlook.worth(-bet) for bet in bets])
+    table, felt = view.table, loss_felt(view.table.rules)
+    *others, ship = table.ships
+    outlook = outlook_of(view._replace(table=table._replace(ships=tuple(others))))
+    risk = SEIZED_UNGUARDED if table.warship_leaving else SEIZED_IN_ALL
+    freight = table.rules.cargo[view.secrets.cargo[ship.colour]].profit
+
+    def value(move: Insure) -> float:
+        stake = stake_in(ship, view, move.level)
+        ransomed = outlook.gamble(-felt * stake.loss)
+        if move.level == "none" and ship.crew["shipowner"] != view.seat:
+            ransomed += SPITE * felt * freight * BOLDNESS / outlook.doubt
+        return (1 - risk) * outlook.gamble(stake.profit) + risk * ransomed
+
+    return _best([value(move) for move in moves])
 
 
 def _policy(view: View, moves: Sequence[Policy]) -> Sequence[float]:
@@ -85,9 +120,9 @@ def _ransom(view: View, moves: Sequence[Ransom]) -> Sequence[float]:
 
 def _should_raise_ransom(view: View) -> bool:
     """Whether the seat is short of security, and this pirate has refused a ransom before."""
-    outlook, pirate = outlook_of(view), view.table.figures["pirate"]
-    if outlook.security > min(outlook.profit, outlook.piracy) + outlook.doubt:
+    if outlook_of(view).spare_security > 1:
         return False
+    pirate = view.table.figures["pirate"]
     return any(type(event) is RansomRefused and event.seat == pirate for event in view.seen)
 
 

@@ -9,18 +9,25 @@ from pbem_engine.pieces import ROLES, TOKENS_DRAWN, Cargo, Colour, Decision, Lev
 from pbem_engine.ruleset import RuleSet
 from pbem_engine.view import ShipView, Table, View
 
-# What is usual when four normal bots play each other, by the standard rules.
+# Roughly what is usual between normal bots. All of these figures were tuned by self-play.
 SEIZED_A_VOYAGE = 0.22  # a ship that moves into the pirate zone
-SEIZED_IN_ALL = 0.32  # a ship, on its whole way
+SEIZED_IN_ALL = 0.35  # a ship, on its whole way
 ESCORTS = 0.6  # in a round
 ESCORTS_A_VOYAGE = 0.3  # for a ship that moves into the pirate zone
-OWNER_KEEPS = 0.45  # of the cargo's profit
+OWNER_KEEPS = 0.35  # of the cargo's profit
 INSURER_KEEPS = 0.1  # of the highest policy's
 IN_TURN = 0.8  # a role goes to the active player
 
 # By how many points a forecast may be out: at the very end, and for each root of a round to come.
 LAST_DOUBT = 1.5
-DOUBT_A_ROUND = 0.6
+DOUBT_A_ROUND = 0.8
+BOLDNESS = 2.0  # only one seat wins, so a gain raises its chance by more than a loss lowers it
+
+# Where the lowest chooses first, whoever falls behind on a track gets more of its roles.
+HALF_CAUGHT_UP = 12  # the rounds in which a gap to the table's mean halves
+LOSS_FELT = 0.5  # the part of a loss that those roles do not make up for
+
+_STEEPEST = 30.0  # keeps exp() in range, whatever a rule set's values are
 
 _LIKELY_POLICY: Level = "normal"  # where it is unseen
 # The place in ROLES of the next role to be offered. After a negotiation it is the first.
@@ -48,6 +55,16 @@ class Outlook(NamedTuple):
     def worth(self, profit: float = 0, security: float = 0, piracy: float = 0) -> float:
         return self.standing(profit, security, piracy) - self.standing()
 
+    def gamble(self, profit: float = 0, security: float = 0, piracy: float = 0) -> float:
+        """Return by what share these points raise the seat's odds of winning."""
+        lead = BOLDNESS * self.worth(profit, security, piracy) / self.doubt
+        return exp(min(lead, _STEEPEST)) - 1
+
+    @property
+    def spare_security(self) -> float:
+        """How far security lies above the weaker of the other tracks, in doubts."""
+        return (self.security - min(self.profit, self.piracy)) / self.doubt
+
 
 class Stake(NamedTuple):
     """What a seat gains if a ship arrives, and the profit that it loses if the ship is ransomed."""
@@ -71,12 +88,18 @@ def cargo_values(rules: RuleSet, cargo: Cargo | None) -> tuple[float, float]:
     return sum(profits) / len(profits), sum(securities) / len(securities)
 
 
+def loss_felt(rules: RuleSet) -> float:
+    """Return how much of a lost point stays lost."""
+    return LOSS_FELT if rules.lowest_first else 1
+
+
 def outlook_of(view: View) -> Outlook:
     return forecast(view.table, view.seat, view.secrets.cargo, _policies(view))
 
 
-def stake_in(ship: ShipView, view: View) -> Stake:
-    policy = _policies(view).get(ship.colour, _LIKELY_POLICY)
+def stake_in(ship: ShipView, view: View, policy: Level | None = None) -> Stake:
+    """Return the seat's stake with that token on the ship, or with the one that it expects."""
+    policy = policy or _policies(view).get(ship.colour, _LIKELY_POLICY)
     return _stake(ship, view.seat, view.table.rules, view.secrets.cargo.get(ship.colour), policy)
 
 
@@ -99,10 +122,8 @@ def forecast(
     """Estimate the final score from the points so far, the ships at sea and the roles to come."""
     rules, launches = table.rules, launches_left(table)
     usual_profit, usual_security = cargo_values(rules, None)
-    owner, insurer, captain, officer, reporter, pirate, negotiator = _turns(
-        (seat - table.active) % table.players, table.players, _next_role(table), launches
-    )
-    profit, security, piracy = map(float, table.scores[seat])
+    owner, insurer, captain, officer, reporter, pirate, negotiator = _turns_to_come(table, seat)
+    profit, security, piracy = _score_after_catching_up(table, seat)
     profit += owner * usual_profit * OWNER_KEEPS
     profit += insurer * rules.insurance["high"].profit * INSURER_KEEPS
     security += captain * (usual_security * (1 - SEIZED_IN_ALL) + ESCORTS)
@@ -119,6 +140,25 @@ def forecast(
     return Outlook(profit, security, piracy, LAST_DOUBT + DOUBT_A_ROUND * sqrt(launches))
 
 
+def _score_after_catching_up(table: Table, seat: int) -> list[float]:
+    """Return the seat's score, drawn towards the table's mean if the lowest chooses first."""
+    score = table.scores[seat]
+    if not table.rules.lowest_first:
+        return list(score)
+    launches = launches_left(table)
+    pull = launches / (launches + HALF_CAUGHT_UP)
+    totals = map(sum, zip(*table.scores, strict=True))
+    return [x + pull * (total / table.players - x) for x, total in zip(score, totals, strict=True)]
+
+
+def _turns_to_come(table: Table, seat: int) -> tuple[float, ...]:
+    """Estimate how often the seat will play each role: by the rotation, or else an equal share."""
+    place, in_turn = (seat - table.active) % table.players, IN_TURN
+    if table.rules.lowest_first:
+        place, in_turn = 0, 0
+    return _turns(place, table.players, _next_role(table), launches_left(table), in_turn)
+
+
 def _next_role(table: Table) -> int:
     """Return the index in `ROLES` of the role that is on offer, or will be next."""
     question = table.question
@@ -130,11 +170,13 @@ def _next_role(table: Table) -> int:
 
 
 @cache
-def _turns(place: int, players: int, next_role: int, launches: int) -> tuple[float, ...]:
+def _turns(
+    place: int, players: int, next_role: int, launches: int, in_turn: float
+) -> tuple[float, ...]:
     """Estimate how often the seat `place` left of the active one will play each role."""
     offers = launches * len(ROLES) + (-next_role) % len(ROLES)
     turns = [0.0] * len(ROLES)
     for number in range(offers):
         mine = number % players == place
-        turns[(next_role + number) % len(ROLES)] += IN_TURN * mine + (1 - IN_TURN) / players
+        turns[(next_role + number) % len(ROLES)] += in_turn * mine + (1 - in_turn) / players
     return tuple(turns)

@@ -4,11 +4,22 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pbem_engine import moves
-from pbem_engine.bots.deck import ships_expected, unexplained
-from pbem_engine.bots.outlook import stake_in
+from pbem_engine.bots.courses import prize
+from pbem_engine.bots.deck import (
+    known_layout,
+    layouts,
+    missing,
+    scene_of,
+    ships_in_danger,
+    unexplained,
+)
+from pbem_engine.bots.guesses import raid_chances
+from pbem_engine.bots.outlook import outlook_of
 from pbem_engine.moves import Move
-from pbem_engine.pieces import EARNS, RANSOMS, ROUTE, Role
+from pbem_engine.pieces import EARNS, RANSOMS, ROUTE, Lane, Level, Role
 from pbem_engine.view import View
+
+_UNLIKELY = 0.2
 
 
 class Reason(Enum):
@@ -21,10 +32,12 @@ class Reason(Enum):
     OWN_PRICE = auto()
     WARSHIP_LEAVING = auto()
     DENY_LOOK = auto()
+    STAY_LOW = auto()
     # Cargo and policies
     BEST_PROFIT = auto()
     PREMIUM = auto()
     SMALL_STAKE = auto()
+    OWN_COVER = auto()
     COVER = auto()
     NOTHING_HANDED = auto()
     # Courses
@@ -34,7 +47,9 @@ class Reason(Enum):
     KNOWN_SHIP = auto()
     LIKELY_SHIP = auto()
     SPARE_OWN_SHIP = auto()
+    AVOID_WARSHIP = auto()
     DECOY = auto()
+    IDLE_CARD = auto()
     WITNESS = auto()
     LOOK = auto()
     LURE = auto()
@@ -58,14 +73,13 @@ def reason_for(move: Move, view: View) -> Reason:
     match move:
         case moves.Take(role):
             return _for_role(role, view)
-        case moves.Pass():
-            return Reason.WARSHIP_LEAVING
+        case moves.Pass(role):
+            idle = role == "officer" and view.table.warship_leaving
+            return Reason.WARSHIP_LEAVING if idle else Reason.STAY_LOW
         case moves.Load():
             return Reason.BEST_PROFIT
         case moves.Insure(level):
-            bets = [values.profit for values in view.table.rules.insurance.values()]
-            large = view.table.rules.insurance[level].profit * len(bets) > sum(bets)
-            return Reason.PREMIUM if large else Reason.SMALL_STAKE
+            return _for_policy(level, view)
         case moves.Policy():
             empty = view.secrets.handed[view.table.ships[-1].colour] == "none"
             return Reason.NOTHING_HANDED if empty else Reason.COVER
@@ -90,21 +104,45 @@ def _for_role(role: Role, view: View) -> Reason:
     return Reason.WEAKEST_TRACK if EARNS[role] in view.score.weakest else Reason.ROLES_PAY
 
 
+def _for_policy(level: Level, view: View) -> Reason:
+    insurance = view.table.rules.insurance
+    if insurance[level].profit * len(insurance) > sum(x.profit for x in insurance.values()):
+        return Reason.PREMIUM
+    is_own = view.table.ships[-1].crew["shipowner"] == view.seat
+    return Reason.OWN_COVER if is_own and level != "none" else Reason.SMALL_STAKE
+
+
 def _for_card(move: moves.OneCard, view: View) -> Reason:
     table, known = view.table, view.secrets.cards
     match move.decision:
         case "patrol" if table.warship_leaving:
-            return Reason.DECOY
+            return Reason.IDLE_CARD if table.rules.spare_cards else Reason.DECOY
         case "patrol" | "raid" if any(known.get(ship.colour) == move.lane for ship in table.ships):
             return Reason.KNOWN_SHIP
-        case "patrol" | "raid" if ships_expected(view)[move.lane]:
+        case "patrol" if _may_hold_a_ship(move.lane, view):
             return Reason.LIKELY_SHIP
-        case "raid" if any(s.exposed and any(stake_in(s, view)) for s in table.ships):
-            return Reason.SPARE_OWN_SHIP
+        case "raid":
+            return _for_raid(move.lane, view)
         case "steer" if not table.warship_leaving and move.lane in unexplained(view):
             return Reason.CALL_ESCORT
         case "report" if not table.warship_leaving and move.lane == known.get("warship"):
             return Reason.LURE
+    return Reason.UNREADABLE
+
+
+def _may_hold_a_ship(lane: Lane, view: View) -> bool:
+    possible = layouts(scene_of(view.table), missing(view), known_layout(view))
+    return any(lane in (layout.new, layout.steered) for layout in possible)
+
+
+def _for_raid(lane: Lane, view: View) -> Reason:
+    table, chances = view.table, raid_chances(view)[lane]
+    if chances.new or chances.steered:
+        return Reason.LIKELY_SHIP
+    if any(prize(colour, view, outlook_of(view)) < 0 for colour in ships_in_danger(table)):
+        return Reason.SPARE_OWN_SHIP
+    if not table.warship_leaving and chances.warship < _UNLIKELY:
+        return Reason.AVOID_WARSHIP
     return Reason.UNREADABLE
 
 

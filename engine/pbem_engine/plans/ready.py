@@ -4,7 +4,6 @@ from random import Random
 
 from pbem_engine.bots import normal
 from pbem_engine.events import Took
-from pbem_engine.moves import INSURES
 from pbem_engine.order import asking_order
 from pbem_engine.pieces import ROLES, SHIP_ROLES, Role
 from pbem_engine.plans.checks import obstacle
@@ -57,21 +56,16 @@ def _roles_to_come(view: View) -> list[Role]:
 
 
 def _pick(role: Role, view: View, rng: Random) -> PlanLine | None:
-    """Return a line that plays the role, or None if the advisor would pick better later."""
-    leaving = view.table.warship_leaving
+    """Return a line that plays the role, or None if the advisor would pick better later.
+
+    A policy depends on the ship and its owner, and a patrol or a raid on the deck.
+    """
     match role:
         case "shipowner":
             return PlanLine.of("load", "best", "profit")
-        case "insurer":
-            return PlanLine.of("insure", "level", normal.pick(view, INSURES, rng).level)
         case "captain":
             sail = normal.pick(view, sails(view.table.rules), rng)
             return PlanLine("sail", ((Pick("lane", sail.lane), Pick("hide", sail.hide)),))
-        case "officer":
-            return PlanLine.of("patrol", "missing", "most")
-        case "reporter" if not leaving:
+        case "reporter" if not view.table.warship_leaving:
             return PlanLine.of("board", "vessel", "warship")
-        case "pirate" if leaving:
-            # While the warship patrols, the lane with most cards missing is likely to be its own.
-            return PlanLine.of("raid", "missing", "most")
     return None
