@@ -1,7 +1,7 @@
 """The bots against their targets. Exits with 1 if one is missed.
 
 python benchmarks/bots.py normal ready fixed exploits
-python benchmarks/bots.py hard --games 200 --playouts 300
+python benchmarks/bots.py hard --games 200 --playouts 300 --rules tournament
 """
 
 import argparse
@@ -12,24 +12,27 @@ from functools import partial
 from random import Random
 from statistics import mean, quantiles
 
-from strategies import EXPLOITS, FIXED, Habits, Planner
+from strategies import EXPLOITS, FIXED, KNOWN_STACKS, Habits, Planner
 
 from pbem_engine.bots import easy, hard, normal
 from pbem_engine.game import Game, shuffle_port
 from pbem_engine.matches import Match, interval, shares
 from pbem_engine.pieces import LENGTHS
+from pbem_engine.ruleset import rules_for_new_game
 
-MOST_HABITS = 4  # in one exploit
+MOST_HABITS = 5  # in one exploit
 SHORT_LIST = 6
 
 
-def wins(bot, options, rival=normal.choose, seed=0):
-    match = Match([bot, *[rival] * (options.players - 1)], options.seed + seed)
-    return shares([match.winners(number) for number in range(options.games)], options.players)[0]
+def wins(bot, options, rival=normal.choose, seed=0, games=None):
+    bots = [bot, *[rival] * (options.players - 1)]
+    match = Match(bots, options.seed + seed, rules=options.rules)
+    results = [match.winners(number) for number in range(games or options.games)]
+    return shares(results, options.players)[0]
 
 
-def show(name, share, options):
-    low, high = interval(share, options.games)
+def show(name, share, options, games=None):
+    low, high = interval(share, games or options.games)
     print(f"  {name:36} {share:6.1%}  ({low:.1%} to {high:.1%})", flush=True)
     return share
 
@@ -73,30 +76,34 @@ def fixed(options):
 
 
 def exploits(options):
-    """The best exploit against normal: under 40%."""
+    """The best stack of habits against normal: 30% or less."""
+    screen = options.screen or options.games
 
-    def trial(names, seed=0):
-        return wins(Habits(tuple(EXPLOITS[name] for name in names)), options, seed=seed)
+    def trial(names, seed, games):
+        habits = Habits(tuple(EXPLOITS[name] for name in names))
+        return wins(habits, options, seed=seed, games=games)
 
-    alone = {name: show(name, trial([name]), options) for name in EXPLOITS}
-    first, *others = sorted(alone, key=alone.get, reverse=True)[:SHORT_LIST]
-    stack, record = [first], alone[first]
-    for name in others:
-        if len(stack) < MOST_HABITS and (share := trial([*stack, name])) > record:
-            stack, record = [*stack, name], share
-    print(f"  The best together: {'; '.join(stack)}")
+    alone = {name: show(name, trial([name], 0, screen), options, screen) for name in EXPLOITS}
+    stack, record = (), 0
+    for name in sorted(alone, key=alone.get, reverse=True)[:SHORT_LIST]:
+        if len(stack) < MOST_HABITS and (share := trial([*stack, name], 1, 2 * screen)) > record:
+            stack, record = (*stack, name), share
     # The best of many trials was also the luckiest, so it is measured again.
-    return show("on fresh games", trial(stack, seed=1), options) < 0.40
+    print("On fresh games, the stack that was found and the known ones:")
+    known = KNOWN_STACKS["tournament" if options.rules.lowest_first else "standard"]
+    fresh = [show("; ".join(x), trial(x, 2, options.games), options) for x in (stack, *known)]
+    return max(fresh) <= 0.30
 
 
 def ready(options):
     """Ready plans against normal: 20% or more."""
     rng, won, lengths = Random(options.seed), 0, Counter()
     for number in range(options.games):
-        game = Game.start(options.players, shuffle_port(LENGTHS["standard"], rng))
+        game = Game.start(options.players, shuffle_port(LENGTHS["standard"], rng), options.rules)
         seat, planner = number % options.players, Planner()
         while not game.over:
-            planner.watch(game.view(seat), rng)
+            if len(planner.plans) < game.state.round:
+                planner.adopt(game.view(seat), rng)
             bot = planner if game.seat == seat else normal.choose
             game.play(game.seat, bot(game.view(game.seat), rng))
         won += (seat in game.state.winners) / len(game.state.winners)
@@ -119,6 +126,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="+", choices=PARTS)
     parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--screen", type=int, help="games for each habit alone, if not --games")
+    parser.add_argument("--rules", type=rules_for_new_game, default="standard", help="name or JSON")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--players", type=int, default=4, help="the targets are for 4")
     parser.add_argument("--playouts", type=int, default=hard.PLAYOUTS)

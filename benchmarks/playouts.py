@@ -10,18 +10,22 @@ import argparse
 import cProfile
 import sys
 import time
+from functools import partial
+from math import sqrt
 from random import Random
-from statistics import median
+from statistics import mean, median, stdev
 
 from pbem_engine.game import Game, shuffle_port
 from pbem_engine.pieces import LENGTHS
+from pbem_engine.ruleset import rules_for_new_game
 
-TARGET = 2.0
-TURN_SECONDS = 0.5
+TARGET = 2.5
+TURN_SECONDS = 0.25
+T_95 = 2.09  # Student's t for 20 turns
 
 
-def atalanta(rng):
-    game = Game.start(4, shuffle_port(LENGTHS["standard"], rng))
+def atalanta(rules, rng):
+    game = Game.start(4, shuffle_port(LENGTHS["standard"], rng), rules)
     while not game.over:
         game.play(game.seat, rng.choice(game.legal))
     return len(game.moves)
@@ -58,20 +62,23 @@ def speed(playout, rng, seconds=TURN_SECONDS):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--turns", type=int, default=9)
+    parser.add_argument("--turns", type=int, default=20, help="20 or more, for a sound interval")
+    parser.add_argument("--rules", type=rules_for_new_game, default="standard", help="name or JSON")
     parser.add_argument("--profile", action="store_true", help="show where the engine's time goes")
     options, rng = parser.parse_args(), Random(1)
+    playout = partial(atalanta, options.rules)
     if options.profile:
         with cProfile.Profile() as profile:
-            speed(atalanta, rng, seconds=3)
+            speed(playout, rng, seconds=3)
         return profile.print_stats("tottime")
     dominoes = load_dominoes()
-    turns = [(speed(atalanta, rng), speed(dominoes, rng)) for _ in range(options.turns)]
-    ratios = sorted(ours / theirs for ours, theirs in turns)
+    turns = [(speed(playout, rng), speed(dominoes, rng)) for _ in range(options.turns)]
+    ratios = [ours / theirs for ours, theirs in turns]
+    ratio, half = mean(ratios), T_95 * stdev(ratios) / sqrt(len(ratios))
     print(f"Atalanta               {median(ours for ours, _ in turns):9,.0f} moves a second")
     print(f"python_block_dominoes  {median(theirs for _, theirs in turns):9,.0f} actions a second")
-    print(f"ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}); target {TARGET}")
-    return sys.exit(median(ratios) < TARGET)
+    print(f"ratio {ratio:.2f} ({ratio - half:.2f} to {ratio + half:.2f}); target {TARGET}")
+    return sys.exit(ratio < TARGET)
 
 
 if __name__ == "__main__":

@@ -3,14 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from pbem_engine.bots import hard, normal
+from pbem_engine.bots import normal
+from pbem_engine.bots.courses import LURE
 from pbem_engine.bots.deck import unexplained
+from pbem_engine.bots.guesses import raid_chances
 from pbem_engine.bots.outlook import outlook_of
 from pbem_engine.events import RansomRefused
+from pbem_engine.order import asking_order
 from pbem_engine.pieces import LANES, ROUTE
 from pbem_engine.plans.plan import Plan, follow
 from pbem_engine.plans.ready import ready_plan
-from pbem_engine.worlds import sample_world, variants
 
 
 @dataclass
@@ -18,12 +20,13 @@ class Habits:
     habits: tuple
 
     def __call__(self, view, rng):
+        moves = []
         for habit in self.habits:
-            if moves := habit(view, rng):
-                return (
-                    normal.pick(view, moves, rng) if _has_odds(view, moves) else rng.choice(moves)
-                )
-        return normal.choose(view, rng)
+            allowed = habit(view, rng)
+            moves = [move for move in moves if move in allowed] or moves or allowed
+        if not moves:
+            return normal.choose(view, rng)
+        return normal.pick(view, moves, rng) if _has_odds(view, moves) else rng.choice(moves)
 
 
 def _has_odds(view, moves):
@@ -36,9 +39,8 @@ class Planner:
     def __init__(self):
         self.plans = []
 
-    def watch(self, view, rng):
-        if len(self.plans) < view.table.round:
-            self.plans.append(Plan(ready_plan(view, rng), whole=True))
+    def adopt(self, view, rng):
+        self.plans.append(Plan(ready_plan(view, rng), whole=True))
 
     def __call__(self, view, rng):
         played = follow(self.plans[-1], view, rng)
@@ -77,14 +79,25 @@ def one_lane(lane):
 
 
 def seizures_by_lane(view, rng):
-    """Reads the deck and the report, knowing exactly how likely the normal bot lays each card."""
-    seized, table = Counter(), view.table
-    for world, chance in variants(sample_world(view, rng), view, rng, 60, hard.chance_of):
-        cards = world.state.cards
-        for ship in table.ships:
-            if ship.exposed and (table.warship_leaving or cards[ship.colour] != cards["warship"]):
-                seized[cards[ship.colour]] += chance
+    """Reads the deck and the report, knowing how often the normal bot names the warship's lane."""
+    cards, seized = view.secrets.cards, Counter()
+    for guarded, raid in raid_chances(view).items():
+        seized[guarded] += view.table.warship_leaving * (raid.new + raid.steered)
+        if raid.warship:
+            chance = raid.warship * ((1 - LURE) / len(LANES) + LURE * (guarded == cards["report"]))
+            secrets = view.secrets._replace(cards={**cards, "warship": guarded})
+            for lane, then in raid_chances(view._replace(secrets=secrets)).items():
+                seized[lane] += chance * (then.new + then.steered)
     return lambda move: seized[move.lane]
+
+
+def at_random(decision):
+    """One legal move by lot, so that the normal bot's odds have no say."""
+    return lambda view, rng: [rng.choice(view.legal)] if view.legal[0].decision == decision else []
+
+
+def richest_cargo(view, rng):
+    return lambda move: view.table.rules.cargo[move.cargo].profit
 
 
 def most_missing(view, rng):
@@ -105,6 +118,14 @@ def rich(view):
     return outlook.profit > min(outlook.piracy, outlook.security) + outlook.doubt
 
 
+def safe(view):
+    return outlook_of(view).spare_security > 1
+
+
+def leaving(view):
+    return view.table.warship_leaving
+
+
 def offered_little(view):
     return view.secrets.ransom == "low"
 
@@ -119,7 +140,11 @@ def not_pirate(view):
 
 
 def not_next_negotiator(view):
-    return (view.table.active + 1) % view.table.players != view.seat
+    table = view.table
+    order = asking_order(
+        "negotiator", (table.active + 1) % table.players, table.scores, table.rules
+    )
+    return next(seat for seat in order if not table.on_board(seat, "negotiator")) != view.seat
 
 
 FIXED = {
@@ -156,4 +181,40 @@ EXPLOITS = {
     "pass captain": saying("pass captain"),
     "pass reporter": saying("pass reporter"),
     "take every officer": saying("take officer"),
+    "take every role": saying("take"),
+    "pass shipowner when unguarded": saying("pass shipowner", when=leaving),
+    "pass insurer when unguarded": saying("pass insurer", when=leaving),
+    "pass officer and reporter when safe": saying("pass officer", "pass reporter", when=safe),
+    "pass negotiator when safe": saying(
+        "pass negotiator", when=lambda v: not_pirate(v) and safe(v)
+    ),
+    "pass negotiator when guarded": saying(
+        "pass negotiator", when=lambda view: not_pirate(view) and not leaving(view)
+    ),
+    "Africa behind a Gulf decoy": where(
+        "sail", lambda m, view: (ROUTE[m.lane], ROUTE[m.hide]) == ("africa", "gulf")
+    ),
+    **{f"{x} at random": at_random(x) for x in ("sail", "steer", "patrol", "report", "raid")},
+    "load the best profit": best("load", richest_cargo),
+    "board the warship": saying("board warship"),
+    "accept every policy": saying("accept policy"),
+    "offer a low ransom": saying("ransom low", when=not_pirate),
+    "accept every ransom": saying("accept ransom"),
+}
+
+# Stacks that have beaten some version of the normal bot. A noisy search could miss them.
+KNOWN_STACKS = {
+    "standard": [
+        ("read lanes and reports", "insure none while short of piracy"),
+        (
+            "always the Gulf",
+            "hide the ship's own lane",
+            "pass shipowner when unguarded",
+            "pass insurer when unguarded",
+            "pass negotiator when guarded",
+        ),
+    ],
+    "tournament": [
+        ("insure high", "pass officer and reporter when safe", "pass negotiator when safe")
+    ],
 }

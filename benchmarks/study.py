@@ -2,12 +2,16 @@
 
 import argparse
 from collections import Counter
+from math import sqrt
 
 from pbem_engine import events as ev
 from pbem_engine.bots import BOTS
 from pbem_engine.matches import Match
 from pbem_engine.moves import Pass
 from pbem_engine.pieces import LENGTHS, PLAYERS, ROLES, TRACKS
+from pbem_engine.ruleset import rules_for_new_game
+
+Z_95 = 1.96
 
 
 def count_result(game, n):
@@ -52,6 +56,38 @@ def count_events(game, n):
             n["earned", points.role] += points.amount
 
 
+def count_game(game, n):
+    """Add a game to the counts, with the sums of products that `share_with_interval` needs."""
+    one = Counter()
+    count_result(game, one)
+    count_events(game, one)
+    n.update(one)
+    for part, whole in ("no ransom", "players"), ("intercepted", ("took", "pirate")):
+        n["squares", part] += one[part] ** 2
+        n["products", part] += one[part] * one[whole]
+        n["squares", whole] += one[whole] ** 2
+
+
+def share_with_interval(n, part, whole):
+    """Return a share and its 95% interval. Games are independent, but one game's raids are not."""
+    share = n[part] / n[whole]
+    spread = n["squares", part] - 2 * share * n["products", part] + share**2 * n["squares", whole]
+    half = Z_95 * sqrt(max(spread, 0)) / n[whole]
+    return percents(share, share - half, share + half)
+
+
+def seat_gap(n, players):
+    """Return the best seat's share less the worst's, with the 95% interval for those two seats."""
+    wins = [n["seat", seat] / n["games"] for seat in range(players)]
+    gap = max(wins) - min(wins)
+    half = Z_95 * sqrt((max(wins) + min(wins) - gap**2) / n["games"])
+    return percents(gap, gap - half, gap + half)
+
+
+def percents(share, low, high):
+    return f"{100 * share:.1f} ({100 * max(low, 0):.1f} to {100 * high:.1f})"
+
+
 def figures(n, players):
     def percent(keys, whole):
         return " / ".join(f"{100 * n[key] / (n[whole] or 1):.0f}" for key in keys)
@@ -62,6 +98,7 @@ def figures(n, players):
     tracks = " / ".join(TRACKS)
     return {
         "wins by seat, %": percent([("seat", seat) for seat in range(players)], "games"),
+        "best seat less worst seat, points": seat_gap(n, players),
         f"the winner's weakest track: {tracks}, %": percent(
             [("decides", t) for t in TRACKS], "games"
         ),
@@ -69,12 +106,12 @@ def figures(n, players):
         "mean final score on each track": means(TRACKS, "players"),
         "mean winning score": means(["winning score"], "games"),
         "games that go to a tie-break, %": percent(["tie-break"], "games"),
-        "players who end with piracy 5 or less, %": percent(["no ransom"], "players"),
+        "players who end with piracy 5 or less, %": share_with_interval(n, "no ransom", "players"),
         "winners who do, %": percent(["won with no ransom"], "games"),
         "ships seized / escorted / ransomed, %": percent(
             [ev.Seized, ev.Escorted, ev.Ransomed], "ships"
         ),
-        "raids that meet the warship, %": percent(["intercepted"], ("took", "pirate")),
+        "raids that meet the warship, %": share_with_interval(n, "intercepted", ("took", "pirate")),
         "raids by the newest ship's insurer, %": percent(["insurer raids"], ("took", "pirate")),
         "ransoms that the pirate names, %": percent(["own price"], "ransoms"),
         "rounds": means(["rounds"], "games"),
@@ -99,15 +136,15 @@ def main():
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tokens", type=int, default=LENGTHS["standard"])
+    parser.add_argument("--rules", type=rules_for_new_game, default="standard", help="name or JSON")
     parser.add_argument("--bot", choices=BOTS, default="normal")
     parser.add_argument("--one-pass", action="store_true", help="the first pirate is passed once")
     options, columns = parser.parse_args(), []
     bot = passing_the_first_pirate(BOTS[options.bot]) if options.one_pass else BOTS[options.bot]
     for players in PLAYERS:
-        match, n = Match([bot] * players, options.seed, options.tokens), Counter()
+        match, n = Match([bot] * players, options.seed, options.tokens, options.rules), Counter()
         for game in map(match.play, range(options.games)):
-            count_result(game, n)
-            count_events(game, n)
+            count_game(game, n)
         columns.append(figures(n, players))
     print("| players |", " | ".join(map(str, PLAYERS)), "|\n|---" + "|---" * len(PLAYERS) + "|")
     for name in columns[0]:

@@ -10,7 +10,7 @@ from random import Random
 
 from pbem_engine.bots import normal
 from pbem_engine.bots.outlook import forecast
-from pbem_engine.moves import Move
+from pbem_engine.moves import OFFERS, Move
 from pbem_engine.view import View
 from pbem_engine.worlds import World, sample_world, variants
 
@@ -21,10 +21,13 @@ VARIANTS = 40  # tries for each world
 SURPRISE = 0.1  # the share of the others' cards that are taken to be laid at random
 SPREAD = 0.8  # in doubts: a lead that makes a seat e times as likely to win, fitted to self-play
 
+# These are left to the normal bot. What a pass gains or costs lies in later rounds, beyond the end
+# of a playout. A policy costs nothing, and the pirates in a playout ignore the report.
+_NOT_SEARCHED = ("offer", "policy", "report")
+
 
 def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
-    # What a pass gains or costs lies in later rounds, beyond the end of a playout.
-    if len(view.legal) == 1 or view.legal[0].decision == "offer":
+    if len(view.legal) == 1 or view.legal[0].decision in _NOT_SEARCHED:
         return normal.choose(view, rng)
     worlds, weights = _worlds(view, rng, ceil(playouts / PLAYOUTS_A_WORLD))
     # The sort is stable, so a tie goes to what the normal bot would do.
@@ -76,8 +79,15 @@ def _playout(world: World, seat: int, move: Move, rng: Random) -> float:
     game, this_round = world.copy(), world.state.round
     game.play(seat, move)
     while not game.over and game.state.round == this_round:
-        game.play(game.seat, normal.choose(game.view(game.seat), rng))
+        game.play(game.seat, _normal_move(game, rng))
     return _chance_to_win(game, seat)
+
+
+def _normal_move(game: World, rng: Random) -> Move:
+    """Return the normal bot's move. A role that it always takes needs no view, which is slow."""
+    if game.state.offered and normal.always_takes(game.state.offered, game.state.rules):
+        return OFFERS[game.state.offered][0]
+    return normal.choose(game.view(game.seat), rng)
 
 
 def _chance_to_win(game: World, seat: int) -> float:

@@ -21,9 +21,10 @@ from pbem_engine.bots.reasons import Advice, reason_for
 from pbem_engine.events import RansomRefused
 from pbem_engine.moves import Board, Insure, Load, Move, Pass, Policy, Ransom, Release, Take
 from pbem_engine.pieces import Decision, Role
+from pbem_engine.ruleset import RuleSet
 from pbem_engine.view import View
 
-__all__ = ["Advice", "advise", "choose", "odds", "pick", "wants"]
+__all__ = ["Advice", "advise", "always_takes", "choose", "odds", "pick", "wants"]
 
 _Move = TypeVar("_Move", bound=Move)
 
@@ -63,13 +64,19 @@ def wants(role: Role, view: View) -> bool:
     Where the lowest chooses first, spare security keeps a pirate from being the negotiator too.
     """
     table = view.table
+    if always_takes(role, table.rules):
+        return True
     if role == "officer" and table.warship_leaving:
         return False
-    if not table.rules.lowest_first or role not in ENOUGH_SECURITY:
+    if not table.rules.lowest_first:
         return True
     if role == "negotiator" and table.on_board(view.seat, "pirate"):
         return True
     return outlook_of(view).spare_security <= ENOUGH_SECURITY[role]
+
+
+def always_takes(role: Role, rules: RuleSet) -> bool:
+    return role not in ENOUGH_SECURITY if rules.lowest_first else role != "officer"
 
 
 def _offer(view: View, moves: Sequence[Take | Pass]) -> Sequence[float]:

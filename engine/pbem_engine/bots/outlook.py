@@ -1,12 +1,12 @@
 """Where a seat's tracks are heading, and so what a point on each is worth to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from math import exp, log, sqrt
 from typing import NamedTuple
 
 from pbem_engine.pieces import ROLES, TOKENS_DRAWN, Cargo, Colour, Decision, Level
-from pbem_engine.ruleset import RuleSet
+from pbem_engine.ruleset import CargoValues, RuleSet
 from pbem_engine.view import ShipView, Table, View
 
 # Roughly what is usual between normal bots. All of these figures were tuned by self-play.
@@ -84,7 +84,12 @@ def cargo_values(rules: RuleSet, cargo: Cargo | None) -> tuple[float, float]:
     """Return the cargo's profit and security, or the means if the cargo is unseen."""
     if cargo:
         return rules.cargo[cargo]
-    profits, securities = zip(*rules.cargo.values(), strict=True)
+    return _means(*rules.cargo.values())
+
+
+@cache
+def _means(*cargoes: CargoValues) -> tuple[float, float]:
+    profits, securities = zip(*cargoes, strict=True)
     return sum(profits) / len(profits), sum(securities) / len(securities)
 
 
@@ -122,8 +127,10 @@ def forecast(
     """Estimate the final score from the points so far, the ships at sea and the roles to come."""
     rules, launches = table.rules, launches_left(table)
     usual_profit, usual_security = cargo_values(rules, None)
-    owner, insurer, captain, officer, reporter, pirate, negotiator = _turns_to_come(table, seat)
-    profit, security, piracy = _score_after_catching_up(table, seat)
+    owner, insurer, captain, officer, reporter, pirate, negotiator = _turns_to_come(
+        table, seat, launches
+    )
+    profit, security, piracy = _score_after_catching_up(table, seat, launches)
     profit += owner * usual_profit * OWNER_KEEPS
     profit += insurer * rules.insurance["high"].profit * INSURER_KEEPS
     security += captain * (usual_security * (1 - SEIZED_IN_ALL) + ESCORTS)
@@ -140,23 +147,27 @@ def forecast(
     return Outlook(profit, security, piracy, LAST_DOUBT + DOUBT_A_ROUND * sqrt(launches))
 
 
-def _score_after_catching_up(table: Table, seat: int) -> list[float]:
+def _score_after_catching_up(table: Table, seat: int, launches: int) -> Sequence[float]:
     """Return the seat's score, drawn towards the table's mean if the lowest chooses first."""
     score = table.scores[seat]
     if not table.rules.lowest_first:
-        return list(score)
-    launches = launches_left(table)
+        return score
     pull = launches / (launches + HALF_CAUGHT_UP)
-    totals = map(sum, zip(*table.scores, strict=True))
-    return [x + pull * (total / table.players - x) for x, total in zip(score, totals, strict=True)]
+    keep, share = 1 - pull, pull / table.players
+    profit, security, piracy = map(sum, zip(*table.scores, strict=True))
+    return (
+        keep * score.profit + share * profit,
+        keep * score.security + share * security,
+        keep * score.piracy + share * piracy,
+    )
 
 
-def _turns_to_come(table: Table, seat: int) -> tuple[float, ...]:
+def _turns_to_come(table: Table, seat: int, launches: int) -> tuple[float, ...]:
     """Estimate how often the seat will play each role: by the rotation, or else an equal share."""
     place, in_turn = (seat - table.active) % table.players, IN_TURN
     if table.rules.lowest_first:
         place, in_turn = 0, 0
-    return _turns(place, table.players, _next_role(table), launches_left(table), in_turn)
+    return _turns(place, table.players, _next_role(table), launches, in_turn)
 
 
 def _next_role(table: Table) -> int:
