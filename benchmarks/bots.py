@@ -1,6 +1,6 @@
 """The bots against their targets. Exits with 1 if one is missed.
 
-python benchmarks/bots.py normal ready fixed exploits
+python benchmarks/bots.py normal ready fixed exploits stacks
 python benchmarks/bots.py hard --games 200 --playouts 300 --rules tournament
 """
 
@@ -76,23 +76,33 @@ def fixed(options):
 
 
 def exploits(options):
-    """The best stack of habits against normal: 30% or less."""
+    """The best stack of habits that a search finds, against normal: 30% or less."""
     screen = options.screen or options.games
 
     def trial(names, seed, games):
-        habits = Habits(tuple(EXPLOITS[name] for name in names))
-        return wins(habits, options, seed=seed, games=games)
+        return wins(stack_of(names), options, seed=seed, games=games)
 
     alone = {name: show(name, trial([name], 0, screen), options, screen) for name in EXPLOITS}
-    stack, record = (), 0
+    stack, record = [], 0
     for name in sorted(alone, key=alone.get, reverse=True)[:SHORT_LIST]:
         if len(stack) < MOST_HABITS and (share := trial([*stack, name], 1, 2 * screen)) > record:
-            stack, record = (*stack, name), share
+            stack, record = [*stack, name], share
+    print(f"  The best together: {'; '.join(stack)}")
     # The best of many trials was also the luckiest, so it is measured again.
-    print("On fresh games, the stack that was found and the known ones:")
+    return show("on fresh games", trial(stack, 2, options.games), options) <= 0.30
+
+
+def stacks(options):
+    """The known stacks of habits against normal: 30% or less."""
     known = KNOWN_STACKS["tournament" if options.rules.lowest_first else "standard"]
-    fresh = [show("; ".join(x), trial(x, 2, options.games), options) for x in (stack, *known)]
-    return max(fresh) <= 0.30
+    return (
+        max([show("; ".join(x), wins(stack_of(x), options, seed=2), options) for x in known])
+        <= 0.30
+    )
+
+
+def stack_of(names):
+    return Habits(tuple(EXPLOITS[name] for name in names))
 
 
 def ready(options):
@@ -119,6 +129,7 @@ PARTS = {
     "ready": ready,
     "fixed": fixed,
     "exploits": exploits,
+    "stacks": stacks,
 }
 
 

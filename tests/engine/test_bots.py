@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -14,14 +15,20 @@ import pytest
 from pbem.render.advice import explain
 from pbem.render.translator import Translator
 from pbem_engine.bots import BOTS, easy, hard, normal
+from pbem_engine.bots.guesses import raid_chances
+from pbem_engine.bots.outlook import outlook_of
 from pbem_engine.bots.reasons import Advice, Reason
+from pbem_engine.game import Game
 from pbem_engine.matches import Match, interval, shares
-from pbem_engine.moves import Release, Take
+from pbem_engine.moves import Pass, Release, Take
 from pbem_engine.pieces import CARGOES, DECISIONS, LEVELS, Score
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.plans.lines import Pick
+from pbem_engine.plans.picks import moves_for
+from pbem_engine.plans.ready import ready_plan
+from pbem_engine.ruleset import STANDARD, SWITCHES, TOURNAMENT, RuleSet
 from pbem_engine.worlds import sample_world
-from tests.engine.first_round import after, to_raid
-from tests.games import positions
+from tests.engine.first_round import LAUNCH, PORT, after, to_raid
+from tests.games import play, positions
 
 QUICK = BOTS | {"hard": partial(hard.choose, playouts=8)}
 HOUSE_RULES = [
@@ -82,6 +89,15 @@ def test_a_seed_gives_the_same_game_whatever_the_hash_seed():
 def test_every_bot_plays_legally_at_any_table(players, tokens, rules):
     bots = [QUICK["hard"], easy.choose, easy.choose, *[normal.choose] * (players - 3)]
     assert Match(bots, 1, tokens, rules).play(0).over
+
+
+@pytest.mark.parametrize("switches", [SWITCHES, *zip(SWITCHES)], ids="+".join)
+@pytest.mark.parametrize("rules", HOUSE_RULES, ids=["standard", "zeros", "huge"])
+def test_every_bot_plays_legally_with_each_switch(rules, switches):
+    rules = replace(rules, **dict.fromkeys(switches, True))
+    assert (
+        Match([QUICK["hard"], easy.choose, normal.choose, normal.choose], 1, 6, rules).play(0).over
+    )
 
 
 def test_a_view_and_a_bot_can_go_to_another_process():
@@ -171,3 +187,52 @@ def test_each_entry_sits_in_each_seat_equally_often():
 def test_a_shared_win_is_split_and_the_interval_is_wilsons():
     assert shares([[0], [0, 2]], 3) == [0.75, 0, 0.25]
     assert interval(0.4, 200) == pytest.approx((0.3346, 0.4692), abs=1e-4)
+
+
+def tournament(*moves):
+    """A first round by the tournament rules, where equal scores keep the usual order."""
+    game = play(Game.start(6, PORT, TOURNAMENT), *LAUNCH, *moves)
+    return game.view(game.seat)
+
+
+def test_spare_cards_leave_two_lanes_to_the_ship_and_none_known_to_the_warship():
+    chances = raid_chances(tournament(*to_raid("sail G2 hide G1", "patrol G3")))
+    assert [lane for lane, raid in chances.items() if raid.new] == ["G1", "G2"]
+    assert chances["G1"] == pytest.approx(chances["G2"])
+    assert sum(raid.warship for raid in chances.values()) == pytest.approx(1)
+    assert chances == raid_chances(tournament(*to_raid("sail G2 hide G1", "patrol A1")))
+
+
+def test_most_missing_counts_only_the_captains_cards_when_the_others_are_spare():
+    view = tournament(*to_raid("sail G2 hide A1", "patrol G2", report="A1"))
+    assert [move.lane for move in moves_for((Pick("missing", "most"),), view)] == ["G2", "A1"]
+
+
+def test_the_ready_plan_never_hides_the_ships_own_lane_when_the_decoy_must_differ():
+    view = Game.start(4, PORT, TOURNAMENT).view(2)
+    lines = [line for seed in range(40) for line in ready_plan(view, Random(seed))]
+    sails = [line.options[0] for line in lines if line.topic == "sail"]
+    assert sails and all(lane.value != hide.value for lane, hide in sails)
+
+
+def test_where_the_lowest_chooses_first_the_forecast_ignores_the_rotation():
+    def forecasts(rules):
+        game = Game.start(5, PORT, rules)
+        return {outlook_of(game.view(seat)) for seat in range(5)}
+
+    assert (len(forecasts(TOURNAMENT)), len(forecasts(STANDARD))) == (1, 5)
+
+
+def test_spare_security_is_passed_only_where_the_lowest_chooses_first():
+    def advice(view):
+        table = view.table._replace(scores=(Score(security=40),) * 6)
+        return normal.advise(view._replace(table=table), Random(0))
+
+    assert advice(tournament("sail G2 hide A1")) == (Pass("officer"), Reason.STAY_LOW)
+    assert advice(after("sail G2 hide A1")).move == Take("officer")
+
+
+def test_a_spare_card_is_never_called_a_decoy():
+    for view in questions(range(12)):
+        reason = normal.advise(view, Random(0)).reason
+        assert reason is not (Reason.DECOY if view.table.rules.spare_cards else Reason.IDLE_CARD)
