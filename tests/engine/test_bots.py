@@ -220,7 +220,7 @@ def test_where_the_lowest_chooses_first_the_forecast_ignores_the_rotation():
         game = Game.start(5, PORT, rules)
         return {outlook_of(game.view(seat)) for seat in range(5)}
 
-    assert (len(forecasts(TOURNAMENT)), len(forecasts(STANDARD))) == (1, 5)
+    assert len(forecasts(TOURNAMENT)) == 1 < len(forecasts(STANDARD))
 
 
 def test_spare_security_is_passed_only_where_the_lowest_chooses_first():

@@ -11,6 +11,7 @@ from random import Random
 from pbem_engine.bots import normal
 from pbem_engine.bots.outlook import forecast
 from pbem_engine.moves import OFFERS, Move
+from pbem_engine.pieces import SHIP_ROLES
 from pbem_engine.view import View
 from pbem_engine.worlds import World, sample_world, variants
 
@@ -21,13 +22,9 @@ VARIANTS = 40  # tries for each world
 SURPRISE = 0.1  # the share of the others' cards that are taken to be laid at random
 SPREAD = 0.8  # in doubts: a lead that makes a seat e times as likely to win, fitted to self-play
 
-# These are left to the normal bot. What a pass gains or costs lies in later rounds, beyond the end
-# of a playout. A policy costs nothing, and the pirates in a playout ignore the report.
-_NOT_SEARCHED = ("offer", "policy", "report")
-
 
 def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
-    if len(view.legal) == 1 or view.legal[0].decision in _NOT_SEARCHED:
+    if len(view.legal) == 1 or not _is_searched(view):
         return normal.choose(view, rng)
     worlds, weights = _worlds(view, rng, ceil(playouts / PLAYOUTS_A_WORLD))
     # The sort is stable, so a tie goes to what the normal bot would do.
@@ -42,6 +39,18 @@ def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
                 totals[move] += _playout(world, view.seat, move, Random(seed))
         moves = sorted(moves, key=lambda move: -totals[move])[: ceil(len(moves) / 2)]
     return moves[0]
+
+
+def _is_searched(view: View) -> bool:
+    """Whether a playout, which ends with the round, can tell the answers apart.
+
+    A policy costs nothing, and the pirates in a playout ignore the report. What a pass brings lies
+    in later rounds, except that in a fixed rotation it can keep the seat off a doomed ship.
+    """
+    assert view.question
+    if view.question.role:
+        return view.question.role in SHIP_ROLES and not view.table.rules.lowest_first
+    return view.question.decision not in ("policy", "report")
 
 
 def _worlds(view: View, rng: Random, count: int) -> tuple[list[World], list[float]]:
