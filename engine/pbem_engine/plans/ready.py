@@ -18,9 +18,11 @@ _REST = (PlanLine.of("rest", "pass"), PlanLine.of("rest", "auto"))
 
 
 def ready_plan(view: View, rng: Random) -> tuple[PlanLine, ...]:
-    """Propose the roles likeliest to reach the seat, and always the pirate, for its piracy."""
+    """Propose the roles likeliest to reach the seat, and always those that bring piracy."""
     places = _places(view)
-    ranked = sorted(places, key=lambda role: (role != "pirate", places[role]))[:MOST_ROLES]
+    ranked = sorted(places, key=lambda role: (not _brings_piracy(role, view), places[role]))[
+        :MOST_ROLES
+    ]
     picks = {
         role: line
         for role in sorted(ranked, key=places.__getitem__)
@@ -36,11 +38,17 @@ def ready_plan(view: View, rng: Random) -> tuple[PlanLine, ...]:
     return (*lines, *_REST)
 
 
+def _brings_piracy(role: Role, view: View) -> bool:
+    """Where the lowest chooses first, the pirate can often be the negotiator and name the price."""
+    return role == "pirate" or (role == "negotiator" and view.table.rules.lowest_first)
+
+
 def _places(view: View) -> dict[Role, int]:
     """Count who is asked before the seat, for each role that it can and would take."""
     table, players, places = view.table, view.table.players, {}
     for turn, role in enumerate(_roles_to_come(view)):
-        if normal.wants(role, view) and not obstacle(PlanLine.of(role, "take"), view):
+        wanted = _brings_piracy(role, view) or normal.wants(role, view)
+        if wanted and not obstacle(PlanLine.of(role, "take"), view):
             order = asking_order(role, (table.active + turn) % players, table.scores, table.rules)
             before = order[: order.index(view.seat)]
             places[role] = sum(not table.on_board(seat, role) for seat in before)
