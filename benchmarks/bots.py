@@ -96,21 +96,21 @@ def exploits(options):
 
 
 def ready(options):
-    """Ready plans against normal: 20% or more."""
+    """Ready plans against normal: 24% or more."""
     rng, won, lengths = Random(options.seed), 0, Counter()
     for number in range(options.games):
         game = Game.start(options.players, shuffle_port(LENGTHS["standard"], rng), options.rules)
         seat, planner = number % options.players, Planner()
         while not game.over:
             if len(planner.plans) < game.state.round:
-                planner.adopt(game.view(seat), rng)
+                planner.adopt(game.view(seat))
             bot = planner if game.seat == seat else normal.choose
             game.play(game.seat, bot(game.view(game.seat), rng))
         won += (seat in game.state.winners) / len(game.state.winners)
         lengths.update(len(plan.lines) for plan in planner.plans)
     share = show("ready plans", won / options.games, options)
     print(f"  lines: {min(lengths)} to {max(lengths)}, mean {mean(lengths.elements()):.1f}")
-    return share >= 0.20
+    return share >= 0.24
 
 
 PARTS = {

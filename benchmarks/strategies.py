@@ -34,13 +34,13 @@ def _has_odds(view, moves):
 
 
 class Planner:
-    """Adopts the ready plan of each round's opening, and leaves ransoms to the advisor."""
+    """Adopts the ready plan of each round's opening, and leaves the raid to the advisor."""
 
     def __init__(self):
         self.plans = []
 
-    def adopt(self, view, rng):
-        self.plans.append(Plan(ready_plan(view, rng), whole=True))
+    def adopt(self, view):
+        self.plans.append(Plan(ready_plan(view), whole=True))
 
     def __call__(self, view, rng):
         played = follow(self.plans[-1], view, rng)

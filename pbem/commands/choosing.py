@@ -5,6 +5,7 @@ The grammar knows no game. All that a short or ambiguous answer needs of one is 
 
 from dataclasses import replace
 
+from pbem.commands.buttons import with_buttons
 from pbem.commands.consent import CONSENT_KINDS
 from pbem.commands.request import Request
 from pbem.gameplay import lobby
@@ -23,7 +24,7 @@ _FILLERS = ("yes", "ok", "no")
 
 def choose(request: Request) -> Reading:
     """Return the mail's reading with each order as it is meant here, in the order to run them."""
-    reading = _with_whisper(request, _with_guess(request))
+    reading = _with_whisper(request, with_buttons(request, _with_guess(request)))
     reading = replace(reading, orders=tuple(_as_talk(request, each) for each in reading.orders))
     reading = reading.in_context(_answers_round(request), request.language)
     orders = [replace(each, command=_in_context(request, each)) for each in reading.orders]

@@ -46,6 +46,11 @@ def _apply(request: Request, proposal: Proposal, option: Command) -> None:
     match option.verb:
         case "title":
             proposal.title = plain(option["text"], names.LONGEST_TITLE)
+        case "greeting":
+            proposal.greeting = plain(option["text"])
+            if len(proposal.greeting) > lobby.LONGEST_GREETING:
+                most = lobby.LONGEST_GREETING
+                raise Refused(say("That is too long: the most is {most} characters.", most=most))
         case "invite":
             listed = [proposal.creator, *proposal.invited]
             proposal.invited += guests(request.uow, option, [each.address for each in listed])
@@ -116,7 +121,11 @@ def _form(request: Request, proposal: Proposal, options: list[Command]) -> Effec
         "deadline": Command("deadline", {"duration": "24h"}),
         "timezone": Command("timezone", {"name": zones.label(proposal.timezone)}),
     } | {option.verb: option for option in options if option.verb not in ("invite", "bots")}
-    offer = {} if "house rules" in form else {"list": [_offer_tournament(request.uow)]}
+    offers = [] if "house rules" in form else [_offer_tournament(request.uow)]
+    if "greeting" not in form:
+        line = Command("greeting", {"text": "…"})
+        offers.append(say("To put your own words into the invitation, add {line}.", line=line))
+    offer = {"list": offers} if offers else {}
     return [report(say("Your new game"), form=list(form.values()), **offer)]
 
 
@@ -141,7 +150,9 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
         )
     note = say("You have asked for a new game, {title}.", title=game.stored.title)
     pages = {"list": lines, "confirm": [meaning]}
-    return Notification("confirm", say("Please confirm your new game"), [note], pages)
+    return Notification(
+        "confirm", say("Please confirm your new game"), [note, *lobby.greeting(game)], pages
+    )
 
 
 def _open(request: Request, consent: Consent) -> Effects:

@@ -1,7 +1,10 @@
 """A player's plan: changing it, reading it back, dropping it; and the advisor's hint."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
+from pbem.commands.buttons import is_round_button
 from pbem.commands.effects import (
     Effect,
     Effects,
@@ -17,13 +20,14 @@ from pbem.commands.request import PlanEdit, Request, resume_mail
 from pbem.gameplay import attendance, planning
 from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Blank, Phrase, say
-from pbem.render import plans
+from pbem.render import hints, plans
 from pbem.render.advice import explain
 from pbem.store.models import UNDER_WAY, Question
 from pbem_engine.bots import normal
 from pbem_engine.plans.checks import doubts, obstacle
-from pbem_engine.plans.lines import NEGOTIATIONS
+from pbem_engine.plans.lines import NEGOTIATIONS, PlanLine
 from pbem_engine.plans.plan import Plan
+from pbem_engine.plans.ready import Questions, is_default
 
 _MOST_LINES = 60
 
@@ -49,7 +53,7 @@ def put_into_plan(request: Request) -> Effects:
         effects += _change(request, whole=is_plan and edit.answers_round)
     elif edit.useless:
         effects.append(_error(say("None of your lines can apply, so your plan is unchanged.")))
-    if edit.lines or edit.useless or edit.read_back:
+    if (edit.lines and not is_round_button(request)) or edit.useless or edit.read_back:
         effects.append(receipt(say("Your plan"), *_too_late(request), plan=_read_back(request)))
     if is_plan and not game.round_ended:
         member.asked_round = game.round
@@ -81,7 +85,7 @@ def _ignore_second_ok(request: Request) -> Effects:
     edit, plan = request.plan_edit, planning.plan_of(request.game, request.member)
     if not edit.base or not plan.whole or any(not line.always for line in edit.lines):
         return []
-    is_the_same = set(edit.base) == {line for line in plan.lines if not line.always}
+    is_the_same = set(_giving_way(edit.base, plan.lines)) == {x for x in plan.lines if not x.always}
     edit.base = None
     note = say("You have answered that mail already, so {ok} changes nothing.", ok=Command("ok"))
     if is_the_same:
@@ -98,7 +102,8 @@ def _change(request: Request, whole: bool) -> Effects:
     game, member, edit = request.game, request.member, request.plan_edit
     before = plan = planning.plan_of(game, member)
     if edit.base is not None:
-        plan = plan.next_round().changed(edit.base)
+        plan = plan.next_round().changed(_giving_way(edit.base, plan.lines))
+    plan = replace(plan, lines=_giving_way(plan.lines, edit.lines))
     plan = replace(plan.changed(edit.lines), whole=plan.whole or whole)
     if len(plan.lines) > _MOST_LINES:
         note = say("A plan can hold {most} lines at most, so it is unchanged.", most=_MOST_LINES)
@@ -119,6 +124,12 @@ def _change(request: Request, whole: bool) -> Effects:
         game.close(question)
         return [Progress(), GameChanged(game), *effects]
     return [*([GameChanged(game)] if is_news else []), *effects]
+
+
+def _giving_way(lines: Sequence[PlanLine], own: Sequence[PlanLine]) -> tuple[PlanLine, ...]:
+    """Return the lines without the ready plan's defaults that would hide an own `always` line."""
+    settled = {line.topic for line in own if line.always}
+    return tuple(line for line in lines if not (line.topic in settled and is_default(line)))
 
 
 def _say_what_is_dropped(request: Request, before: Plan, plan: Plan) -> Effects:
@@ -176,19 +187,44 @@ def clear(request: Request, typed: Command) -> Effects:
     return show_plan(request, typed)
 
 
+_QUESTIONS_SET: dict[Questions, Phrase] = {
+    "few": say("From your next plan on, the advisor makes your raids too."),
+    "usual": say("From your next plan on, you are asked for your raids, and nothing else."),
+    "many": say("From your next plan on, you are asked for every pick and ransom as it comes."),
+}
+
+
+@command(
+    "set questions",
+    who="guest",
+    help=say("{it} has you asked for every pick."),
+    example={"questions": "many"},
+)
+def set_questions(request: Request, typed: Command) -> Effects:
+    """Keep the setting for all the writer's games, and apply it to this game's open round."""
+    request.person.questions = wanted = cast(Questions, typed["questions"])
+    asked = request.replied_to
+    if asked and asked.open and asked.kind == "round" and not request.game.stored.broken:
+        asked.ready = planning.ready_lines(request.game, request.member)
+    others = [Command(typed.verb, {"questions": x}) for x in _QUESTIONS_SET if x != wanted]
+    undo = say("To change that, write {lines:or}.", lines=others)
+    return [receipt(say("Your questions are set"), _QUESTIONS_SET[wanted], undo)]
+
+
 @command("hint", who="player", when=UNDER_WAY, help=say("{it} asks the advisor what to do."))
 def hint(request: Request, typed: Command) -> Effects:
     game = request.game
     view, question = game.view(request.member), game.question_for(request.member)
     notes = []
-    if view.question:
+    if view.question and not (question and question.kind == "round" and view.question.role):
         advice = normal.advise(view, game.chance("hint"))
         notes += [
             say("The advisor would play {move}.", move=command_for(advice.move)),
             explain(advice),
+            *hints.for_move(advice.move, view),
         ]
     if question and question.kind == "round":
-        notes.append(say("The advisor's plan for this round is the ready plan below."))
+        notes += hints.for_round(view, list(map(PlanLine.from_json, question.ready)))
     if not notes:
         raise Refused(say("There is nothing for you to decide just now."))
     return [report(say("A hint"), *notes)]

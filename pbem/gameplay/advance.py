@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pbem.gameplay import attendance, autoplay, history, lobby, rollback
+from pbem.gameplay import attendance, autoplay, history, lobby, planning, rollback
 from pbem.gameplay.context import GameContext
 from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem.language.phrase import say
@@ -11,7 +11,6 @@ from pbem.render.rounds import offers_ahead
 from pbem.store.database import add
 from pbem.store.models import Member, Question
 from pbem_engine.plans.lines import topic_of
-from pbem_engine.plans.ready import ready_plan
 
 _QUESTION_ID_LENGTH = 12
 
@@ -84,8 +83,7 @@ def _owes_plan(game: GameContext, member: Member) -> bool:
 
 def _ask_for_plan(game: GameContext, member: Member) -> None:
     member.asked_round = game.round
-    ready = ready_plan(game.view(member), game.chance(f"ready {member.seat}"))
-    _ask(game, member, kind="round", ready=[line.to_json() for line in ready])
+    _ask(game, member, kind="round", ready=planning.ready_lines(game, member))
 
 
 def _ask(game: GameContext, member: Member, **what: Any) -> None:

@@ -105,6 +105,7 @@ def _in_game(
     if is_inside:
         unsent = talk.unsent_talk(game, member)
         letter = replace(letter, talk=[talk.words(game, each) for each in unsent])
+        letter = replace(letter, whisperer=talk.last_whisperer(game, unsent))
         talk_told = unsent[-1].id if unsent else None
     if is_inside and game.has_begun and not stored.broken:
         question = game.question_for(member) if stored.state == "running" else None
@@ -184,6 +185,8 @@ def _with_position(
         own_notes=talk.notes(game, member) if shows_table else (),
         asks=question is not None,
         ready=tuple(map(PlanLine.from_json, question.ready)) if question else (),
+        questions=planning.questions_of(game, member),
+        listeners=talk.listening_seats(game, member),
         due=deadlines.expected_due(game, member, question) if question else None,
         standing=attendance.standing(game, member),
         shows_table=shows_table,

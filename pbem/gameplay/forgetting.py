@@ -58,6 +58,8 @@ def _anonymise(game: GameContext, member: Member) -> dict[str, str]:
     names = [member.name, *(name for name in member.former_names if name not in taken)]
     if member is game.members[0] and _any_of(names).search(game.stored.title):
         _reset_title(game, game.stored.title)  # they wrote it
+    if member is game.members[0]:
+        game.stored.greeting = None
     member.name, member.former_names, member.state = alias, [], "gone"
     member.invited_as, member.plan, member.remarks = None, None, []
     for entry in games.history(game.uow.session, member.game_id):

@@ -26,6 +26,7 @@ UNANSWERED = ("listed", "invited")
 EXPIRES_AFTER = timedelta(days=14)
 DEFAULT_BOT = "normal"
 DEFAULT_TITLE = "Atalanta"
+LONGEST_GREETING = 200  # characters
 _GAME_ID_LENGTH = 4
 
 
@@ -34,6 +35,7 @@ class Proposal:
     creator: Correspondent
     language: str
     title: str | None = None
+    greeting: str | None = None
     invited: list[Correspondent] = field(default_factory=list)
     bots: int = 0
     strength: str = DEFAULT_BOT
@@ -54,6 +56,7 @@ def propose(uow: UnitOfWork, proposal: Proposal) -> GameContext:
     stored = StoredGame(
         id=_new_game_id(uow),
         title=proposal.title or DEFAULT_TITLE,
+        greeting=proposal.greeting,
         state="proposed",
         created_at=uow.now,
         language=proposal.language,
@@ -195,7 +198,13 @@ def invitation(game: GameContext, member: Member) -> Notification:
     )
     lines = [*terms(game), own_name]
     headline = say("{name} invites you to play", name=moderator.name)
-    return Notification("invitation", headline, [note], {"invitation": lines})
+    return Notification("invitation", headline, [note, *greeting(game)], {"invitation": lines})
+
+
+def greeting(game: GameContext) -> list[Phrase]:
+    """Return the creator's own line for the invitations, if there is one."""
+    text = game.stored.greeting
+    return [say("{name} says: “{text}”", name=game.members[0].name, text=text)] if text else []
 
 
 def name_and_address(member: Member) -> str:
@@ -222,7 +231,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
     )
     yield from which_rules(RuleSet.from_json(stored.rules))
     if stored.pace == "rounds":
-        yield say("You get one mail a round, and answer it with a plan. A ransom takes one more.")
+        yield say("You get one mail a round, and one tap answers it. A raid takes one more.")
     else:
         yield say("You get a mail for each decision.")
     yield terms_of_time(stored)

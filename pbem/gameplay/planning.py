@@ -13,6 +13,7 @@ from pbem_engine.events import RoundEnded
 from pbem_engine.moves import Move, parse_move
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.plans.plan import Plan
+from pbem_engine.plans.ready import Questions, ready_plan
 
 
 def plan_of(game: GameContext, member: Member) -> Plan:
@@ -21,6 +22,17 @@ def plan_of(game: GameContext, member: Member) -> Plan:
         return Plan()
     plan = Plan(tuple(map(PlanLine.from_json, member.plan["lines"])), member.plan["whole"])
     return plan if member.plan["round"] == game.round else plan.next_round()
+
+
+def questions_of(game: GameContext, member: Member) -> Questions | None:
+    """Return how much the member wants to be asked, or None in a game without ready plans."""
+    return game.uow.person(member).questions if game.stored.pace == "rounds" else None
+
+
+def ready_lines(game: GameContext, member: Member) -> list[Any]:
+    """Return the member's ready plan for this round, as a question stores it."""
+    lines = ready_plan(game.view(member), game.uow.person(member).questions)
+    return [line.to_json() for line in lines]
 
 
 def keep(game: GameContext, member: Member, plan: Plan) -> None:

@@ -1,4 +1,4 @@
-"""Talk is added to the listener's next mail, and gets one of its own only if none comes."""
+"""Talk is added to the listener's next mail, unless none comes or it cannot wait for one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,6 +59,8 @@ def _wait(game: GameContext, listener: Member) -> timedelta:
     question = game.engine.table().question if stored.state == "running" else None
     if question and question.decision in NEGOTIATIONS:
         return timedelta()
+    if question and (asked := game.question_for(listener)) and asked.kind == "round":
+        return timedelta()  # once they have answered, the round may be over before a deal is read
     wait = _LONGEST_WAIT
     if stored.deadline:
         wait = min(wait, stored.deadline / _PARTS_OF_A_DEADLINE)
@@ -72,6 +74,15 @@ def _wait(game: GameContext, listener: Member) -> timedelta:
 def unsent_talk(game: GameContext, listener: Member) -> list[Talk]:
     """Return the talk that has not yet been mailed to this member, oldest first."""
     return talk.for_listener(game.uow.session, listener.id, listener.heard)
+
+
+def last_whisperer(game: GameContext, said: Sequence[Talk]) -> str | None:
+    return next((game.member(each.speaker_id).name for each in said[::-1] if each.private), None)
+
+
+def listening_seats(game: GameContext, speaker: Member) -> list[int]:
+    """Return the other seats that people play."""
+    return [seat for seat, each in enumerate(game.seated) if not each.bot and each is not speaker]
 
 
 def words(game: GameContext, said: Talk) -> Phrase:

@@ -140,6 +140,7 @@ FORMS = {
     "games": ("gry", "moje gry"),
     "new game": ("nowa gra", "(załóż|zakładam|zacznij) [nową] grę"),
     "title": ("tytuł {text}",),
+    "greeting": ("powitanie {text}",),
     "invite": ("zaproś {addresses}", "zapraszam {addresses}"),
     "bots": (
         "boty {number}",
@@ -180,6 +181,7 @@ FORMS = {
     ),
     "set language": ("ustaw język {language}", "[pisz|wolę] po {language}"),
     "set format": ("ustaw format {format}",),
+    "set questions": ("ustaw pytania {questions}", "pytaj [mnie] {questions}", "{questions} pytań"),
     "house rules": (
         "zasady {ruleset}",
         "(zasady domowe|reguły) {ruleset}",
@@ -255,6 +257,8 @@ WORDS: dict[str, Mapping[Any, str]] = {
     "order": {"listed": "z listy|według listy|podana", "random": "losowa"},
     "pace": {"turns": "tury|turami|turowe", "rounds": "rundy|rundami|rundowe"},
     "format": {"text": "tekst|tekstowy", "html": "html|obrazki"},
+    "questions": {"few": "rzadko|rzadziej|mniej|mało", "usual": "zwykle|jak zwykle",
+                  "many": "często|częściej|więcej|dużo"},
     "strength": {"easy": "łatwe|łatwy|łatwych", "normal": "normalne|normalny|zwykłe|zwykły",
                  "hard": "trudne|trudny|trudnych|trudnego"},
     "unit": {"s": "sek|sekund|sekundy|sekunda|sekundę", "m": "minut|minuty|minuta|minutę",

@@ -13,7 +13,9 @@ from pbem.language.grammar import parse, without_asides, write
 from pbem.language.text import words_of
 
 # These mean something only under `new game`.
-OPTIONS = frozenset({"title", "length", "order", "pace", "language", "timezone", "house rules"})
+OPTIONS = frozenset(
+    {"title", "greeting", "length", "order", "pace", "language", "timezone", "house rules"}
+)
 UNDER_NEW_GAME = OPTIONS | {"deadline", "invite", "bots", "not playing", "name"}
 TALK = frozenset({"say", "tell", "note", "announce"})
 # In one of the command's own forms; surely meant by a sentence; or only guessed.

@@ -9,6 +9,7 @@ from pbem.language.phrase import Phrase, say
 from pbem_engine.events import Event
 from pbem_engine.moves import Move
 from pbem_engine.plans.lines import PlanLine
+from pbem_engine.plans.ready import Questions
 from pbem_engine.ruleset import STANDARD, RuleSet
 from pbem_engine.view import View
 
@@ -64,10 +65,13 @@ class Letter:
     in_full: bool = False  # the news, and not only its highlights
     all_events: Sequence[Event] = ()  # every event, once the game is over
     talk: Sequence[Phrase] = ()
+    whisperer: str | None = None  # who has said the last of it that is private
     own_notes: Sequence[Phrase] = ()
     played: Sequence[PlayedFor] = ()
     asks: bool = False  # it asks or repeats a question
     ready: Sequence[PlanLine] = ()  # if that question is a round's, its ready plan
+    questions: Questions | None = None  # the reader's setting, in a game that has ready plans
+    listeners: Sequence[int] = ()  # the other seats that people play
     due: datetime | None = None
     standing: Phrase | None = None  # why the game does not wait for the reader, or for anybody
     failed: bool = False  # something that the reader wrote was not done

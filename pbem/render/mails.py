@@ -32,7 +32,7 @@ from pbem.render.values import house_rules, values
 
 _MOST_HTML = 60_000  # bytes; Gmail clips a mail at about 102 KB, as encoded
 _MOST_ROUNDS = 3  # of news in one mail
-_DRAW = {"board": picture.board_png, "chart": picture.chart_png}
+_DRAW = {"board": picture.board_png, "chart": picture.chart_png, "deck": picture.deck_png}
 
 
 def render(letter: Letter) -> Content:
@@ -93,9 +93,11 @@ def _parts(letter: Letter) -> dict[str, Any]:
         parts["courses"] = list(board.earlier_courses(view, seats))
         parts["played"] = list(plans.played(letter.played, seats))
         if letter.ready:
-            parts["round"] = rounds.round_call(view, letter.ready, seats)
+            parts["round"] = rounds.round_call(
+                view, letter.ready, seats, letter.questions, letter.listeners
+            )
         elif letter.asks:
-            parts["asking"] = questions.asking(view, seats)
+            parts["asking"] = questions.asking(view, seats, letter.questions)
         if table.winners:
             parts["result"] = result.winners(table, seats), list(result.reasons(view, seats))
         parts["scores"] = board.scores(table, seats)

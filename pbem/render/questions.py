@@ -1,38 +1,86 @@
 """What a player is asked, and what each legal answer would mean."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pbem.language.command import Command, command_for
+from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Noun, Phrase, say, say_n
+from pbem.render import deck, picks, stakes
+from pbem.render.buttons import Button, ask_less
 from pbem.render.letter import Seats
 from pbem.render.order import why_first
 from pbem.render.roles import introduction
 from pbem_engine import moves
+from pbem_engine.events import Took
 from pbem_engine.moves import Move
-from pbem_engine.pieces import EARNS, LANES, ROUTE, TRACKS, Decision, Lane
+from pbem_engine.pieces import EARNS, LANES, TRACKS, Decision
+from pbem_engine.plans.lines import PlanLine
+from pbem_engine.plans.ready import ASKED, Questions
 from pbem_engine.view import Question, View
-
-
-class Choice(NamedTuple):
-    command: Command
-    meaning: list[Phrase]
 
 
 class Asking(NamedTuple):
     headline: Phrase
     facts: list[Phrase]
-    choices: list[Choice]
+    choices: list[Button]
+    tips: Sequence[Phrase] = ()
+    deck: Sequence[list[Phrase]] = ()  # the missing cards in words, if they are to be drawn
+    settings: Sequence[Button] = ()
 
 
-def asking(view: View, seats: Seats) -> Asking:
+def asking(view: View, seats: Seats, questions: Questions | None = None) -> Asking:
     assert view.question
-    return _ASK[view.question.decision](view, view.question, seats)
+    decision = view.question.decision
+    asked = _ASK[decision](view, view.question, seats)
+    if isinstance(view.legal[0], moves.OneCard):
+        asked = asked._replace(deck=deck.described(view))
+    raids = sum(type(e) is Took and (e.seat, e.role) == (view.seat, "pirate") for e in view.seen)
+    if questions and decision in ASKED[questions] and (questions == "many" or raids == 1):
+        advise = command_of(PlanLine.of(decision, "auto"))
+        asked = asked._replace(settings=ask_less(questions, advise))
+    return asked
 
 
-def _choices(view: View, meaning: Callable[..., Phrase | list[Phrase]]) -> list[Choice]:
+def _choices(view: View, meaning: Callable[..., Phrase | list[Phrase]]) -> list[Button]:
     meanings = ((move, meaning(move)) for move in view.legal)
-    return [Choice(command_for(move), m if isinstance(m, list) else [m]) for move, m in meanings]
+    return [
+        Button([command_for(move)], _label(move, view), m if isinstance(m, list) else [m])
+        for move, m in meanings
+    ]
+
+
+_RANSOM_LABELS = {
+    "low": say("Low ransom"),
+    "normal": say("Normal ransom"),
+    "high": say("High ransom"),
+}
+
+
+def _label(move: Move, view: View) -> Phrase:
+    match move:
+        case moves.Take():
+            return say("Take it")
+        case moves.Pass():
+            return say("Pass")
+        case moves.Load(cargo):
+            return say("Load {cargo}", cargo=Noun(cargo))
+        case moves.Insure(level):
+            return picks.POLICY_LABELS[level]
+        case moves.Policy(accept) | moves.Release(accept):
+            return say("Accept") if accept else say("Refuse")
+        case moves.Steer(lane):
+            ship = view.table.ship_with(view.seat, "captain")
+            return picks.steer_label(lane, ship.lane if ship else None)
+        case moves.Patrol(lane):
+            return say("Patrol {lane}", lane=lane)
+        case moves.Board(vessel):
+            return say("{vessel}", vessel=Noun(vessel))
+        case moves.Report(lane):
+            return say("Report {lane}", lane=lane)
+        case moves.Ransom(level):
+            return _RANSOM_LABELS[level]
+    assert isinstance(move, moves.Raid)
+    return say("Raid {lane}", lane=move.lane)
 
 
 def _offer(view: View, question: Question, seats: Seats) -> Asking:
@@ -52,6 +100,7 @@ def _offer(view: View, question: Question, seats: Seats) -> Asking:
 
     headline = say("Will you be the {role}?", role=role)
     facts = [*introduction(question.role, view), *_order(view, question, seats), weakest(view)]
+    facts += stakes.at_sea(view)
     return Asking(headline, facts, _choices(view, meaning))
 
 
@@ -85,8 +134,7 @@ def _load(view: View, question: Question, seats: Seats) -> Asking:
     def meaning(move: moves.Load) -> Phrase:
         values = view.table.rules.cargo[move.cargo]
         return say(
-            "On arrival: {profit} profit for you, {security} security for the captain.",
-            **values._asdict(),
+            "{profit} profit for you, {security} security for the captain.", **values._asdict()
         )
 
     drawn = [Noun(cargo) for cargo in view.secrets.drawn]
@@ -103,7 +151,7 @@ def _insure(view: View, question: Question, seats: Seats) -> Asking:
         if move.level == "none":
             return say("You neither gain nor risk anything.")
         profit = view.table.rules.insurance[move.level].profit
-        return say("You gain {n} profit if it arrives, and lose {n} if it is ransomed.", n=profit)
+        return say("{n} profit at stake.", n=profit)
 
     assert question.ship
     cargo = view.secrets.cargo[question.ship]
@@ -113,7 +161,10 @@ def _insure(view: View, question: Question, seats: Seats) -> Asking:
             cargo=Noun(cargo),
             profit=view.table.rules.cargo[cargo].profit,
         ),
-        say("The shipowner may refuse your policy in secret, and then you score nothing."),
+        say(
+            "You win the stake if it arrives, and lose it in a ransom, unless the shipowner"
+            " secretly refuses."
+        ),
     ]
     headline = say("Which policy do you offer for {ship}?", ship=_ship(question))
     return Asking(headline, facts, _choices(view, meaning))
@@ -146,60 +197,39 @@ def _policy(view: View, question: Question, seats: Seats) -> Asking:
 
 
 def _sail(view: View, question: Question, seats: Seats) -> Asking:
-    def meaning(lane: Lane) -> Phrase:
-        if ROUTE[lane] == "gulf":
-            return say("Through the Gulf: two rounds in danger, and it arrives in the third.")
-        return say("Round Africa: one round in danger, and it arrives in the fourth.")
-
-    facts = [
-        say("You are its captain. If the pirate picks the same lane and the warship does not,"
-            " your ship is seized."),
-        say(
-            "You also hide a second card, to mislead those who count the deck. It is drawn by"
-            " chance, unless you name it: {example}.",
-            example=command_for(moves.Sail("G2", "A1")),
-        ),
-    ]  # fmt: skip
+    facts = [say("The pirate has to guess your lane."), picks.ROUTES_COMPARED]
+    tips = [say(
+        "You also hide a decoy card, by chance unless you name it: {example}.",
+        example=command_for(moves.Sail("G2", "A1")),
+    )]  # fmt: skip
     if view.table.rules.distinct_decoy:
-        facts.append(say("In this game it is always of another lane than your ship's."))
-    choices = [Choice(Command("sail", {"lane": lane}), [meaning(lane)]) for lane in LANES]
-    return Asking(say("Which lane will {ship} take?", ship=_ship(question)), facts, choices)
+        tips.append(say("In this game it is always of another lane than your ship's."))
+    choices = [Button([Command("sail", {"lane": x})], picks.lane_label(x)) for x in LANES]
+    return Asking(say("Which lane will {ship} take?", ship=_ship(question)), facts, choices, tips)
 
 
 def _steer(view: View, question: Question, seats: Seats) -> Asking:
     ship = view.table.ship(question.ship)
-    assert ship
-
-    def meaning(move: moves.Steer) -> list[Phrase]:
-        holds = move.lane == ship.lane
-        return [say("Hold your course.") if holds else say("Change lane."), *_count(view, move)]
-
-    facts = [say("You are its captain, and it has one more round in the pirate zone. Your choice"
-                 " is secret, even if you hold your course.")]  # fmt: skip
+    assert ship and ship.lane
+    facts = [
+        say(
+            "It is on {lane}, with one more round in danger. Your choice is secret.", lane=ship.lane
+        ),
+        *deck.unplaced(view),
+    ]
     headline = say("Where do you steer {ship}?", ship=_ship(question))
-    return Asking(headline, facts, _choices(view, meaning))
+    return Asking(headline, facts, _choices(view, lambda move: deck.count(view, move.lane)))
 
 
 def _patrol(view: View, question: Question, seats: Seats) -> Asking:
     if view.table.warship_leaving and view.table.rules.spare_cards:
-        fact = say(
-            "You are the officer, but the warship leaves the pirate zone and meets nobody this"
-            " round, whichever card you lay."
-        )
+        fact = say("The warship is leaving and meets nobody, whichever card you lay.")
     elif view.table.warship_leaving:
-        fact = say(
-            "You are the officer, but the warship leaves the pirate zone and meets nobody this"
-            " round. Your card is only a decoy for those who count the deck."
-        )
+        fact = say("The warship is leaving and meets nobody, so your card is only a decoy.")
     else:
-        fact = say(
-            "As officer you gain 1 security for each ship on your lane, and 2 if the pirates"
-            " come there."
-        )
-    headline = say("Which lane will the warship patrol?")
-    return Asking(
-        headline, [fact, _counting(view)], _choices(view, lambda move: _count(view, move))
-    )
+        fact = say("You gain 1 security for each ship on your lane, and 2 for the pirates.")
+    choices = _choices(view, lambda move: deck.count(view, move.lane))
+    return Asking(say("Which lane will the warship patrol?"), [fact, *deck.unplaced(view)], choices)
 
 
 def _board(view: View, question: Question, seats: Seats) -> Asking:
@@ -222,25 +252,36 @@ def _report(view: View, question: Question, seats: Seats) -> Asking:
     seen = view.secrets.cards.get(aboard) if aboard else None
 
     def meaning(move: moves.Report) -> list[Phrase]:
-        truth = [say("This is the card on {vessel}.", vessel=Noun(aboard or ""))]
-        return [*(truth if move.lane == seen else []), *_count(view, move)]
+        return [*([say("The truth.")] if move.lane == seen else []), *deck.count(view, move.lane)]
 
     facts = [say("Only this round's pirate will read your report. You may lie.")]
+    if aboard and seen:
+        facts.insert(0, say("The card on {vessel} is {lane}.", vessel=Noun(aboard), lane=seen))
     return Asking(say("Which lane do you report?"), facts, _choices(view, meaning))
 
 
 def _raid(view: View, question: Question, seats: Seats) -> Asking:
-    def meaning(move: moves.Raid) -> list[Phrase]:
-        reported = move.lane == view.secrets.cards["report"]
-        tip = [say("The report names this lane.")] if reported else []
-        return [*_count(view, move), *tip]
+    table, known = view.table, view.secrets.cards
 
-    facts = [
-        say("As pirate you seize every ship in the zone on your lane. If the warship is there,"
-            " you lose 1 piracy instead."),
-        _counting(view),
-    ]  # fmt: skip
-    return Asking(say("Which lane do you raid?"), facts, _choices(view, meaning))
+    def meaning(move: moves.Raid) -> list[Phrase]:
+        is_spare = not table.rules.is_from_deck("warship") and known.get("warship") == move.lane
+        return [*deck.count(view, move.lane), *([say("The warship is here.")] if is_spare else [])]
+
+    facts = [say("Meeting the warship costs 1 piracy.")]
+    if table.warship_leaving:
+        facts = [say("The warship is leaving, and cannot catch you.")]
+    if not any(ship.exposed for ship in table.ships):
+        facts.append(say("No ship is within reach."))
+    if table.reporter_aboard and table.figures["reporter"] != view.seat:
+        facts.append(say(
+            "{name}'s tip, from {vessel}: {lane}.",
+            name=seats.name(table.figures["reporter"]), vessel=Noun(table.reporter_aboard),
+            lane=known["report"],
+        ))  # fmt: skip
+    facts += [*deck.unplaced(view), *stakes.own_ships_in_danger(view)]
+    price = command_of(PlanLine.of("release", "from", "normal"))
+    tips = [say("To set your price, add {line}.", line=price)]
+    return Asking(say("Which lane do you raid?"), facts, _choices(view, meaning), tips)
 
 
 def _ransom(view: View, question: Question, seats: Seats) -> Asking:
@@ -291,25 +332,6 @@ def _own_loss(view: View, question: Question) -> list[Phrase]:
         n = view.table.rules.insurance[handed].profit
         return [say("If your policy for it was accepted, a ransom costs you {n} profit.", n=n)]
     return []
-
-
-def _counting(view: View) -> Phrase:
-    if view.table.rules.spare_cards:
-        return say(
-            "You look through the deck of course cards. A missing card is a merchant ship's course"
-            " or the decoy that the captain has hidden, and never the warship's or the report."
-        )
-    return say(
-        "You look through the deck of course cards. A missing card is a vessel's course, the"
-        " report, or the decoy that the captain has hidden."
-    )
-
-
-def _count(view: View, move: moves.OneCard) -> list[Phrase]:
-    missing = view.table.rules.cards - view.secrets.deck[move.lane]
-    if not missing:
-        return [say("No card is missing.")]
-    return [say_n("{n} card is missing.", "{n} cards are missing.", missing)]
 
 
 def _ship(question: Question) -> Noun:

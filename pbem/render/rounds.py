@@ -1,60 +1,157 @@
-"""The call for a plan: the ready one, the choices that matter most, and the roles on offer."""
+"""The call for a plan: the roles that will come, and a button for each way to play them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from pbem.language.command import Command, command_of
+from pbem.language.command import Command
 from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render import plans
+from pbem.render.buttons import Button, ask_less, ask_more
 from pbem.render.letter import Seats
 from pbem.render.order import candidates, why_first
-from pbem.render.questions import weakest
+from pbem.render.picks import RoundPick, buttons_for, picks_for
 from pbem.render.roles import introduction
-from pbem_engine.pieces import EARNS, ROLES, SHIP_ROLES, Role
-from pbem_engine.plans.checks import obstacle
-from pbem_engine.plans.lines import TOPICS, Pick, PlanLine, topic_of
+from pbem.render.stakes import at_sea
+from pbem_engine.events import Took
+from pbem_engine.pieces import ROLES, SHIP_ROLES, Role
+from pbem_engine.plans.lines import TOPICS, PlanLine, role_of, topic_of
+from pbem_engine.plans.ready import Questions
 from pbem_engine.view import Table, View
 
-_CHOICES = 2
-
-
-class Way(NamedTuple):
-    lines: list[Command]
-    meaning: list[Phrase]
-
-
-class Choice(NamedTuple):
-    prompt: list[Phrase]
-    ways: list[Way]
+_MOST_BUTTONS = 6
+_OPENING_ROUNDS = 2  # in which the usual setting is offered for change
+_OK = Command("ok")
 
 
 class RoundCall(NamedTuple):
     headline: Phrase
-    standing: Phrase
+    roles: list[Phrase]  # those that will come
+    facts: list[Phrase]
+    buttons: list[Button]
+    advisor: Button
+    settings: list[Button]
+    deal: list[Phrase]
+    # For those who ask for their plan:
     ready: list[tuple[Command, list[Phrase]]]
-    choices: list[Choice]
-    roles: list[tuple[Role, list[Phrase]]]
+    offers: list[list[Phrase]]
 
 
-def round_call(view: View, ready: Sequence[PlanLine], seats: Seats) -> RoundCall:
+def round_call(
+    view: View,
+    ready: Sequence[PlanLine],
+    seats: Seats,
+    questions: Questions | None = None,
+    listeners: Sequence[int] = (),
+) -> RoundCall:
+    """`listeners` are the other seats that people play."""
     offers = {r: order for r, order in offers_ahead(view.table).items() if view.seat in order}
+    roles = coming_roles(view, ready)
+    picks = picks_for(roles, view)
+    buttons = buttons_for(picks)
     return RoundCall(
-        say("What is your plan?"),
-        weakest(view),
+        _headline(picks),
+        list(_roles(roles, view)),
+        [*_facts(roles, picks, ready, view), *at_sea(view)],
+        buttons,
+        advisor_buttons()[0 if not picks or questions == "many" else 1],
+        _settings(questions, view)[: _MOST_BUTTONS - len(buttons) - 1],
+        _deal(roles, view, seats, listeners),
         plans.in_words(ready, seats),
-        list(islice(_choices(view, ready, offers, seats), _CHOICES)),
-        [(role, list(_about(role, order, view, seats))) for role, order in offers.items()],
+        [list(_about(role, order, view, seats)) for role, order in offers.items()],
     )
+
+
+def advisor_buttons() -> list[Button]:
+    """Return the ready plan's button, as it reads without other buttons and beside them."""
+    return [Button([_OK], say("Play the round")), Button([_OK], say("Let the advisor choose"))]
+
+
+def coming_roles(view: View, ready: Sequence[PlanLine]) -> list[Role]:
+    """Return the roles that the seat gets by the ready plan, if nobody before it passes."""
+    return [role for role in _first_choices(view) if PlanLine.of(role, "take") in ready]
+
+
+def _first_choices(view: View) -> list[Role]:
+    return [role for role, order in offers_ahead(view.table).items() if order[0] == view.seat]
+
+
+def _headline(picks: Sequence[RoundPick]) -> Phrase:
+    if len(picks) == 2:
+        return say("{first} {second}", first=picks[0].headline, second=picks[1].headline)
+    return picks[0].headline if picks else say("Ready for the round?")
+
+
+def _roles(roles: Sequence[Role], view: View) -> Iterator[Phrase]:
+    if roles:
+        yield say("You will be {roles}, unless someone passes.", roles=list(map(Noun, roles)))
+    else:
+        yield say("You get no new role, unless someone passes.")
+    if spare := [Noun(role) for role in _first_choices(view) if role not in roles]:
+        yield say("The advisor would pass on {roles}.", roles=spare)
+
+
+def _facts(
+    roles: Sequence[Role], picks: Sequence[RoundPick], ready: Sequence[PlanLine], view: View
+) -> Iterator[Phrase]:
+    if roles:
+        yield from _why_first(roles[0], view)
+    yield from (pick.fact for pick in picks)
+    if "pirate" in roles and PlanLine.of("raid", "ask") in ready:
+        yield say("You choose your raid later, with the deck in view.")
+    if len(picks) < 2:
+        unexplained = [x for x in roles if x not in [role_of(pick.topic) for pick in picks]]
+        yield from [phrase for role in unexplained for phrase in introduction(role, view)][:1]
+
+
+def _settings(questions: Questions | None, view: View) -> list[Button]:
+    if questions == "many":
+        return ask_less(questions, _OK)
+    is_settled = questions == "usual" and view.table.round > _OPENING_ROUNDS
+    return [] if is_settled else ask_more(questions, _OK)
+
+
+def _deal(
+    roles: Sequence[Role], view: View, seats: Seats, listeners: Sequence[int]
+) -> list[Phrase]:
+    """Show how to talk: to the player whose role meets the reader's, or at first to anybody."""
+    if listeners and view.table.round == 1:
+        return [say(
+            "To make a deal, write {tell}, or {everybody} to all.",
+            tell=whisper_to(seats.name(listeners[0])), everybody=Command("say", {"text": "…"}),
+        )]  # fmt: skip
+    holders = {event.role: event.seat for event in view.this_round if isinstance(event, Took)}
+    holders |= {role: order[0] for role, order in offers_ahead(view.table).items()}
+    ship = view.table.ship_with(view.seat, "captain")
+    sails = "captain" in roles or bool(ship and ship.exposed)
+    patrols = not view.table.warship_leaving
+
+    def whisper(role: Role) -> Command | None:
+        return whisper_to(seats.name(holders[role])) if holders.get(role) in listeners else None
+
+    if sails and patrols and (tell := whisper("officer")):
+        return [say("To ask the officer for an escort, write {tell}.", tell=tell)]
+    if "pirate" in roles and (tell := whisper("negotiator")):
+        return [say("To name your price to the negotiator, write {tell}.", tell=tell)]
+    if (sails or "reporter" in roles) and (tell := whisper("pirate")):
+        return [say("To bargain with the pirate, write {tell}.", tell=tell)]
+    return []
+
+
+def whisper_to(name: str) -> Command:
+    return Command("tell", {"text": f"{name}: …"})
 
 
 def _about(role: Role, order: list[int], view: View, seats: Seats) -> Iterator[Phrase]:
     yield _place(role, order, view.seat, seats)
-    question = view.table.question
-    # Of the role on offer, `order` lacks those who have passed.
-    whole = question.candidates if question and question.role == role else order
-    yield from why_first(role, view.seat, whole, view.table)
+    yield from _why_first(role, view)
     yield from introduction(role, view)
+
+
+def _why_first(role: Role, view: View) -> list[Phrase]:
+    question = view.table.question
+    is_on_offer = question and question.role == role  # then the offers ahead lack those who passed
+    order = question.candidates if question and is_on_offer else offers_ahead(view.table)[role]
+    return why_first(role, view.seat, order, view.table)
 
 
 def offers_ahead(table: Table) -> dict[Role, list[int]]:
@@ -85,73 +182,3 @@ def _place(role: Role, order: list[int], seat: int, seats: Seats) -> Phrase:
         role=Noun(role),
         names=before,
     )
-
-
-def _choices(
-    view: View, ready: Sequence[PlanLine], offers: dict[Role, list[int]], seats: Seats
-) -> Iterator[Choice]:
-    """Yield the main choices: a ship to steer, then roles the player needs and may well get."""
-    if not obstacle(PlanLine.of("steer", "hold"), view):
-        ship = view.table.ship_with(view.seat, "captain")
-        assert ship and ship.lane
-        prompt = say(
-            "Everybody knows that you captain {ship} on {lane}. Stay there, or slip away?",
-            ship=Noun(ship.colour),
-            lane=ship.lane,
-        )
-        others = [
-            PlanLine.of("steer", "lane", lane) for lane in ("G1", "G2", "G3") if lane != ship.lane
-        ]
-        yield Choice([prompt], _ways([PlanLine.of("steer", "hold"), *others], [], seats))
-    needed = [role for role in ROLES if EARNS[role] in view.score.weakest]
-    open_to_me = [role for role in reversed(offers) if role in _DILEMMAS]
-
-    def urgency(role: Role) -> int:
-        return offers[role].index(view.seat) + 2 * (role not in needed)
-
-    for role in sorted(open_to_me, key=urgency):
-        if role != "officer" or not view.table.warship_leaving:
-            prompt, lines = _DILEMMAS[role]
-            take = PlanLine.of(role, "take")
-            lines = [line for line in lines if not obstacle(line, view)]
-            yield Choice([prompt], _ways(lines, [] if take in ready else [take], seats))
-
-
-def _ways(lines: Sequence[PlanLine], before: list[PlanLine], seats: Seats) -> list[Way]:
-    return [
-        Way([command_of(each) for each in (*before, line)], plans.meaning(line, seats))
-        for line in lines
-    ]
-
-
-_DILEMMAS: dict[Role, tuple[Phrase, Sequence[PlanLine]]] = {
-    "shipowner": (
-        say(
-            "A rich cargo is your profit, but some cargoes help the captain too. Which do you load?"
-        ),
-        (PlanLine.of("load", "best", "profit"), PlanLine.of("load", "best", "security")),
-    ),
-    "insurer": (
-        say("A policy pays if the ship arrives, and costs as much in a ransom. How bold are you?"),
-        (PlanLine.of("insure", "level", "high"), PlanLine.of("insure", "level", "low")),
-    ),
-    "captain": (
-        say("The pirate has to guess your lane. Do you risk the short way?"),
-        (PlanLine.of("sail", "route", "gulf"), PlanLine.of("sail", "route", "africa")),
-    ),
-    "officer": (
-        say("The warship scores where it meets somebody. Do you count the cards, or play a hunch?"),
-        (PlanLine.of("patrol", "missing", "most"), PlanLine.of("patrol", "route", "gulf")),
-    ),
-    "reporter": (
-        say("The pirate will read your tip. Do you tell the truth?"),
-        (PlanLine.of("report", "truth"), PlanLine.of("report", "lie")),
-    ),
-    "pirate": (
-        say("Only a raid brings piracy, but the report may be a trap. Do you trust it?"),
-        (
-            PlanLine.of("raid", "report"),
-            PlanLine("raid", ((Pick("avoid", "report"), Pick("route", "gulf")),)),
-        ),
-    ),
-}

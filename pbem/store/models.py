@@ -7,6 +7,7 @@ from sqlalchemy import JSON, Index, LargeBinary
 from sqlmodel import AutoString, Field, Relationship, SQLModel
 
 from pbem.mail.failures import Blame
+from pbem_engine.plans.ready import Questions
 
 # SQLite can alter a constraint only if it has a name.
 SQLModel.metadata.naming_convention = {
@@ -48,6 +49,7 @@ class Person(SQLModel, table=True):
     stopped: bool = False
     blocked: bool = False
     text_only: bool = False
+    questions: Questions = Field(default="usual", sa_type=AutoString)
     # Other addresses from which their tokens count. We never write to them.
     aliases: list[str] = Field(default_factory=list, sa_type=JSON)
 
@@ -70,6 +72,7 @@ class StoredGame(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     title: str
+    greeting: str | None = None  # the creator's line in the invitations
     state: GameState = Field(sa_type=AutoString, index=True)
     created_at: datetime
     language: str

@@ -1,14 +1,15 @@
-"""The board and the chart of the scores, as PNG. They show what one seat knows, and no more."""
+"""The board, the deck and the chart of the scores, as PNG. They show only what one seat knows."""
 
 from collections.abc import Sequence
 
 from pbem.render.picture.canvas import Canvas
 from pbem.render.picture.chart import chart_png
+from pbem.render.picture.deck import deck_png
 from pbem.render.picture.manifest import Manifest, blank_board
 from pbem.render.picture.sea import draw_sea
 from pbem_engine.view import View
 
-__all__ = ["board_png", "chart_png"]
+__all__ = ["board_png", "chart_png", "deck_png"]
 
 
 def board_png(view: View, names: Sequence[str], language: str) -> bytes:

@@ -31,6 +31,8 @@ def upgrade() -> None:
         ("token", sa.Column("claim_id", sa.Integer())),
         ("person", _required("aliases", sa.JSON(), "[]")),
         ("person", sa.Column("writes_in", sa.String())),
+        ("person", _required("questions", sa.String(), "usual")),
+        ("game", sa.Column("greeting", sa.String())),
         ("member", _required("remarks", sa.JSON(), "[]")),
         ("talk", _required("shared_with", sa.JSON(), "[]")),
         ("inbox", sa.Column("gist", sa.String())),
