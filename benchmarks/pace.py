@@ -1,9 +1,10 @@
 """How long a game lasts, and how much mail it takes: the real service on a simulated clock.
 
-    python -m benchmarks.pace [--games N] [--jobs N]
+    python -m benchmarks.pace [STYLE ...] [--games N] [--jobs N]
 
-Reply times are log-normal, with a median of 3 hours and a sigma of 1. Players who are asked play as
-the normal bot would. The deadline is the default one, so a very late player is stood in for.
+Reply times are log-normal, with a median of 3 hours and a sigma of 1. Those who tap pick any of a
+mail's answers, and the others play as the normal bot would. The deadline is the default one, so a
+very late player is stood in for.
 """
 
 import argparse
@@ -22,33 +23,35 @@ from pbem_engine.bots import normal
 from tests.club import Club
 
 MEDIAN_HOURS, SIGMA = 3, 1
+# Each with its game's pace and its players' setting.
 STYLES = {
-    "plans that cover ransoms": "rounds",
-    "ready plans": "rounds",
-    "roles named, picks asked": "rounds",
-    "pace turns": "turns",
+    "taps": ("rounds", "usual"),
+    "ok": ("rounds", "usual"),
+    "few": ("rounds", "few"),
+    "many": ("rounds", "many"),
+    "turns": ("turns", "usual"),
 }
+SLOW = ("many", "turns")
 
 
 def answer(club, style, player, mail, rng):
+    if style == "taps":
+        return rng.choice(re.findall("^• “(.+?)”", mail.text, re.MULTILINE))
     if mail.kind == "question":
-        game = club.game
-        view = game.view(club.players.index(player))
+        view = club.game.view(club.players.index(player))
         return str(normal.choose(view, rng)) if view.legal else None
-    if style == "roles named, picks asked":
-        ready = mail.text.partition("MAKE IT YOUR OWN")[0]
-        takes = re.findall("^• “(take .+?)”", ready, re.MULTILINE)
-        return "\n".join([*takes, "pass rest"])
-    return "ok\nauto negotiations" if style == "plans that cover ransoms" else "ok"
+    return "ok"
 
 
 def play(style, players, seed):
-    """Returns the days that the game took, and its mails for each player and round."""
+    """Returns the game's days, its mails a player a round, and the share of raids asked."""
+    pace, questions = STYLES[style]
     rng, order, replies, asked = Random(seed), count(), [], set()
     with tempfile.TemporaryDirectory() as folder, closing(Club(folder, seed, poll="2h")) as club:
-        club.open_lobby(f"pace {STYLES[style]}", people=players)
+        club.open_lobby(f"pace {pace}", people=players)
         for player in club.players:
-            player.reply("set format text")  # pictures cost the most, and change no figure here
+            # Pictures cost the most, and change no figure here.
+            player.reply(f"set format text\nset questions {questions}")
         for guest in club.players[1:]:
             guest.reply("join")
         began = club.now
@@ -69,25 +72,29 @@ def play(style, players, seed):
                 club.post.submit(heapq.heappop(replies)[-1])
             club.run()
         mails = sum(len(player.mails) for player in club.players) - before
-        return (club.now - began) / timedelta(days=1), mails / players / club.game.state.round
+        raids = {m.question for p in club.players for m in p.mails if m.decision == "raid"}
+        days, rounds = (club.now - began) / timedelta(days=1), club.game.state.round
+        return days, mails / players / rounds, len(raids) / rounds
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("styles", nargs="*", metavar="STYLE", help=", ".join(STYLES))
     parser.add_argument("--games", type=int, default=9, help="for each cell; a third for the slow")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    print("| style | players | games | days, mean ± standard error | mails a player a round |")
-    print("|---|---|---|---|---|")
-    days = {}
+    print(
+        "| style | players | games | days ± standard error | mails a player a round | raids asked |"
+    )
+    print("|---|---|---|---|---|---|")
     with ProcessPoolExecutor(arguments.jobs) as pool:
-        for style, players in product(STYLES, (4, 5, 6)):
+        for style, players in product(arguments.styles or STYLES, (4, 5, 6)):
             # A long game is the sum of many waits, and so varies less.
-            games = max(2, arguments.games // (1 if "plans" in style else 3))
-            spans, mails = zip(
+            games = max(2, arguments.games // (3 if style in SLOW else 1))
+            spans, mails, raids = zip(
                 *pool.map(play, [style] * games, [players] * games, range(games)), strict=True
             )
-            days[style, players] = mean = statistics.mean(spans)
+            mean = statistics.mean(spans)
             error = statistics.stdev(spans) / math.sqrt(games)
             cells = (
                 style,
@@ -95,11 +102,9 @@ def main():
                 games,
                 f"{mean:.1f} ± {error:.1f}",
                 f"{statistics.mean(mails):.2f}",
+                f"{statistics.mean(raids):.0%}",
             )
             print("|", " | ".join(map(str, cells)), "|", flush=True)
-    for players in (4, 5, 6):
-        ratio = days["pace turns", players] / days["ready plans", players]
-        print(f"With {players} players, ready plans are {ratio:.1f} times quicker than turns.")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Reads a button's words, typed or pasted into a reply, as that button."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -8,7 +9,7 @@ from pbem.gameplay import planning
 from pbem.language.answers import MOVE_VERBS, line_for
 from pbem.language.command import Command
 from pbem.language.forms import VOCABULARIES
-from pbem.language.grammar import parse, without_asides, write
+from pbem.language.grammar import is_printed_form, parse, without_asides, write
 from pbem.language.reader import read
 from pbem.language.reading import TALK, Order, Reading
 from pbem.language.text import words_of
@@ -70,13 +71,22 @@ def _with_labels(request: Request, reading: Reading) -> Reading:
     above = list(takewhile(lambda text: not _is_talk(text), reading.typed))
     if not any(text and len(text) <= _LONGEST_LABEL for text in above):
         return reading
+    lines = as_commands(above, _buttons(request))
+    return reading if lines == above else read([*lines, *reading.typed[len(above) :]])
+
+
+def as_commands(typed: Sequence[str], buttons: Sequence[Button]) -> list[str]:
+    """Return the lines with each label, in any language, replaced by its button's commands."""
     meant = {
-        _key(Translator(language)(button.label)): [write(x, language) for x in button.lines]
-        for button in _buttons(request)
+        _key(Translator(language)(button.label)): (button, language)
+        for button in buttons
         for language in reversed(VOCABULARIES)
     }
-    lines = [line for text in above for line in meant.get(_key(text)) or [text]]
-    return reading if lines == above else read([*lines, *reading.typed[len(above) :]])
+    lines = []
+    for text in typed:
+        found = meant.get(_key(text))
+        lines += [write(line, found[1]) for line in found[0].lines] if found else [text]
+    return lines
 
 
 def _is_talk(text: str) -> bool:
@@ -96,7 +106,7 @@ def _with_ready_plan(request: Request, reading: Reading) -> Reading:
     """
     asked = request.replied_to
     moves = [each for each in reading.orders if each.command.verb in MOVE_VERBS]
-    is_informal = all(x.source == "sentence" or x.command.verb == "pick" for x in moves)
+    is_informal = all(map(_is_informal, moves))
     if not (asked and asked.kind == "round" and asked.open and moves and is_informal):
         return reading
     topics = [pick.topic for pick in _offered(request)]
@@ -107,7 +117,12 @@ def _with_ready_plan(request: Request, reading: Reading) -> Reading:
     return replace(reading, orders=(replace(moves[0], command=Command("ok")), *orders))
 
 
-def _as_answer(order: Order, topics: list[str]) -> Order | None:
+def _is_informal(order: Order) -> bool:
+    is_everyday = order.command.verb == "pick" or not is_printed_form(order.text)
+    return order.source == "sentence" or (order.source == "form" and is_everyday)
+
+
+def _as_answer(order: Order, topics: Sequence[str]) -> Order | None:
     """Return the order written out in full, if it is for exactly one of these decisions."""
     if line := line_for(order.command, None):
         return order if line.topic in topics and not line.always else None

@@ -35,7 +35,6 @@ class Proposal:
     creator: Correspondent
     language: str
     title: str | None = None
-    greeting: str | None = None
     invited: list[Correspondent] = field(default_factory=list)
     bots: int = 0
     strength: str = DEFAULT_BOT
@@ -46,6 +45,7 @@ class Proposal:
     pace: Pace = "rounds"
     creator_plays: bool = True
     rules: RuleSet = STANDARD
+    greeting: str | None = None
 
     @property
     def players(self) -> int:

@@ -1,6 +1,7 @@
 """The course cards that are missing from the deck, and those that the reader can account for."""
 
 from pbem.language.phrase import Noun, Phrase, say, say_n
+from pbem_engine.events import CardLaid
 from pbem_engine.pieces import LANES, Lane, Place
 from pbem_engine.view import View
 
@@ -31,7 +32,7 @@ def unplaced(view: View) -> list[Phrase]:
     rules, seen = view.table.rules, view.secrets.cards
     places = [x for x in view.table.face_down if x not in seen and rules.is_from_deck(x)]
     owners = [_owner(place, view) for place in places]
-    return [say("Cards you have not seen: {owners}.", owners=owners)] if owners else []
+    return [say("The unknown cards belong to {owners}.", owners=owners)] if owners else []
 
 
 def described(view: View) -> list[list[Phrase]]:
@@ -45,9 +46,5 @@ def _owner(place: Place, view: View) -> Phrase | Noun:
         return say("your decoy") if place in view.secrets.cards else say("the decoy")
     if place == "report":
         return say("the tip")
-    ship = view.table.ship(place)
-    return (
-        say("{ship} (yours)", ship=Noun(place))
-        if ship and view.seat in ship.crew.values()
-        else Noun(place)
-    )
+    laid = (e.seat for e in view.this_round if isinstance(e, CardLaid) and e.place == place)
+    return say("your card on {vessel}", vessel=Noun(place)) if view.seat in laid else Noun(place)

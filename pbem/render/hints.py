@@ -7,9 +7,10 @@ from pbem.render import deck
 from pbem.render.picks import picks_for
 from pbem.render.rounds import coming_roles
 from pbem_engine import moves
+from pbem_engine.bots.deck import ships_in_danger
 from pbem_engine.bots.guesses import raid_chances
 from pbem_engine.moves import Move
-from pbem_engine.pieces import EARNS, TRACKS, Role, Track
+from pbem_engine.pieces import EARNS, TRACKS, Lane, Role, Track
 from pbem_engine.plans.lines import PlanLine
 from pbem_engine.view import View
 
@@ -29,14 +30,7 @@ def for_move(move: Move, view: View) -> Iterator[Phrase]:
         case moves.Sail() | moves.Steer() | moves.Board():
             yield _escort(view)
         case moves.Raid(lane):
-            odds = raid_chances(view)[lane]
-            yield say(
-                "By the deck, a raid on {lane} has at least a {ship}% chance of a ship, and about"
-                " {warship}% of the warship.",
-                lane=lane,
-                ship=_percent(max(odds.new, odds.steered)),
-                warship=_percent(odds.warship),
-            )
+            yield from _raid_odds(lane, view)
         case moves.Ransom():
             yield _standing("security", view)
         case moves.Release(accept=True) if view.secrets.ransom:
@@ -66,8 +60,19 @@ def for_round(view: View, ready: Sequence[PlanLine]) -> Iterator[Phrase]:
         yield say("You score if the pirate runs into the warship, so make its lane sound tempting.")
 
 
-def _percent(chance: float) -> int:
-    return 5 * round(20 * chance)
+def _raid_odds(lane: Lane, view: View) -> Iterator[Phrase]:
+    odds = raid_chances(view)[lane]
+    chances = zip(
+        (*ships_in_danger(view.table), "warship"),
+        (odds.new, odds.steered, odds.warship),
+        strict=True,
+    )
+    each = [
+        say("{n}% for {vessel}", n=round(100 * chance), vessel=Noun(vessel))
+        for vessel, chance in chances
+        if vessel
+    ]
+    yield say("Going by the deck, the odds of a raid on {lane} are {odds}.", lane=lane, odds=each)
 
 
 def _standing(track: Track, view: View) -> Phrase:

@@ -96,6 +96,8 @@ def _facts(
     if roles:
         yield from _why_first(roles[0], view)
     yield from (pick.fact for pick in picks)
+    if "pirate" in roles and picks and picks[-1].topic == "insure":
+        yield say("That holds for your own raid too.")
     if "pirate" in roles and PlanLine.of("raid", "ask") in ready:
         yield say("You choose your raid later, with the deck in view.")
     if len(picks) < 2:

@@ -52,8 +52,8 @@ def test_rounds_are_the_default_and_open_with_one_mail_each(club):
     assert club.news() == {name: ["round"] for name in ("Ann", "Bob", "Cat")}
     mail = club.dan.last
     assert (mail.kind, mail.decision) == ("round", None) and mail.question
-    lines = [line.strip("• ").lower() for line in mail.text.splitlines()]
-    offers = {role: next(line for line in lines if line.startswith(role)) for role in ROLES}
+    lines = [line.strip("• ").lower() for line in club.dan.reply("plan")[0].text.splitlines()]
+    offers = {role: next(line for line in lines if line.startswith(f"{role}:")) for role in ROLES}
     ahead = {role: re.findall(r"\b(?:ann|bob|cat)\b", line) for role, line in offers.items()}
     assert (ahead["officer"], ahead["captain"]) == ([], ["cat"])
     assert any(button.startswith("ok\n") for button in mail.buttons), "ways to change the plan"
@@ -97,17 +97,14 @@ def test_the_owner_is_told_which_line_played_and_why(rounds, letter_of):
     assert "raid report" not in rounds.dan.reply("status")[0].text
 
 
-def test_ok_adopts_the_printed_plan_without_a_receipt(rounds):
+def test_ok_adopts_the_ready_plan_without_a_receipt(rounds):
     mail = rounds.dan.last
-    assert mail.buttons[0] == "ok" and rounds.dan.reply("ok") == []
-    adopted = rounds.dan.reply("plan")[0].text
-    for line in mail.buttons[1].splitlines():
-        assert f"“{line}”" in mail.text and f"“{line}”" in adopted
+    edit = rounds.dan.reply("plan")[0].buttons[-1]
+    assert "ok" in mail.buttons and rounds.dan.reply("ok", mail) == []
+    adopted = rounds.plan(rounds.dan)
     rounds.dan.reply("clear")
-    assert (
-        rounds.dan.reply(mail.buttons[1], mail)[0].text.splitlines()[:-1]
-        == adopted.splitlines()[:-1]
-    )
+    rounds.dan.reply(edit, mail)
+    assert set(rounds.plan(rounds.dan)) == set(adopted)
 
 
 def test_a_line_beside_ok_replaces_those_for_its_decision(rounds):

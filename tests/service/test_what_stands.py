@@ -84,7 +84,7 @@ def at_once(club):
 
 
 def test_a_plan_whose_round_ends_at_once_is_read_back_after_the_news(at_once):
-    places = [at_once.text.index(x) for x in ("“auto rest”", "NEWS", "“patrol A2 or A1”")]
+    places = [at_once.text.index(x) for x in ("“ok”", "NEWS", "“patrol A2 or A1”")]
     assert places == sorted(places)
     assert "always ransom low" in at_once.quoted
     assert at_once.text.index("“steer G1”") > at_once.text.index("NEWS"), "and so is its warning"

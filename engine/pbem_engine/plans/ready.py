@@ -5,7 +5,7 @@ from typing import Literal
 from pbem_engine.bots import normal
 from pbem_engine.pieces import ROLES, Decision
 from pbem_engine.plans.checks import obstacle
-from pbem_engine.plans.lines import NEGOTIATIONS, TOPICS, PlanLine
+from pbem_engine.plans.lines import TOPICS, PlanLine
 from pbem_engine.view import View
 
 # How much a player wants to be asked, once a round's mail is answered.
@@ -20,7 +20,8 @@ ASKED: dict[Questions, tuple[Decision, ...]] = {
 _SETTLED = (
     PlanLine.of("board", "vessel", "warship"),
     PlanLine.of("report", "truth"),
-    *(PlanLine.of(topic, "auto") for topic in NEGOTIATIONS),
+    PlanLine.of("ransom", "auto"),
+    PlanLine.of("release", "auto"),
 )
 
 
