@@ -72,7 +72,7 @@ def _raid_odds(lane: Lane, view: View) -> Iterator[Phrase]:
         for vessel, chance in chances
         if vessel
     ]
-    yield say("Going by the deck, the odds of a raid on {lane} are {odds}.", lane=lane, odds=each)
+    yield say("Going by the deck, a raid on {lane} has odds of {odds}.", lane=lane, odds=each)
 
 
 def _standing(track: Track, view: View) -> Phrase:

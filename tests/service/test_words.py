@@ -71,7 +71,7 @@ def test_a_button_s_label_and_its_flattened_text_do_what_it_does(club, language)
             return club.plan(dan)
 
     label = re.search(r'href="mailto:[^>]*>([^<]+)', mail.html)[1]
-    assert plan_after(label) == plan_after("ok") != ()
+    assert plan_after(label) == plan_after(mail.buttons[0]) != ()
     for button in mail.buttons[:4]:
         assert plan_after(button.replace("\n", " ")) == plan_after(button)
 
