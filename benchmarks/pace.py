@@ -36,7 +36,8 @@ SLOW = ("many", "turns")
 
 def answer(club, style, player, mail, rng):
     if style == "taps":
-        return rng.choice(re.findall("^• “(.+?)”", mail.text, re.MULTILINE))
+        answers = mail.text.partition("Reply with:\n")[2].partition("\n\n")[0]
+        return rng.choice(re.findall("^• “(.+?)”", answers, re.MULTILINE))
     if mail.kind == "question":
         view = club.game.view(club.players.index(player))
         return str(normal.choose(view, rng)) if view.legal else None

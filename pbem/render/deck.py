@@ -21,7 +21,7 @@ def count(view: View, lane: Lane) -> list[Phrase]:
     if not cards:
         return []
     if not known:
-        return [say_n("{n} card missing.", "{n} cards missing.", len(cards))]
+        return [say_n("{n} missing.", "{n} missing.", len(cards))]
     if len(known) == len(cards):
         return [say("{n} missing: {owners}.", n=len(cards), owners=known)]
     return [say("{n} missing, including {owners}.", n=len(cards), owners=known)]

@@ -34,11 +34,16 @@ def asking(view: View, seats: Seats, questions: Questions | None = None) -> Aski
     asked = _ASK[decision](view, view.question, seats)
     if isinstance(view.legal[0], moves.OneCard):
         asked = asked._replace(deck=deck.described(view))
-    raids = sum(type(e) is Took and (e.seat, e.role) == (view.seat, "pirate") for e in view.seen)
-    if questions and decision in ASKED[questions] and (questions == "many" or raids == 1):
+    if questions and decision in ASKED[questions] and (questions == "many" or _is_first_raid(view)):
         advise = command_of(PlanLine.of(decision, "auto"))
         asked = asked._replace(settings=ask_less(questions, advise))
     return asked
+
+
+def _is_first_raid(view: View) -> bool:
+    return (
+        sum(type(e) is Took and (e.seat, e.role) == (view.seat, "pirate") for e in view.seen) == 1
+    )
 
 
 def _choices(view: View, meaning: Callable[..., Phrase | list[Phrase]]) -> list[Button]:
@@ -267,7 +272,7 @@ def _raid(view: View, question: Question, seats: Seats) -> Asking:
         is_spare = not table.rules.is_from_deck("warship") and known.get("warship") == move.lane
         return [*deck.count(view, move.lane), *([say("The warship is here.")] if is_spare else [])]
 
-    facts = [say("Meeting the warship costs 1 piracy.")]
+    facts = [say("Meeting the warship costs 1 piracy.")] if _is_first_raid(view) else []
     if table.warship_leaving:
         facts = [say("The warship is leaving, and cannot catch you.")]
     if not any(ship.exposed for ship in table.ships):

@@ -19,7 +19,7 @@ from pbem_engine.plans.ready import Questions
 from pbem_engine.view import Table, View
 
 _MOST_BUTTONS = 6
-_OPENING_ROUNDS = 2  # in which the usual setting is offered for change
+_OPENING_ROUNDS = 2  # in which the order of offers is explained, and more questions are offered
 _OK = Command("ok")
 
 
@@ -93,7 +93,7 @@ def _roles(roles: Sequence[Role], view: View) -> Iterator[Phrase]:
 def _facts(
     roles: Sequence[Role], picks: Sequence[RoundPick], ready: Sequence[PlanLine], view: View
 ) -> Iterator[Phrase]:
-    if roles:
+    if roles and view.table.round <= _OPENING_ROUNDS:
         yield from _why_first(roles[0], view)
     yield from (pick.fact for pick in picks)
     if "pirate" in roles and picks and picks[-1].topic == "insure":
