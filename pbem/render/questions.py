@@ -285,7 +285,7 @@ def _raid(view: View, question: Question, seats: Seats) -> Asking:
         ))  # fmt: skip
     facts += [*deck.unplaced(view), *stakes.own_ships_in_danger(view)]
     price = command_of(PlanLine.of("release", "from", "normal"))
-    tips = [say("To set your price, add {line}.", line=price)]
+    tips = [say("To haggle, add {line}.", line=price)]
     return Asking(say("Which lane do you raid?"), facts, _choices(view, meaning), tips)
 
 

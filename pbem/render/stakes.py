@@ -37,4 +37,4 @@ def _security(ship: ShipView, view: View) -> int:
 def own_ships_in_danger(view: View) -> list[Phrase]:
     """Name the ships that a raid can seize with a figure of the reader's aboard."""
     mine = [Noun(x.colour) for x in view.table.ships if x.exposed and view.seat in x.crew.values()]
-    return [say("You hold a stake in {ships}.", ships=mine)] if mine else []
+    return [say("Your stake: {ships}.", ships=mine)] if mine else []
