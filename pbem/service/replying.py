@@ -1,5 +1,7 @@
 """A person's mail: read it, carry it out, and answer it if an answer is due."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from pbem.commands.dispatch import carry_out
@@ -28,6 +30,7 @@ from pbem.language.reader import read
 from pbem.language.reading import Reading
 from pbem.mail.incoming import Mail
 from pbem.mail.marks import UNSUBSCRIBE, untagged
+from pbem.mail.sent_text import match_key
 from pbem.mail.spellings import look_alike
 from pbem.mail.typed import Trouble, Typed, typed_lines
 from pbem.service import aliases, limits
@@ -38,6 +41,7 @@ from pbem.store import games, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
 
 _MOST_REMARKS = 12
+_LABEL = re.compile(r"^• [“„](?:ok” – ([^\r\n]+)|([^”\r\n]+)”\r?$)", re.MULTILINE)
 _TROUBLES: dict[Trouble, Phrase] = {
     "inside the quote": say(
         "You seem to have typed inside the quoted mail. Type at the very top of your reply."
@@ -54,8 +58,9 @@ _TROUBLES: dict[Trouble, Phrase] = {
 def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity) -> Outcome:
     """Carry out a person's mail and queue its answer. Return the outcome, for the limits."""
     assert mail.sender
+    is_answer = _answers_to(identity.sent)
     typed = (
-        Typed((), "too long") if incoming.too_big else typed_lines(mail, identity.sent, is_command)
+        Typed((), "too long") if incoming.too_big else typed_lines(mail, identity.sent, is_answer)
     )
     reading = read(typed.lines, untagged(mail.subject), mail.sender.name)
     trouble = _TROUBLES[typed.trouble] if typed.trouble else None
@@ -74,6 +79,12 @@ def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity
     if request.token and identity.answered:
         request = replace(request, whisper=talk.whisper_in(uow, identity.answered))
     return _carry_out(request, incoming, mail, trouble)
+
+
+def _answers_to(sent: str) -> Callable[[str], bool]:
+    """Return a test for commands and our mail's labels. A long label would pass for a quote."""
+    labels = {match_key(one or other) for one, other in _LABEL.findall(sent)}
+    return lambda text: is_command(text) or (text[:1] != "•" and match_key(text) in labels)
 
 
 def _reply_to_foreign(

@@ -127,6 +127,12 @@ def test_a_round_offers_six_buttons_at_most_and_the_deck_adds_up(rules):
             assert len(cards) == sum(map(rules.is_from_deck, view.table.face_down))
 
 
+@pytest.mark.parametrize("quote", [None, "> "])
+def test_a_long_label_is_not_taken_for_a_quote_of_our_mail(club, quote):
+    club.start("pace rounds", "language pl")
+    assert club.dan.reply("Niech wybierze doradca", quote=quote) == [] and club.plan(club.dan)
+
+
 def test_plan_syntax_is_for_those_who_ask(opened):
     mail = opened.dan.last
     (error,) = opened.dan.reply("take banana", mail)
