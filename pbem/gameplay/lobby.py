@@ -27,6 +27,7 @@ UNANSWERED = ("listed", "invited")
 EXPIRES_AFTER = timedelta(days=14)
 DEFAULT_BOT = "normal"
 DEFAULT_TITLE = "Atalanta"
+LONGEST_GREETING = 200  # characters
 _GAME_ID_LENGTH = 4
 
 
@@ -45,6 +46,7 @@ class Proposal:
     pace: Pace = "rounds"
     creator_plays: bool = True
     rules: RuleSet = STANDARD
+    greeting: str | None = None
 
     @property
     def players(self) -> int:
@@ -55,6 +57,7 @@ def propose(uow: UnitOfWork, proposal: Proposal) -> GameContext:
     stored = StoredGame(
         id=_new_game_id(uow),
         title=proposal.title or DEFAULT_TITLE,
+        greeting=proposal.greeting,
         state="proposed",
         created_at=uow.now,
         language=proposal.language,
@@ -196,7 +199,13 @@ def invitation(game: GameContext, member: Member) -> Notification:
     )
     lines = [*terms(game), own_name]
     headline = say("{name} invites you to play", name=moderator.name)
-    return Notification("invitation", headline, [note], {"invitation": lines})
+    return Notification("invitation", headline, [note, *greeting(game)], {"invitation": lines})
+
+
+def greeting(game: GameContext) -> list[Phrase]:
+    """Return the creator's own line for the invitations, if there is one."""
+    text = game.stored.greeting
+    return [say("{name} says: “{text}”", name=game.members[0].name, text=text)] if text else []
 
 
 def name_and_address(member: Member) -> str:
@@ -228,7 +237,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
     )
     yield from which_rules(RuleSet.from_json(stored.rules))
     if stored.pace == "rounds":
-        yield say("You get one or two mails a round, and a tap answers each.")
+        yield say("You get one mail a round, and one tap answers it. A raid takes one more.")
     else:
         yield say("You get a mail for each decision.")
     yield terms_of_time(stored)
