@@ -53,13 +53,13 @@ def with_pictures(mail):
     return page
 
 
-def mails_of_a_game(language, seed):
+def mails_of_a_game(language, seed, choose=lambda buttons: buttons[0]):
     rules = ["house rules tournament"] * (seed % 2)
     with tempfile.TemporaryDirectory() as folder, closing(Club(folder, seed)) as club:
         club.start("pace rounds", "title Friday pirates", f"language {language}", *rules)
         while club.ann.last.kind != "final":
             player, mail = club.asked()
-            player.reply(mail.buttons[0], mail, quote=None)
+            player.reply(choose(mail.buttons), mail, quote=None)
         return [mail for player in club.players for mail in player.mails]
 
 

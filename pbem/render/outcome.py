@@ -195,14 +195,16 @@ def _ransom(event: ev.Ransomed, seized_on: Lane | None, round_: Round, seats: Se
                 ship=ship, lane=seized_on, cargo=cargo,
             )  # fmt: skip
         return Incident(headline, sentence, _own(event.points, seats), weight, True)
+    headline = say("{name} took the ransom", name=name)
     if seized_on:
         headline = _seizure(event.ship, seized_on, round_, seats).headline
+    seized = [each.ship for each in round_.news if isinstance(each, ev.Seized)]
+    if seized_on and seized[:1] == [event.ship]:  # the raid is told once
         sentence = say(
             "{name} raided {lane}, and took {n} piracy for {ship} and its {cargo}.",
             name=name, lane=seized_on, n=n, ship=ship, cargo=cargo,
         )  # fmt: skip
     else:
-        headline = say("{name} took the ransom", name=name)
         sentence = say(
             "{name} took {n} piracy for {ship} and its {cargo}.",
             name=name, n=n, ship=ship, cargo=cargo,

@@ -1,11 +1,13 @@
 """Plans, by mail."""
 
+import re
 from random import Random
 
 import pytest
 
 from pbem.language.phrase import say
 from pbem.render import plans
+from pbem_engine.pieces import ROLES
 from pbem_engine.plans import checks
 
 PORT = ("oil", "arms", "ore", "cars", "grain", "oil", "medicine", "ore")
