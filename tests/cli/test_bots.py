@@ -3,7 +3,9 @@ from random import Random
 
 import pytest
 
-from pbem_engine.bots import BOTS
+from pbem.render.advice import explain
+from pbem.render.translator import Translator
+from pbem_engine.bots import BOTS, normal
 from pbem_engine.record import Record
 from pbem_engine.worlds import sample_world
 from tests.cli.running import pbem
@@ -31,7 +33,8 @@ def test_advise_prints_one_legal_move_whatever_the_seat_cannot_see(bot, raid, tm
 
 def test_advise_gives_the_reason_on_request(raid, tmp_path):
     move, reason = pbem("advise", saved(raid, tmp_path / "game.json"), "--why").stdout.splitlines()
-    assert move.startswith("raid ") and "misses on purpose" in reason
+    advice = normal.advise(raid.view(raid.seat), Random(0))
+    assert (move, reason) == (str(advice.move), Translator()(explain(advice)))
 
 
 def test_simulate_gives_the_same_wins_whatever_the_jobs():

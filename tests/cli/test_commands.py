@@ -52,7 +52,9 @@ def test_read_mail_agrees_with_every_label():
 
 def test_the_demo_plays_every_seat_and_keeps_its_data(tmp_path):
     result = pbem("demo", "--auto", "--seed", 1, "--data", tmp_path / "demo")
-    assert result.exit_code == 0 and "The game is over" in result.stdout
+    assert result.exit_code == 0
+    (record,) = (tmp_path / "demo").glob("*.json")
+    assert Record.loads(record.read_bytes()).replay().over
     assert list((tmp_path / "demo/mail/ann@players.test/cur").iterdir())
 
 

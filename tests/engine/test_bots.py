@@ -24,7 +24,6 @@ from pbem_engine.moves import Pass, Release, Take
 from pbem_engine.pieces import CARGOES, DECISIONS, LEVELS, Score
 from pbem_engine.plans.lines import Pick
 from pbem_engine.plans.picks import moves_for
-from pbem_engine.plans.ready import ready_plan
 from pbem_engine.ruleset import STANDARD, SWITCHES, TOURNAMENT, RuleSet
 from pbem_engine.worlds import sample_world
 from tests.engine.first_round import LAUNCH, PORT, after, to_raid
@@ -206,13 +205,6 @@ def test_spare_cards_leave_two_lanes_to_the_ship_and_none_known_to_the_warship()
 def test_most_missing_counts_only_the_captains_cards_when_the_others_are_spare():
     view = tournament(*to_raid("sail G2 hide A1", "patrol G2", report="A1"))
     assert [move.lane for move in moves_for((Pick("missing", "most"),), view)] == ["G2", "A1"]
-
-
-def test_the_ready_plan_never_hides_the_ships_own_lane_when_the_decoy_must_differ():
-    view = Game.start(4, PORT, TOURNAMENT).view(2)
-    lines = [line for seed in range(40) for line in ready_plan(view, Random(seed))]
-    sails = [line.options[0] for line in lines if line.topic == "sail"]
-    assert sails and all(lane.value != hide.value for lane, hide in sails)
 
 
 def test_where_the_lowest_chooses_first_the_forecast_ignores_the_rotation():

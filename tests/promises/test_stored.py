@@ -85,7 +85,7 @@ def test_every_game_opens_as_it_was_and_can_be_played_to_its_end(upgraded, folde
         mailed = [player for player in club.people if player.mails]
         assert mailed and all(mail.kind != "error" for p in mailed for mail in p.mails), label
         if game["state"] in ("over", "closed"):
-            assert "The game so far" in club.ann.last.subject
+            assert club.ann.last.kind == "report"
             continue
         for player in club.people:
             if position(club, game)["state"] != "over":

@@ -149,7 +149,7 @@ def test_talk_reaches_at_once_who_has_yet_to_plan_and_the_sender_cannot_tell(ope
     (unplanned,) = opened.ann.reply("tell Cat sail G2")
     (whisper,) = opened.cat.new()
     assert whisper.kind == "talk" and "tell Ann: …" in whisper.quoted and "ok" in whisper.buttons
-    assert planned.text == unplanned.text
+    assert planned.text.replace(planned.token, unplanned.token) == unplanned.text
 
 
 def test_an_invitation_carries_the_hosts_line_as_text(club):
