@@ -5,6 +5,7 @@ Each imports the service only when it runs, so that those which need none start 
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -24,7 +25,6 @@ from pbem.cli import (
 )
 
 app = typer.Typer(
-    help="Operacja Atalanta, played by email.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # they print local variables, and so passwords
@@ -42,6 +42,31 @@ app.command()(verify.verify)
 app.command()(advise.advise)
 app.command()(simulate.simulate)
 app.command()(read_mail.read_mail)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        from pbem.store.schema import known_versions
+
+        print(f"pbem {version('atalanta-by-mail')}, schema revision {known_versions()[0]}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Print the release and the schema's revision.",
+        ),
+    ] = False,
+) -> None:
+    """Operacja Atalanta, played by email."""
 
 
 def main() -> None:

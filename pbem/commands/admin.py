@@ -15,10 +15,10 @@ from pbem.commands.effects import (
     only,
     receipt,
 )
-from pbem.commands.invitations import addresses_in
+from pbem.commands.invitations import addresses_in, one_address
 from pbem.commands.registry import command
 from pbem.commands.request import Request
-from pbem.gameplay import contact, health
+from pbem.gameplay import contact, health, tracing
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.gameplay.overview import summary
@@ -38,7 +38,7 @@ def ask_for_proof(request: Request) -> Effects:
     if request.token or request.sender.address not in request.uow.settings.admins:
         return []
     declared = ((each, registry.COMMANDS.get(each.verb)) for each in request.reading.commands)
-    wanted = [each for each, declaration in declared if declaration and declaration.who == "admin"]
+    wanted = [each for each, declaration in declared if declaration and declaration.is_for_service]
     if not wanted:
         return []
     proof = ask_consent(request, request.person, "admin", commands=to_json(wanted))
@@ -52,7 +52,10 @@ def _was_that_you(uow: UnitOfWork, consent: Consent) -> Notification:
         commands=from_json(consent.detail["commands"]),
     )
     meaning = say("It is carried out. A reply to any mail of ours needs no confirmation.")
-    return confirmation(say("Was that you?"), meaning, note)
+    notes = [note]
+    if any(each.verb == "announce" for each in from_json(consent.detail["commands"])):
+        notes.append(say("The announcement goes to the people of every open game."))
+    return confirmation(say("Was that you?"), meaning, *notes)
 
 
 def _proven(request: Request, consent: Consent) -> Effects:
@@ -119,6 +122,13 @@ def check_health(request: Request, typed: Command) -> Effects:
     ]
     kind: Kind = "error" if found.problems and request.from_shell else "report"
     return [Reply(kind, say("The service's health"), notes)]
+
+
+@command("trace", who="admin", help=say("{it} shows what became of their mail."), example=_KIM)
+def trace(request: Request, typed: Command) -> Effects:
+    notes, lines = tracing.trace(request.uow, one_address(request, typed).address)
+    pages = {"trace": [[line] for line in lines]} if lines else {}
+    return [Reply("report", say("What became of the mail"), notes, pages)]
 
 
 @command("block", who="admin", help=say("{it} ends all mail from and to there."), example=_KIM)

@@ -54,11 +54,18 @@ class Declaration:
     help: Phrase | None  # None: it is taught by the mail that asks for it
     for_admins: bool  # in any game, with `game ID …`
 
+    @property
+    def is_for_service(self) -> bool:
+        """Whether an admin can give it outside any game."""
+        return self.who == "admin" or self.verb == "announce"
+
     def objection(self, request: Request) -> Phrase | None:
         if request.is_unconfirmed_address and self.verb not in ("confirm", "cancel"):
             return say("This address is not confirmed yet.")
         if request.game_id:
             return self._objection_to_state(request) if self.for_admins else NOT_FOR_ADMINS
+        if self.is_for_service and request.is_admin and request.membership is None:
+            return None
         if request.from_shell and self.who != "admin" and self.verb != "help":
             return NOT_FOR_ADMINS if not self.for_admins else _NAME_THE_GAME
         if self.who in ("anyone", "creator", "admin"):

@@ -6,7 +6,7 @@ from pbem.commands.effects import Effects, GameChanged, Refused, receipt
 from pbem.commands.players import member_named
 from pbem.commands.registry import OPEN, command
 from pbem.commands.request import Request
-from pbem.gameplay import talk
+from pbem.gameplay import broadcasts, talk
 from pbem.language.command import Command
 from pbem.language.listeners import Unclear, Whisper, split_whisper
 from pbem.language.phrase import Phrase, say
@@ -106,6 +106,10 @@ def note(request: Request, typed: Command) -> Effects:
     example={"text": "…"},
 )
 def announce_to_all(request: Request, typed: Command) -> Effects:
+    if not request.game_id and not request.membership:  # so an admin is writing
+        told = broadcasts.announce(request.uow, _checked(typed["text"]))
+        note = say("It goes to the people of every open game: {count} in all.", count=told)
+        return [receipt(say("An announcement"), note)]
     since = request.uow.now - timedelta(days=1)
     if count_announced(request.uow.session, request.game.stored.id, since) >= MOST_ANNOUNCEMENTS:
         raise Refused(

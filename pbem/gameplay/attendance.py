@@ -1,15 +1,19 @@
 """Who is at the table, and what a game does when its people are not."""
 
+import logging
 from datetime import timedelta
 
 from pbem.gameplay import deadlines, history
 from pbem.gameplay.context import GameContext, UnitOfWork
+from pbem.gameplay.log_ids import log_ids
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.render.history import HistoryEvent
 from pbem.store import games
 from pbem.store.models import UNDER_WAY, GameState, Member, PausedFor, Person, Question
+
+log = logging.getLogger("pbem")
 
 MISSES_TO_AUTOPILOT = 2
 CLOSES_AFTER = timedelta(days=14)
@@ -58,6 +62,9 @@ def reach_again(uow: UnitOfWork, member: Member) -> None:
 def excuse(game: GameContext, member: Member, question: Question) -> None:
     """Stop waiting for a player whom the question has not reached. It counts as no miss."""
     game.close(question)
+    log.info(
+        "A deadline has passed, but our mail did not arrive%s", log_ids(game.stored.id, member.id)
+    )
     member.excused = member.bounces = True
     note = say(
         "Our mail did not reach you in round {round}, so the advisor has played for you. That is no"
@@ -72,6 +79,7 @@ def excuse(game: GameContext, member: Member, question: Question) -> None:
 
 def miss(game: GameContext, member: Member, question: Question) -> None:
     game.close(question)
+    log.info("A deadline is missed%s", log_ids(game.stored.id, member.id))
     member.misses += 1
     member.advised_round = game.round
     member.autopilot = member.misses >= MISSES_TO_AUTOPILOT

@@ -29,6 +29,10 @@ def forget(uow: UnitOfWork, person: Person) -> None:
         readers |= {each.person_id for each in game.members if each.person_id}
     anywhere = {name: alias for names in aliases.values() for name, alias in names.items()}
     for mail, logged in erasing.mail_about(session, list(readers), addresses):
+        if "trace" in mail.pages and address.search(str(mail.notes)):
+            mail.pages = {page: x for page, x in mail.pages.items() if page != "trace"}
+            if logged:
+                logged.text = None
         # A list of games, and an answer to an admin, can speak of any game.
         names = anywhere if mail.person_id in readers else {}
         if (

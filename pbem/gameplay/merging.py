@@ -25,6 +25,7 @@ def merge_into(uow: UnitOfWork, head: StoredNotification, member: Member) -> Non
         head.question_id = later.question_id or head.question_id
         head.cause = later.cause or head.cause
         head.is_answer |= later.is_answer
+        head.is_open |= later.is_open
         head.answered_token = head.answered_token or later.answered_token
         head.in_reply_to = head.in_reply_to or later.in_reply_to
         uow.session.delete(queued)

@@ -51,6 +51,7 @@ def notify(
         notes=to_json(notification.notes),
         pages={page: to_json(lines) for page, lines in notification.pages.items()},
         shows=notification.shows,
+        is_open=_is_open(uow, notification),
         question_id=notification.question.id if notification.question else None,
         consent_id=notification.consent.id if notification.consent else None,
         address=notification.consent.address if notification.consent else None,
@@ -61,6 +62,14 @@ def notify(
         stored.person_id, stored.member_id = _ids(to)
     outbox.enqueue(uow.session, stored, not_before or uow.now)
     return stored
+
+
+def _is_open(uow: UnitOfWork, notification: Notification) -> bool:
+    """Return whether the mail would go whoever had whispered or planned."""
+    if notification.kind == "question" and (asked := notification.question):
+        # Within a round, only somebody who has planned gets a further question.
+        return asked.kind == "round" or uow.lock_game(asked.game_id).stored.pace == "turns"
+    return notification.kind not in ("talk", "reminder", "receipt", "error")
 
 
 def write_again(uow: UnitOfWork, *mails: QueuedMail) -> None:

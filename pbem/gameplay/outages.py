@@ -41,6 +41,8 @@ def review(uow: UnitOfWork, state: ServiceState, new: list[Failure]) -> None:
         was_out and _is_hopeless(uow, state, suspects, settled)
     ):
         since = max(suspects[0].since, floor[0], state.outage_ended_at or _EVER)
+        if was_out and state.outage_reason != suspects[-1].reason:
+            log.warning("Our mail is still failing, now with: %s", suspects[-1].reason)
         begin(uow, state, since, suspects[-1].reason)
         if not was_out:
             alert(uow, state)

@@ -115,6 +115,7 @@ FORMS = {
     "game": ("game {id} {command}",),
     "list games": ("list games",),
     "health": ("health",),
+    "trace": ("trace {addresses}",),
     "block": ("block {addresses}",),
     "unblock": ("unblock {addresses}",),
     "start": ("start", "start [the] game"),

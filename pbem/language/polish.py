@@ -221,6 +221,7 @@ FORMS = {
     "game": ("gra {id} {command}",),
     "list games": ("lista gier",),
     "health": ("stan serwera", "zdrowie"),
+    "trace": ("prześledź {addresses}",),
     "block": ("zablokuj {addresses}",),
     "unblock": ("odblokuj {addresses}",),
     "start": ("start", "(zacznij|zaczynamy|startujemy)"),

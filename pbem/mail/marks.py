@@ -13,6 +13,10 @@ UNSUBSCRIBE = "stop mail"
 _ALPHABET = "bcdfghjkmnpqrstvwxz23456789"
 _LENGTH = 14  # 66 bits
 _TOKEN = re.compile(rf"#\s?([{_ALPHABET}]{{{_LENGTH}}})(?![a-z0-9])", re.IGNORECASE | re.ASCII)
+_CODE = re.compile(
+    rf"(?<![a-z0-9])[{_ALPHABET}]{{{_LENGTH},}}(?![a-z0-9])|(?<=[#<])[{_ALPHABET}]{{5,}}$",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def new_code(length: int = _LENGTH) -> str:
@@ -28,6 +32,11 @@ def tag(token: str) -> str:
 def find_tokens(text: str) -> list[str]:
     """Return whatever has the shape of a token, in order of appearance."""
     return list(dict.fromkeys(found.lower() for found in _TOKEN.findall(text)))
+
+
+def shorten_codes(text: str) -> str:
+    """Cut short whatever may be a token or a Message-ID of ours, even one that lacks its end."""
+    return _CODE.sub(lambda code: code[0] if code[0].isdigit() else code[0][:4] + "…", text)
 
 
 def untagged(subject: str) -> str:

@@ -3,7 +3,7 @@
 import logging
 from datetime import datetime, timedelta
 
-from pbem.gameplay import deadlines, outages, restoring
+from pbem.gameplay import broadcasts, deadlines, outages, restoring
 from pbem.gameplay.context import UnitOfWork
 from pbem.service.broken import check_games
 from pbem.service.identify import game_named_by
@@ -16,6 +16,7 @@ from pbem.transport.base import Arrival, Batch, Cursor
 log = logging.getLogger("pbem")
 
 _POLLS_TO_DOWNTIME = 3
+_CLOCKS_DIFFER = timedelta(minutes=10)  # ours and the mail server's, at most
 _LONGEST_USUAL_GAP = timedelta(hours=2)
 
 
@@ -42,6 +43,7 @@ def _note_fetch(uow: UnitOfWork, began: datetime) -> None:
         deadlines.pull_back(uow, -gap)
         log.warning("The clock has been set back by %s. The deadlines are mended.", -gap)
     outages.hold(uow, state)
+    state.address = uow.settings.address
     seconds = gap.total_seconds() if timedelta() < gap <= _LONGEST_USUAL_GAP else 0
     state.fetched_at, state.last_gap, state.usual_gap = began, seconds, min(seconds, state.last_gap)
 
@@ -54,6 +56,8 @@ def _read_folders(service: Service) -> None:
         if state and state.is_migrated:
             check_games(uow)
             state.is_migrated = False
+        if state and state.address not in (None, uow.settings.address):
+            _change_address(uow, state)
         cursors = {
             row.folder: Cursor(int(row.validity), int(row.uid), row.old_until)
             for row in inbox.cursors(uow.session)
@@ -69,6 +73,15 @@ def _read_folders(service: Service) -> None:
             _keep(service, batch)
         if service.stopping.is_set():
             return
+
+
+def _change_address(uow: UnitOfWork, state: ServiceState) -> None:
+    """Tell the players, and go by arrival times: another mailbox may have the same UIDVALIDITY."""
+    log.warning("The address was %s until now. The players are told.", state.address)
+    broadcasts.tell_new_address(uow, state.address or "")
+    state.address, read_until = uow.settings.address, state.fetched_at - _CLOCKS_DIFFER
+    for cursor in inbox.cursors(uow.session):
+        cursor.uid, cursor.old_until = "0", max(read_until, cursor.old_until or read_until)
 
 
 def _keep(service: Service, *batches: Batch) -> None:

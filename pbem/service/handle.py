@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from pbem.gameplay import delivery
 from pbem.gameplay.context import BrokenGame, UnitOfWork
+from pbem.gameplay.log_ids import log_ids
 from pbem.gameplay.notifications import Notification, notify, tell_admins
 from pbem.language.phrase import say
 from pbem.mail import authentication
@@ -18,7 +19,7 @@ from pbem.service.replying import is_stranger, reply_to
 from pbem.service.screening import with_author
 from pbem.service.service import Service
 from pbem.service.warnings import warn_of_failed_check
-from pbem.store import inbox, people
+from pbem.store import inbox, mail_log, outbox, people
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Incoming, Outcome
 
@@ -44,6 +45,8 @@ def _handle_oldest(service: Service) -> bool:
             mail = with_author(read_mail(incoming.raw or b""), uow.settings)
             outcome = incoming.outcome = _outcome(uow, incoming, mail)
             incoming.handled_at, incoming.raw = uow.now, None
+            _note_for_trace(uow, incoming, mail)
+            place = log_ids(incoming.game_id, incoming.member_id)
     except (DatabaseTrouble, BrokenGame):
         raise
     except Exception as error:
@@ -52,7 +55,7 @@ def _handle_oldest(service: Service) -> bool:
         log.error("in-%d is set aside: %s", incoming_id, where_it_failed(error))
         _set_aside(service, incoming_id, mail)
     else:
-        log.info("in-%d: %s", incoming_id, outcome)
+        log.info("in-%d: %s%s", incoming_id, outcome, place)
     return True
 
 
@@ -69,6 +72,7 @@ def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
         log.info("in-%d: screened as %s", incoming.id, mail.screened_as or "no other person's")
         return "machine"
     identity = identify(uow, mail, mail.sender.address)
+    incoming.member_id = identity.token.member_id if identity.token else None
     if not (identity.token or identity.foreign) and is_stranger(uow, mail.sender.address):
         identity = replace(identity, stands_for=aliases.respelled(session, mail.sender.address))
     for address in filter(None, (mail.sender.address, identity.stands_for)):
@@ -81,6 +85,28 @@ def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
         warn_of_failed_check(uow, identity, mail.sender.address)
         return "forged"
     return reply_to(uow, incoming, mail, identity)
+
+
+def _note_for_trace(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> None:
+    """Keep the mail's Message-ID and, if it was screened out, whose it was and why."""
+    outcome = incoming.outcome
+    if mail.sender and outcome in ("copy", "machine", "blocked", "junk"):
+        # Not a stranger's auto-reply, which may answer our farewell to somebody forgotten.
+        if outcome == "junk" or people.by_address(uow.session, mail.sender.address):
+            incoming.sender, incoming.screened_as = mail.sender.address, mail.screened_as
+        if outcome == "machine" and incoming.sender:
+            incoming.is_open = _may_answer_only_open_mail(uow, mail, incoming.sender)
+    if outcome in ("blocked", "junk", "forged"):
+        incoming.is_open = True
+    incoming.message_id = mail.message_id if incoming.sender else None
+
+
+def _may_answer_only_open_mail(uow: UnitOfWork, mail: Mail, sender: str) -> bool:
+    """Return False for an auto-reply whose time could be that of a whisper's delivery."""
+    answered = identify(uow, mail, sender).answered
+    if not answered:
+        answered = mail_log.last_success(uow.session, uow.now, to=sender)
+    return not answered or outbox.notification(uow.session, answered.id).is_open
 
 
 def _is_forged(mail: Mail, trusted_id: str | None) -> bool:
@@ -107,7 +133,8 @@ def _set_aside(service: Service, incoming_id: int, mail: Mail | None) -> None:
             return  # another worker has had its turn with it
         incoming.outcome, incoming.handled_at = "set aside", uow.now
         sender = mail.sender.address if mail and mail.sender and mail.kind == "human" else None
-        incoming.sender = sender
+        incoming.sender, incoming.is_open = sender, True
+        incoming.message_id = mail.message_id if mail and sender else None
         # A robot whose every mail fails would otherwise be answered for ever.
         if inbox.count_set_aside(uow.session, sender, uow.now - timedelta(days=1)) > _MOST_TOLD:
             return

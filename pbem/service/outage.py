@@ -1,4 +1,4 @@
-"""Waiting out a server or a disk: try less and less often, and say so once."""
+"""Waiting out a server or a disk: try less and less often, and give each reason once."""
 
 import logging
 import traceback
@@ -28,7 +28,7 @@ class Outage:
         return timedelta() < left <= _LONGEST_WAIT
 
     def failed(self, error: Exception) -> None:
-        if self.reason is None:
+        if self.reason != str(error):
             log.warning(
                 "The %s step is held up: %s Nothing is lost; it will be retried.", self.step, error
             )

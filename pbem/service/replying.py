@@ -41,6 +41,8 @@ from pbem.store import games, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
 
 _MOST_REMARKS = 12
+_OPEN_VERBS = ("new game", "join", "start", "say", "announce", "pause", "resume", "resign")
+_PRIVATE_VERBS = ("tell", "note", "plan", "clear", "hint")
 _LABEL = re.compile(r"^• [“„](?:ok” – ([^\r\n]+)|([^”\r\n]+)”\r?$)", re.MULTILINE)
 _TROUBLES: dict[Trouble, Phrase] = {
     "inside the quote": say(
@@ -131,6 +133,7 @@ def _carry_out(request: Request, incoming: Incoming, mail: Mail, trouble: Phrase
         request.person.writes_in = reading.written_in or request.person.writes_in
     incoming.gist = limits.gist(reading, request.member.game_id if request.membership else "")
     allowance = limits.Allowance(uow, incoming, reading)
+    moves_before = _journal_length(request)
     effects = carry_out(replace(request, is_over_limit=allowance.is_used_up), trouble)
     if only(Forgotten, effects):
         return _say_farewell(request, incoming, effects)
@@ -140,7 +143,22 @@ def _carry_out(request: Request, incoming: Incoming, mail: Mail, trouble: Phrase
     left = None if incoming.made_progress else allowance.answers_left(outcome)
     outcome = _answer(request, mail, effects, outcome, left)
     advance_games(uow, effects)
+    incoming.is_open = _journal_length(request) > moves_before or _is_open(reading, effects)
     return outcome
+
+
+def _journal_length(request: Request) -> int:
+    if not request.membership or request.game.stored.state != "running":
+        return 0
+    with request.game.faults_as_broken():
+        return 0 if request.game.stored.broken else request.game.journal.length
+
+
+def _is_open(reading: Reading, effects: Effects) -> bool:
+    """Return whether a mail that made no move may be seen without showing a whisper or a plan."""
+    if any(map(reading.has, _OPEN_VERBS)):
+        return True
+    return not has_changes(effects) and not any(map(reading.has, _PRIVATE_VERBS))
 
 
 def _request(uow: UnitOfWork, mail: Mail, token: Token | None, reading: Reading) -> Request:
@@ -215,7 +233,7 @@ def _queue_answer(
     request: Request, mail: Mail, to: Member | Person | str, notification: Notification
 ) -> None:
     stored = notify(request.uow, to, notification)
-    stored.is_answer, stored.language = True, request.language
+    stored.is_answer, stored.language, stored.is_open = True, request.language, False
     stored.answered_token = request.token.code if request.token else None
     # A seat's mail goes to its own address, unless the writer may have lost that mailbox.
     to_sender = not request.token or not isinstance(to, Member)

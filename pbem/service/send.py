@@ -7,6 +7,7 @@ from datetime import timedelta
 from pbem.gameplay import delivery, outages
 from pbem.gameplay.context import BrokenGame, UnitOfWork
 from pbem.gameplay.drafting import Draft, draft, is_stale
+from pbem.gameplay.log_ids import log_ids
 from pbem.gameplay.notifications import dequeue, tell_admins
 from pbem.language.phrase import say, to_json
 from pbem.mail.outgoing import Envelope, new_message_id, to_bytes
@@ -163,14 +164,14 @@ def _record(
             return  # its recipient has been forgotten meanwhile
         if refusal and not written.bounced:
             if not queued.tries:
-                log.warning("%s is refused: %s", _label(queued), refusal)
+                log.warning("%s is refused: %s%s", _label(queued), refusal, _ids(queued, game_id))
             delivery.postpone(
                 uow, queued, delivery.failed(uow, written, str(refusal), refusal.for_good)
             )
             return
         if not written.bounced:  # a bounce can overtake this transaction
             delivery.accepted(uow, written)
-        log.info("%s: sent", _label(queued))
+        log.info("%s: sent%s", _label(queued), _ids(queued, game_id))
         dequeue(uow, queued)
 
 
@@ -178,6 +179,11 @@ def _label(queued: QueuedMail) -> str:
     """Name a mail in the log, so that a search for `in-12` finds all that followed from a reply."""
     cause = queued.notification.cause
     return f"in-{cause} out-{queued.id}" if cause else f"out-{queued.id}"
+
+
+def _ids(queued: QueuedMail, game_id: str | None) -> str:
+    """Name the mail's game and member, but not who hears a whisper."""
+    return log_ids(game_id, None if queued.notification.kind == "talk" else queued.member_id)
 
 
 def _postpone_faulty(service: Service, mail_id: int) -> None:

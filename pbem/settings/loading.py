@@ -100,13 +100,17 @@ def _find_files(settings: Settings, folder: Path) -> None:
             if not os.access(table.ca_file, os.R_OK):
                 raise SettingsError(f"Cannot read {table.ca_file} ({name}.ca_file).")
         if isinstance(table, Server) and table.password_file:
-            secret = _read(_beside(folder, table.password_file), f"{name}.password_file")
-            table.password = SecretStr(secret.rstrip("\n"))
+            table.password_file = _beside(folder, table.password_file)
+            table.password = read_password(table.password_file, name)
         if isinstance(table, OAuth):
             table.token_file = _beside(folder, table.token_file)
     if settings.database.startswith("sqlite:///"):
         file = Path(settings.database.removeprefix("sqlite:///"))
         settings.database = f"sqlite:///{_beside(folder, file)}"
+
+
+def read_password(file: Path, table: str) -> SecretStr:
+    return SecretStr(_read(file, f"{table}.password_file").rstrip("\n"))
 
 
 def _beside(folder: Path, file: Path) -> Path:

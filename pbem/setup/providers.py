@@ -39,6 +39,12 @@ _APP_PASSWORD = (
 _TURN_IMAP_ON = "Turn IMAP on in the webmail's settings. With two-step login, use an app password."
 _OWN_APP = "Microsoft takes only OAuth, for which you register an application: docs/providers.md."
 
+_OUTLOOK = (
+    "A personal Outlook.com account may be unable to register an application or to use SMTP."
+    " Prefer another provider, or read docs/providers.md first."
+)
+_CAUTIOUS = {"mails_per_minute": 10, "mails_per_day": 200}  # where we know no published figure
+
 OTHER = "other"
 PROVIDERS = {
     "gmail": Provider(
@@ -73,42 +79,50 @@ PROVIDERS = {
         limits={"mails_per_minute": 30, "mails_per_day": 300},
         oauth=_microsoft("consumers"),
         takes_password=False,
-        advice=_OWN_APP,
+        advice=f"{_OWN_APP} {_OUTLOOK}",
     ),
     "icloud": Provider(
         "imap.mail.me.com",
         "smtp.mail.me.com",
         ("icloud.com", "me.com", "mac.com"),
         smtp_security="starttls",
-        limits={"mails_per_day": 200},
+        limits={"mails_per_day": 1000},
         advice=_APP_PASSWORD,
     ),
     "yahoo": Provider(
         "imap.mail.yahoo.com",
         "smtp.mail.yahoo.com",
         ("yahoo.com", "yahoo.co.uk", "ymail.com"),
+        limits=_CAUTIOUS,
         advice=_APP_PASSWORD,
     ),
     "fastmail": Provider(
         "imap.fastmail.com",
         "smtp.fastmail.com",
         ("fastmail.com", "fastmail.fm"),
+        limits=_CAUTIOUS,
         advice=_APP_PASSWORD,
     ),
-    "wp": Provider("imap.wp.pl", "smtp.wp.pl", ("wp.pl",), advice=_TURN_IMAP_ON),
+    "wp": Provider("imap.wp.pl", "smtp.wp.pl", ("wp.pl",), limits=_CAUTIOUS, advice=_TURN_IMAP_ON),
     "o2": Provider(
-        "poczta.o2.pl", "poczta.o2.pl", ("o2.pl", "tlen.pl", "go2.pl"), advice=_TURN_IMAP_ON
+        "poczta.o2.pl",
+        "poczta.o2.pl",
+        ("o2.pl", "tlen.pl", "go2.pl"),
+        limits=_CAUTIOUS,
+        advice=_TURN_IMAP_ON,
     ),
     "onet": Provider(
         "imap.poczta.onet.pl",
         "smtp.poczta.onet.pl",
         ("onet.pl", "onet.eu", "poczta.onet.pl", "op.pl", "vp.pl"),
+        limits=_CAUTIOUS,
         advice=_TURN_IMAP_ON,
     ),
     "interia": Provider(
         "poczta.interia.pl",
         "poczta.interia.pl",
         ("interia.pl", "interia.eu", "poczta.fm"),
+        limits=_CAUTIOUS,
         advice=_TURN_IMAP_ON,
     ),
     OTHER: Provider(),

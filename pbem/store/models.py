@@ -245,6 +245,7 @@ class ServiceState(SQLModel, table=True):
     tidied_at: datetime | None = None
     pruned_at: datetime | None = None
     alerted_at: datetime | None = None
+    address: str | None = None  # the service's own, as the players know it
     last_gap: float = 0  # seconds between the last two fetches
     usual_gap: float = 0  # the shorter of the last two gaps, such as cron's interval
     outage_since: datetime | None = None  # while our mail fails, whoever it is for
@@ -286,6 +287,10 @@ class Incoming(SQLModel, table=True):
     proven: bool = False  # it had a token of its sender
     gist: str | None = None  # a digest of its commands, to know a repeat
     made_progress: bool = False  # so the limits count from here
+    message_id: str | None = None  # kept only with `sender`
+    screened_as: str | None = None  # the rule that took it for a machine's
+    member_id: int | None = None  # its token's
+    is_open: bool = False  # that it came is no secret, even in a running game
 
 
 class StoredNotification(SQLModel, table=True):
@@ -310,6 +315,7 @@ class StoredNotification(SQLModel, table=True):
     shows: str | None = None
     cause: int | None = None  # the incoming mail that it follows from, for the log
     is_answer: bool = False  # to a mail of theirs
+    is_open: bool = False  # it would go whoever had whispered or planned
     in_reply_to: str | None = None
     answered_token: str | None = None  # which that mail had
     claim_id: int | None = None  # for its token

@@ -6,7 +6,8 @@ import socket
 import ssl
 from dataclasses import dataclass, field
 
-from pbem.settings import Server
+from pbem.settings import Server, SettingsError
+from pbem.settings.loading import read_password
 from pbem.transport.base import ServerTrouble
 
 _USUAL_PORTS = {
@@ -33,6 +34,15 @@ class Endpoint:
     @property
     def password(self) -> str:
         return self.server.password.get_secret_value()
+
+    def fresh_password(self) -> str:
+        """Return the password for a login. Its file is read again, unless it is gone or a pipe."""
+        if (file := self.server.password_file) and file.is_file():
+            try:
+                self.server.password = read_password(file, self.protocol)
+            except SettingsError as error:
+                raise ServerTrouble(str(error)) from None
+        return self.password
 
     def tls_context(self) -> ssl.SSLContext:
         try:

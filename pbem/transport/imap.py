@@ -159,7 +159,7 @@ class ImapMailbox:
                 # A second challenge is the reason for a refusal, and wants an empty answer.
                 answers = iter([endpoint.xoauth2])
                 return client.sasl_login("XOAUTH2", lambda _: next(answers, ""))
-            return self._password_login(client, endpoint.server.user, endpoint.password)
+            return self._password_login(client, endpoint.server.user, endpoint.fresh_password())
         except IMAP4.error as error:
             if isinstance(error.__context__, IMAP4.abort):
                 raise  # imapclient calls a lost connection a failed login too

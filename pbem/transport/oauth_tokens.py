@@ -17,10 +17,11 @@ from pbem.settings import OAuth
 from pbem.transport.base import ServerTrouble
 from pbem.transport.connecting import Endpoint
 from pbem.transport.oauth_server import SIGN_IN_AGAIN, Unreachable, ask, seconds
-from pbem.transport.private_files import write_privately
+from pbem.transport.private_files import room_beside, write_privately
 
 log = logging.getLogger(__name__)
 
+_ROOM_BYTES = 32 * 1024
 _USUAL_LIFE_SECONDS = 3600
 _SHARE_OF_LIFE = 0.9  # so that a token does not run out on its way
 
@@ -31,7 +32,7 @@ class _Tokens(BaseModel):
     use_until: float = 0
 
 
-# While the disk is full: what the file still holds, and the tokens that have replaced it.
+# If a write fails all the same: what the file still holds, and the tokens that have replaced it.
 _unsaved: dict[Path, tuple[_Tokens, _Tokens]] = {}
 
 
@@ -40,13 +41,15 @@ def access_token(oauth: OAuth) -> str:
         tokens = _load(oauth)
         if tokens.use_until <= time.time():
             old = tokens.refresh_token
-            answer = ask(
-                oauth,
-                oauth.token_url,
-                grant_type="refresh_token",
-                refresh_token=old,
-                scope=oauth.scope,
-            )
+            # The old token may be good only once, so the new one must have room before we ask.
+            with room_beside(oauth.token_file, _ROOM_BYTES):
+                answer = ask(
+                    oauth,
+                    oauth.token_url,
+                    grant_type="refresh_token",
+                    refresh_token=old,
+                    scope=oauth.scope,
+                )
             tokens = _granted(oauth, answer, old)
         _keep(oauth, tokens)
         return tokens.access_token
@@ -93,7 +96,8 @@ def _locked(oauth: OAuth) -> Iterator[None]:
     except OSError as error:
         raise ServerTrouble(
             f"Cannot use {error.filename or file}: {error.strerror}. "
-            "token_file under [oauth] must be in a folder where the service's user can write."
+            "token_file under [oauth] must be in a folder where the service's user can write, "
+            "on a disk that is not full."
         ) from None
 
 

@@ -2,8 +2,19 @@
 
 import os
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+
+@contextmanager
+def room_beside(path: Path, size: int) -> Iterator[None]:
+    """Hold that many bytes of the file's disk during the block. Raises OSError if it is full."""
+    with tempfile.TemporaryFile(dir=path.resolve().parent) as spare:
+        spare.write(os.urandom(size))  # zeros take no room on a disk that compresses
+        spare.flush()
+        os.fsync(spare.fileno())
+        yield
 
 
 def write_privately(path: Path, text: str) -> None:

@@ -114,7 +114,7 @@ class SmtpSender:
         if server.oauth:
             self._endpoint.token = oauth_tokens.access_token(server.oauth)
             await _xoauth2(client, self._endpoint.xoauth2)
-        elif password := self._endpoint.password:
+        elif password := self._endpoint.fresh_password():
             await client.login(server.user or self._address, password)
 
     def _connection_trouble(self, error: BaseException) -> ServerTrouble:

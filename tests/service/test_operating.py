@@ -158,7 +158,8 @@ def test_one_id_tells_a_mails_way(table, caplog):
     caplog.set_level(logging.INFO, "pbem")
     table.ann.reply("pass")
     assert re.fullmatch(
-        r"(in-\d+): fetched.*\n\1: carried out\n\1 out-\d+: sent", "\n".join(caplog.messages)
+        r"(in-\d+): fetched.*\n\1: carried out \(game \w+, member \d+\)\n\1 out-\d+: sent",
+        "\n".join(caplog.messages),
     )
 
 

@@ -160,6 +160,18 @@ def test_threads_and_processes_never_use_a_refresh_token_twice(provider, oauth):
         assert len({token for run in runs for token in run}) == 20
 
 
+def test_no_refresh_token_is_spent_on_a_full_disk(provider, oauth, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    expired(provider, oauth)
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        assert "No space left" in trouble(access_token, oauth)
+    oauth_tokens._unsaved.clear()  # as cron's next pass begins
+    assert access_token(oauth) in provider.access_tokens
+
+
 def test_a_rotated_token_outlives_a_full_disk(provider, oauth, monkeypatch, caplog):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
