@@ -7,7 +7,7 @@ from sqlmodel import Session, col, or_, select
 
 from pbem.store.models import Failure, Incoming, LoggedMail, QueuedMail, StoredNotification
 
-Outgoing = tuple[StoredNotification, LoggedMail | None, Failure | None, QueuedMail | None]
+Outgoing = tuple[StoredNotification, LoggedMail | None, Failure | None, int | None]
 
 
 def received(session: Session, addresses: Sequence[str], since: datetime) -> list[Incoming]:
@@ -18,11 +18,11 @@ def received(session: Session, addresses: Sequence[str], since: datetime) -> lis
 def outgoing(
     session: Session, person_id: int | None, addresses: Sequence[str], since: datetime
 ) -> list[Outgoing]:
-    """Return the mails that have been written or still wait, oldest first."""
+    """Return the mails that have been written or still wait, each with its queue id if it does."""
     mail = StoredNotification
     is_theirs = or_(col(mail.address).in_(addresses), col(mail.person_id) == (person_id or 0))
     query = (
-        select(mail, LoggedMail, Failure, QueuedMail)
+        select(mail, LoggedMail, Failure, QueuedMail.id)
         .select_from(mail)
         .outerjoin(LoggedMail, col(LoggedMail.id) == mail.id)
         .outerjoin(Failure, col(Failure.id) == mail.id)

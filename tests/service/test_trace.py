@@ -72,11 +72,15 @@ def test_twin_games_that_differ_in_secrets_have_the_same_traces(make_club, pace)
         (cat, "tell Bob: gladly"),
         (cat, "note Bob is a pirate"),
         (dan, "take pirate"),
+        (dan, "take pirate"),
         (dan, "plan"),
+        (cat, "always take pirate"),
+        (cat, "clear"),
     )
     assert (plain[1:], other[1:]) == ((0, False), (4, True))
     assert plain[0] == other[0]
     assert "<move@players.test>" in plain[0][0]
+    assert all(each.count("<…@atalanta.test>") >= 2 for each in plain[0][1:])
     assert not re.search(r"\b(oil|ore|shipowner|pirate|raid)\b", "".join(other[0]))
 
 
@@ -93,6 +97,7 @@ def test_a_complaint_can_be_answered(make_club, caplog):
     assert re.search("robot@players.test.*Screened out", of_ann)
     assert re.search("garbled@players.test.*not understood", of_ann)
     assert "missed" in of_ann
+    assert question.head["Message-ID"][:5] in of_ann
     assert "450 mailbox busy" in of_bob
     assert bob.last.token not in of_bob
     assert bob.last.head["Message-ID"] not in of_bob

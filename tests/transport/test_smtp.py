@@ -49,6 +49,15 @@ def test_exact_bytes_go_to_one_recipient_over_one_connection(servers, sender):
     assert servers.smtp_gate.connections == 1
 
 
+def test_a_changed_password_file_is_read_at_the_next_login(servers, sender, tmp_path):
+    servers.smtp.password_file = file = tmp_path / "secret"
+    right = servers.smtp.password.get_secret_value()
+    file.write_text("outdated\n")
+    assert outcome(sender, ANN) == "trouble"
+    file.write_text(f"{right}\n")
+    assert outcome(sender, ANN) == "sent"
+
+
 def test_a_stale_connection_is_remade_without_trouble(servers, sender):
     sender.send(ANN, mail("one"))
     servers.smtp_gate.cut_connections()
