@@ -46,6 +46,7 @@ PLAYERS = {
 ADMINS = (
     "list games",
     "health",
+    "trace fay@players.test",
     "block fay@players.test",
     "unblock fay@players.test",
     "game ID status",

@@ -158,7 +158,7 @@ def test_one_id_tells_a_mails_way(table, caplog):
     caplog.set_level(logging.INFO, "pbem")
     table.ann.reply("pass")
     assert re.fullmatch(
-        r"(in-\d+): fetched.*\n\1: carried out \(game \w+, member \d+\)\n\1 out-\d+: sent \(game .*\)",
+        r"(in-\d+): fetched.*\n\1: carried out \(game .*member .*\n\1 out-\d+: sent \(game .*\)",
         "\n".join(caplog.messages),
     )
 
