@@ -121,6 +121,7 @@ class Wire:
         self.clock = clock
         self.folders = {"INBOX": [], "Junk": []}
         self.inboxes = defaultdict(list)
+        self.handled, self.mark_names = [], []
         self.refuse = {}  # address: the exception to raise
         self.fetch_trouble = self.send_trouble = None
 
@@ -152,7 +153,19 @@ class Wire:
     def put_aside(self, validity, uids, purge_before):
         inbox = self.folders["INBOX"]
         for uid in uids:
+            self.handled += filter(None, [inbox[uid - 1]])
             inbox[uid - 1] = None
+
+    def put_aside_since(self, since):
+        return (mail for mail in self.handled if mail.arrived_at >= since)
+
+    def marks(self):
+        if self.fetch_trouble:
+            raise self.fetch_trouble
+        return self.mark_names
+
+    def replace_marks(self, old, new):
+        self.mark_names = [new]
 
     def close(self):
         pass
@@ -388,6 +401,7 @@ class Club(Group):
             for name, last in counters:
                 query = _SET_SQLITE_COUNTER if is_sqlite else "SELECT setval(:name, :last)"
                 connection.execute(sqlalchemy.text(query), {"name": name, "last": last})
+        self.post.mark_names = []
         for name, mails in folders.items():
             self.post.folders[name][:] = mails
         for address, mails in inboxes.items():

@@ -1,9 +1,11 @@
+import logging
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pbem.cli.exits import fail
 from pbem.cli.opening import DEFAULT_CONFIG, Config, plain_errors, settings_in
 
 
@@ -25,11 +27,35 @@ def backup(
 def restore(
     source: Annotated[Path, typer.Argument(help="A file that `pbem backup` has written.")],
     config: Config = DEFAULT_CONFIG,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only try the backup. It changes and sends nothing.")
+    ] = False,
 ) -> None:
     """Fill an empty database from a backup."""
     from pbem.store import backup as backups
     from pbem.store.opening import connect
 
+    if check:
+        _check(source, config)
+        return
     with plain_errors(), closing(connect(settings_in(config).database)) as database:
         backups.restore(source, database)
-    print("Restored. At its next start the service tells the players where their games stand.")
+    print(
+        "Restored. Stop the old service, then run `pbem serve`. If anything has happened since the"
+        " backup, it tells the players where their games stand."
+    )
+
+
+def _check(source: Path, config: Path) -> None:
+    from pbem.service.trying import try_backup
+
+    logging.getLogger("pbem.store").setLevel(logging.ERROR)  # it is only a copy that is migrated
+    with plain_errors():
+        trial = try_backup(source, settings_in(config))
+    if trial.fetched_at:
+        print(f"The backup has the mail up to {trial.fetched_at:%Y-%m-%d %H:%M} UTC.")
+    counts = ", ".join(f"{count} {state}" for state, count in trial.games.items())
+    print(f"Games: {counts or 'none'}.")
+    if trial.broken:
+        fail(f"It can be restored, but these games are broken: {', '.join(trial.broken)}.")
+    print("It can be restored. Nothing was changed or sent.")

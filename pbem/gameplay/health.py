@@ -31,6 +31,10 @@ def check(uow: UnitOfWork) -> Health:
     set_aside, _ = inbox.backlog(session, "set aside", uow.now - _RECENT)
     if not state:
         problems.append(say("The mailbox has never been read. Is the service running?"))
+    elif state.is_refused:
+        problems.append(say("Another install serves this mailbox, so this one does nothing."))
+    elif state.is_copy:
+        problems.append(say("This is a backup on which the service has not started yet."))
     if set_aside:
         problems.append(say("Mails set aside in the last day: {n}. The log says why.", n=set_aside))
     if broken := games.broken(session):

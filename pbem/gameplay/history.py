@@ -94,6 +94,18 @@ def _consequences(game: GameContext, event: HistoryEvent) -> Iterator[Phrase]:
             )
         case "restored" if game.stored.broken:
             yield words(game, HistoryEvent("broken"))
+        case "restored" if game.has_begun:
+            yield say(
+                "Whatever anybody has seen since then is no longer secret: cards, policies, and the"
+                " cargo in the port, which will come in the same order. If that spoils the game,"
+                " the moderator can reply with {end}.",
+                end=Command("end game"),
+            )
+        case "restored":
+            yield say(
+                "The game is back before its start. Invitations sent since then are lost, and the"
+                " port will be shuffled anew."
+            )
         case "rolled back":
             yield say(
                 "Earlier mails can no longer be answered, and plans for the round are dropped."

@@ -1,23 +1,76 @@
 """The first start on a backup, whose games lack moves that the players have seen."""
 
+from collections.abc import Mapping
+from datetime import datetime
+
 from pbem.gameplay import history, rollback
 from pbem.gameplay.advance import advance
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.gameplay.notifications import dequeue
+from pbem.gameplay.notifications import Notification, notify, write_again
+from pbem.language.command import Command
+from pbem.language.phrase import Phrase, say
 from pbem.mail.marks import new_code
 from pbem.render.history import HistoryEvent
-from pbem.store import games, outbox, tokens
+from pbem.store import games, inbox, outbox, people, tokens
 from pbem.store.models import UNDER_WAY, ServiceState
+from pbem.store.pruning import ROWS_KEPT
+
+HEADLINE = say("Your recent mail is lost")
 
 
-def start_afresh(uow: UnitOfWork, state: ServiceState) -> None:
+def start_afresh(uow: UnitOfWork, state: ServiceState, writers: Mapping[str, str | None]) -> None:
+    """Tell everybody. `writers` has the language of each address that wrote since the backup."""
+    known = {address: people.by_address(uow.session, address) for address in writers}
+    wrote = {person.id for person in known.values() if person}
+    told: set[int | None] = set()
     for stored in games.newest(uow.session, ("lobby", *UNDER_WAY)):
         game = uow.lock_game(stored.id)
         if game.has_begun:
             _ask_anew(game)
+        else:
+            stored.salt = new_code(len(stored.salt))  # it is out if the game was played to its end
+            told |= _invite_again(game, wrote, state.fetched_at)
         history.publish(game, HistoryEvent("restored", value=state.fetched_at))
+        told |= {member.person_id for member in game.participants}
         advance(game)
-    state.is_copy, state.restored_at = False, uow.now
+    notice = Notification("notice", HEADLINE, [_all_is_lost(state.fetched_at)])
+    for address, person in known.items():
+        if not person or person.id not in told:
+            notify(uow, person or address, notice).language = writers[address]
+            told.add(person and person.id)
+    state.restored_at, state.restored_from = uow.now, state.fetched_at
+
+
+def recent_loss(uow: UnitOfWork) -> Phrase | None:
+    """Return why a reply's token may be unknown, if the service was restored of late."""
+    state = inbox.service_state(uow.session)
+    if not (state and state.restored_from and state.restored_at):
+        return None
+    return _all_is_lost(state.restored_from) if uow.now < state.restored_at + ROWS_KEPT else None
+
+
+def _all_is_lost(since: datetime) -> Phrase:
+    return say(
+        "The service has been restored from a backup of {date}. All that you wrote since then is"
+        " lost, and so is any game that you started or joined. We are sorry. To play, start the"
+        " game again, or ask its moderator for a new invitation.",
+        date=since,
+    )
+
+
+def _invite_again(game: GameContext, wrote: set[int], since: datetime) -> set[int | None]:
+    """Ask the guests whose answer is lost, and return their people."""
+    note = say(
+        "The service has been restored from a backup of {date}, so your answer to this invitation"
+        " is lost. The game has not begun. Please reply with {join} or {decline} again.",
+        date=since,
+        join=Command("join"),
+        decline=Command("decline"),
+    )
+    guests = [m for m in game.members if m.state == "invited" and m.person_id in wrote]
+    for guest in guests:
+        notify(game.uow, guest, Notification("invitation", say("Please answer again"), [note]))
+    return {guest.person_id for guest in guests}
 
 
 def _ask_anew(game: GameContext) -> None:
@@ -32,5 +85,4 @@ def _ask_anew(game: GameContext) -> None:
     game.close_all()
     tokens.void(session, [member.id for member in game.members])
     for member in game.members:
-        for mail in outbox.waiting_for(session, member.id):
-            dequeue(game.uow, mail)
+        write_again(game.uow, *outbox.waiting_for(session, member.id))

@@ -3,15 +3,16 @@
 import logging
 from datetime import datetime, timedelta
 
-from pbem.gameplay import deadlines, outages, restoring
+from pbem.gameplay import deadlines, outages
 from pbem.gameplay.context import UnitOfWork
 from pbem.service.broken import check_games
 from pbem.service.identify import game_named_by
+from pbem.service.installs import claim_mailbox
+from pbem.service.lost_mail import store_cursor, stored_cursors
 from pbem.service.service import Service
 from pbem.store import inbox, timestamps
-from pbem.store.database import add
-from pbem.store.models import FolderCursor, Incoming, ServiceState
-from pbem.transport.base import Arrival, Batch, Cursor
+from pbem.store.models import Incoming
+from pbem.transport.base import Arrival, Batch
 
 log = logging.getLogger("pbem")
 
@@ -21,6 +22,7 @@ _LONGEST_USUAL_GAP = timedelta(hours=2)
 
 def fetch(service: Service) -> None:
     began = service.clock()
+    claim_mailbox(service, began)
     _read_folders(service)
     if not service.stopping.is_set():
         with service.transaction() as uow:
@@ -29,7 +31,8 @@ def fetch(service: Service) -> None:
 
 def _note_fetch(uow: UnitOfWork, began: datetime) -> None:
     """Note the fetch, and move the deadlines for downtime, an outage, or a clock set back."""
-    state = inbox.service_state(uow.session) or add(uow.session, ServiceState(fetched_at=began))
+    state = inbox.service_state(uow.session)
+    assert state
     gap, poll = began - state.fetched_at, uow.settings.poll
     # Cron may start us less often than `poll` says.
     if gap > _POLLS_TO_DOWNTIME * max(poll, timedelta(seconds=state.usual_gap)):
@@ -48,16 +51,10 @@ def _note_fetch(uow: UnitOfWork, began: datetime) -> None:
 
 def _read_folders(service: Service) -> None:
     with service.transaction() as uow:
-        if (state := inbox.service_state(uow.session)) and state.is_copy:
-            restoring.start_afresh(uow, state)
-            log.warning("This is a backup. The players are told where their games stand.")
-        if state and state.is_migrated:
+        if (state := inbox.service_state(uow.session)) and state.is_migrated:
             check_games(uow)
             state.is_migrated = False
-        cursors = {
-            row.folder: Cursor(int(row.validity), int(row.uid), row.old_until)
-            for row in inbox.cursors(uow.session)
-        }
+        cursors = stored_cursors(uow)
     batches = service.mailbox.fetch(cursors)
     if not cursors:
         # All folders or none: with half of them, the next start would not be a first one.
@@ -76,15 +73,7 @@ def _keep(service: Service, *batches: Batch) -> None:
     rows: list[Incoming] = []
     with service.transaction() as uow:
         for batch in batches:
-            cursor = batch.cursor
-            uow.session.merge(
-                FolderCursor(
-                    folder=batch.folder,
-                    validity=str(cursor.validity),
-                    uid=str(cursor.uid),
-                    old_until=cursor.old_until,
-                )
-            )
+            store_cursor(uow, batch.folder, batch.cursor)
             rows += [_row(uow, batch, arrival) for arrival in batch.arrivals]
         uow.session.add_all(rows)
     for row in rows:

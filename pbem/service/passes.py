@@ -7,6 +7,7 @@ from pbem.gameplay.context import BrokenGame
 from pbem.service.broken import mark_broken
 from pbem.service.fetch import fetch
 from pbem.service.handle import handle
+from pbem.service.installs import OtherInstall, may_work, sign
 from pbem.service.send import send
 from pbem.service.service import Service
 from pbem.service.sweep import sweep
@@ -16,32 +17,38 @@ from pbem.store.database import Collision, DatabaseTrouble
 from pbem.transport.base import ServerTrouble
 
 _STEPS: dict[str, Callable[[Service], None]] = {
-    step.__name__: step for step in (fetch, handle, sweep, send, think, tidy)
+    step.__name__: step for step in (fetch, sign, handle, sweep, send, think, tidy)
 }
+# The mark is ahead of what the players are sent, so that a crash leaves it true.
+READING = ("fetch", "sign", "handle", "sweep", "sign")
 _MOST_COLLISIONS = 10
 _Result = TypeVar("_Result")
 
 
 def run_pass(service: Service) -> bool:
     """Run each step once, and return whether all went well. Trouble in one stops no other."""
-    for name in ("fetch", "handle", "sweep", "send"):
+    for name in (*READING, "send"):
         run_step(service, name)
     while has_thinking_to_do(service) and run_step(service, "think"):
         run_step(service, "send")
+    run_step(service, "sign")
     run_step(service, "tidy")
-    return not any(outage.reason for outage in service.outages.values())
+    return not service.refusal and not any(outage.reason for outage in service.outages.values())
 
 
 def run_step(service: Service, name: str) -> bool:
     """Run a step, unless it is in trouble or another process is at it. Return whether it ran."""
     outage, ran = service.outages[name], False
-    if not outage.is_waiting:
+    if not outage.is_waiting and not service.refusal and (name != "sign" or service.is_reader):
         try:
-            with service.database.alone(name) as alone:
-                if alone:
+            with service.database.alone("fetch" if name == "sign" else name) as alone:
+                if is_due := alone and (name == "fetch" or may_work(service)):
                     with_retries(service, _STEPS[name])
-            ran = alone
+            ran = is_due
             outage.ended()
+        except OtherInstall as other:
+            service.refusal = str(other)
+            service.stopping.set()
         except (ServerTrouble, DatabaseTrouble) as trouble:
             outage.failed(trouble)
     if name == "fetch":

@@ -21,7 +21,7 @@ from pbem.commands.effects import (
 )
 from pbem.commands.request import Request
 from pbem.commands.status import copies_of_questions
-from pbem.gameplay import contact, forgetting, talk
+from pbem.gameplay import contact, forgetting, restoring, talk
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.grammar import is_command
@@ -244,6 +244,8 @@ def _answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcom
         effects = carry_out(replace(request, reading=read(wanted[:1])))
     elif person and person.stopped and not reading.commands:
         return "stopped"
+    elif mail.subject_tokens and (loss := restoring.recent_loss(request.uow)):
+        effects = [Reply("error", restoring.HEADLINE, [loss])]
     else:
         effects = [_about_us(reading)]
     left = limits.Allowance(request.uow, incoming, reading).answers_left("stranger")

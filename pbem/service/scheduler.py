@@ -9,7 +9,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.service.outage import where_it_failed
-from pbem.service.passes import run_step
+from pbem.service.passes import READING, run_step
 from pbem.service.service import Service
 from pbem.service.think import has_thinking_to_do
 
@@ -29,7 +29,7 @@ class _Jobs:
         service = self._service
         until = time.monotonic() + service.settings.poll.total_seconds()
         while True:
-            for step in ("fetch", "handle", "sweep"):
+            for step in READING:
                 self._run(step)
             self.wake("send")
             self.wake("think")
@@ -67,6 +67,7 @@ class _Jobs:
 
 
 def run_until_stopped(service: Service) -> None:
+    service.stays_up = True
     # A pass that outlasts the poll is normal, and APScheduler would warn of each.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     scheduler = BackgroundScheduler(
@@ -92,3 +93,4 @@ def run_until_stopped(service: Service) -> None:
         for name in _Jobs.NAMES:
             scheduler.remove_executor(name)  # waits for the mail in hand
         scheduler.shutdown()
+    run_step(service, "sign")  # as stopped, so that another install can start at once

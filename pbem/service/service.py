@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from random import Random, SystemRandom
 
 from pbem.gameplay.context import UnitOfWork
+from pbem.service.install_mark import InstallMark
 from pbem.service.outage import Outage
 from pbem.settings import Settings
 from pbem.store.database import Database
@@ -28,12 +29,16 @@ class Service:
     rng: Random = field(default_factory=SystemRandom)
     search_timeout: timedelta | None = None  # for hard bots; None: they search in this process
     is_reader: bool = False  # of the mailbox, among the processes that share the database
+    stays_up: bool = False  # or else it makes single passes, as under cron
+    takes_over: bool = False  # the mailbox from another install, until that is done
+    mark: InstallMark | None = None  # the mailbox's, as last seen
+    refusal: str | None = None  # why it has stopped, if the mailbox is another install's
     stopping: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
         self.outages = {
             step: Outage(step, self.clock, self.settings.poll)
-            for step in ("fetch", "handle", "sweep", "send", "think", "tidy")
+            for step in ("fetch", "sign", "handle", "sweep", "send", "think", "tidy")
         }
 
     @contextmanager

@@ -34,6 +34,6 @@ def _sweep_one(service: Service) -> bool:
 def _horizon(uow: UnitOfWork) -> datetime | None:
     """Return the time up to which all mail is handled, so that a reply in time counts first."""
     state = inbox.service_state(uow.session)
-    if not state or state.is_copy or state.outage_since:
+    if not state or state.outage_since:
         return None
     return inbox.handled_until(uow.session, state)

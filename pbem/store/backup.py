@@ -8,16 +8,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import JSON, Connection, MetaData, Table, create_engine, event, func, select, update
+from sqlalchemy import (
+    JSON,
+    Connection,
+    MetaData,
+    Table,
+    create_engine,
+    event,
+    func,
+    inspect,
+    select,
+    update,
+)
 from sqlalchemy.exc import DBAPIError
 
-from pbem.store import schema
+from pbem.store import backup_seal, schema
 from pbem.store.database import Database, DatabaseTrouble
 from pbem.store.models import Person
 from pbem.store.sqlite import Sqlite
 
 _ROWS_AT_ONCE = 500
-_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 class _BackupFile(Sqlite):
@@ -48,6 +58,7 @@ def back_up(database: Database, target: Path, overwrite: bool = False) -> None:
         try:
             with closing(_BackupFile(draft, target, "rw")) as copy:
                 _copy(database, copy)
+            backup_seal.seal(draft)
             draft.replace(target)
         finally:
             for suffix in ("", "-journal"):
@@ -67,20 +78,59 @@ def _check_target(database: Database, target: Path, overwrite: bool) -> None:
     is_own = isinstance(database, Sqlite) and target.samefile(database.file)
     if is_own or Path(f"{target}-wal").exists():
         raise DatabaseTrouble(f"{target} is a database in use. Name a new file.")
-    with target.open("rb") as file:
-        if file.read(len(_SQLITE_HEADER)) not in (_SQLITE_HEADER, b""):
-            raise DatabaseTrouble(f"{target} exists already, and is no backup. Name a new file.")
+    is_empty = not target.stat().st_size
+    kept = set() if is_empty else _games_in_backup(target)
+    if kept is None:
+        raise DatabaseTrouble(f"{target} exists already, and is no backup. Name a new file.")
     if not overwrite:
         raise DatabaseTrouble(f"{target} exists already. Name a new file, or add --force.")
+    with database.snapshot() as reading:
+        if kept and kept.isdisjoint(_game_ids(reading) or ()):
+            raise DatabaseTrouble(
+                f"{target} holds games, and {database.name} has none of them. Is that the right"
+                " database? If so, move the backup away or name a new file."
+            )
+
+
+def _games_in_backup(file: Path) -> set[str] | None:
+    """Return the ids of a backup's games, or None if the file is not known to be a backup."""
+    if backup_seal.has_been_served(file):
+        return None
+    try:
+        with closing(_BackupFile(file, file, "ro")) as kept, kept.snapshot() as reading:
+            return _game_ids(reading)
+    except DatabaseTrouble:
+        return set() if backup_seal.is_sealed(file) else None
+
+
+def _game_ids(connection: Connection) -> set[str] | None:
+    if not {"game", "pulse", "journal"} <= set(inspect(connection).get_table_names()):
+        return None
+    return set(connection.exec_driver_sql("SELECT id FROM game").scalars())
 
 
 def restore(source: Path, database: Database) -> None:
     try:
-        source.open("rb").close()
+        is_whole = backup_seal.is_whole(source)
     except OSError as error:
         raise DatabaseTrouble(f"Cannot read {source}: {error.strerror}.") from None
     with closing(_BackupFile(source, source, "ro")) as kept:
+        _check_backup(kept, is_whole)
         _copy(kept, database)
+
+
+def _check_backup(kept: _BackupFile, is_whole: bool) -> None:
+    try:
+        with kept.snapshot() as reading:
+            if _game_ids(reading) is None:
+                raise DatabaseTrouble(f"{kept.name} holds no games. Try another backup.")
+            if version := schema.version_of(reading):
+                schema.check_known(version, kept.name)
+            if is_whole and reading.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok":
+                return
+    except UnicodeDecodeError:  # SQLite quotes the damaged bytes
+        pass
+    raise DatabaseTrouble(f"{kept.name} is damaged or cut short. Try another backup.")
 
 
 def _copy(source: Database, target: Database) -> None:
@@ -129,6 +179,10 @@ def _rows(database: Database, reading: Connection, table: Table) -> Iterator[lis
             yield [{key: _in_utc(value) for key, value in row.items()} for row in some]
     except DBAPIError as error:
         raise database.trouble(error) from None
+    except (ValueError, TypeError):
+        raise DatabaseTrouble(
+            f"{database.name} is damaged: a row of {table.name} cannot be read. Try another backup."
+        ) from None
 
 
 def _last_id(database: Database, reading: Connection, table: Table) -> int:

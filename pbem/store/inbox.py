@@ -22,6 +22,16 @@ def service_state(session: Session) -> ServiceState | None:
     return find(session, ServiceState, 1)
 
 
+def forget_replaced_install(session: Session) -> None:
+    session.exec(update(ServiceState).values(replaces=None))
+
+
+def drop_unhandled(session: Session, now: datetime) -> None:
+    """Pass over the mail that waits in a backup, which has been handled since."""
+    waiting = update(Incoming).where(col(Incoming.outcome) == "new")
+    session.exec(waiting.values(outcome="copy", handled_at=now, raw=None))
+
+
 def claim_next(session: Session) -> Incoming | None:
     """Lock the oldest new mail that no other worker has, and that is first in its game's line."""
     return session.exec(_next_new()).first()

@@ -6,6 +6,8 @@ from datetime import datetime
 from threading import Event
 from typing import Protocol
 
+MARK_PREFIX = "pbem-"
+
 
 class ServerTrouble(Exception):
     """The server is down, hung, or refuses us as a whole. Nothing is lost: try again later."""
@@ -60,6 +62,15 @@ class Mailbox(Protocol):
 
         Nothing is moved if the inbox has been renumbered since. Raises ServerTrouble.
         """
+
+    def put_aside_since(self, since: datetime) -> Iterator[Arrival]:
+        """Yield the mail that has arrived since then and was put aside. Raises ServerTrouble."""
+
+    def marks(self) -> list[str]:
+        """Return the names that installs have left in the mailbox. Raises ServerTrouble."""
+
+    def replace_marks(self, old: Sequence[str], new: str) -> None:
+        """Leave one name, which begins with MARK_PREFIX, in place of these."""
 
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
         """Wait for `seconds`, or until `stop` is set or mail may have come since the last fetch."""

@@ -63,6 +63,11 @@ def new_batches(folder: Folder, stored: Cursor | None) -> Iterator[Batch]:
         yield Batch(folder.name, folder.junk, cursor)
 
 
+def arrivals_since(folder: Folder, since: datetime) -> Iterator[Arrival]:
+    for group in _groups([each for each in folder.entries(after=0) if each.arrived_at >= since]):
+        yield from folder.download(group)
+
+
 def _found_at_first_start(entries: Sequence[MailInfo], cursor: Cursor) -> set[int]:
     # Arrival times are coarse and can be wrong, so they decide only where UIDs cannot.
     if cursor.uid or cursor.old_until is None:

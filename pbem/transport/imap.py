@@ -14,10 +14,10 @@ from threading import Event
 from imapclient import IMAPClient
 
 from pbem.settings import Server
-from pbem.transport import imap_handled, oauth_tokens
-from pbem.transport.base import Batch, Cursor
+from pbem.transport import imap_handled, imap_marks, oauth_tokens
+from pbem.transport.base import Arrival, Batch, Cursor
 from pbem.transport.connecting import Endpoint
-from pbem.transport.cursors import INBOX, first_start_batch, new_batches
+from pbem.transport.cursors import INBOX, arrivals_since, first_start_batch, new_batches
 from pbem.transport.imap_folder import ALERT, ImapFolder, junk_folder
 from pbem.transport.imap_idle import idle
 
@@ -42,6 +42,7 @@ class ImapMailbox:
         self._max_bytes = max_bytes
         self._client: IMAPClient | None = None
         self._junk_is_failing = False
+        self._takes_no_mark = False
         self._inbox_end: int | None = None  # when we last looked
 
     def fetch(self, cursors: Mapping[str, Cursor]) -> Iterator[Batch]:
@@ -57,6 +58,28 @@ class ImapMailbox:
                 # First, because a full mailbox takes no copy.
                 imap_handled.purge(client, folder, purge_before)
                 imap_handled.move(client, validity, uids, folder)
+
+    def put_aside_since(self, since: datetime) -> Iterator[Arrival]:
+        with self.connection() as client:
+            if client.folder_exists(name := imap_handled.handled_name(client)):
+                yield from arrivals_since(ImapFolder(client, name, self._max_bytes), since)
+
+    def marks(self) -> list[str]:
+        with self.connection() as client:
+            return imap_marks.read(client)
+
+    def replace_marks(self, old: Sequence[str], new: str) -> None:
+        with self.connection() as client:
+            try:
+                imap_marks.replace(client, old, new)
+            except IMAP4.error as error:
+                if old or type(error) is not IMAP4.error:
+                    raise
+                if not self._takes_no_mark:
+                    log.warning(
+                        "The mailbox takes no new folder, so a second install would go unnoticed."
+                    )
+                self._takes_no_mark = True
 
     @contextmanager
     def connection(self) -> Iterator[IMAPClient]:

@@ -60,6 +60,16 @@ class MaildirMailbox:
     def put_aside(self, validity: int, uids: Sequence[int], purge_before: datetime) -> None:
         """Do nothing: a Maildir is for a demo, whose mail is there to be looked at."""
 
+    def put_aside_since(self, since: datetime) -> Iterator[Arrival]:
+        return iter(())
+
+    def marks(self) -> list[str]:
+        """Return none: a demo's Maildir lies beside its one database."""
+        return []
+
+    def replace_marks(self, old: Sequence[str], new: str) -> None:
+        pass
+
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
         stop.wait(seconds)
 

@@ -59,6 +59,7 @@ def upgraded(make_club, new_database, folder, edits, tmp_path, monkeypatch):
                 connection.execute(text("UPDATE pulse SET is_copy = false"))
     club = make_club()
     club.settings.database, club.post.folders["INBOX"] = url, [None] * fetched
+    club.post.mark_names = []
     club.restart()
     return club
 

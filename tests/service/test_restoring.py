@@ -1,0 +1,176 @@
+"""Two installs on one mailbox, moving the service, and restoring it."""
+
+import signal
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from pbem.service.passes import run_pass
+from pbem.store.backup import back_up, restore
+from pbem.store.database import DatabaseTrouble
+from pbem.store.opening import connect
+from pbem.transport.base import ServerTrouble
+from tests.cli.running import pbem
+from tests.club import open_database
+from tests.service.running import OnServers, serving, until
+
+
+@pytest.fixture
+def copy_of(new_database, tmp_path):
+    """Returns a function that backs a database up, restores it, and gives the new URL."""
+
+    def copy(database):
+        back_up(database, tmp_path / "backup.db", overwrite=True)
+        with closing(connect(url := new_database())) as empty:
+            restore(tmp_path / "backup.db", empty)
+        return url
+
+    return copy
+
+
+def switch(club, url):
+    club.settings.database = url
+    club.quiet()
+    club.restart()
+    club.wait(hours=1)
+
+
+def test_a_move_plays_the_mail_that_came_meanwhile_and_tells_nobody(table, copy_of):
+    url = copy_of(table.service.database)
+    table.post.submit(table.ann.compose("pass", table.ann.last))
+    switch(table, url)
+    assert table.moves == ["pass shipowner"] and ("restored",) not in table.history
+    assert not table.dan.new() and not table.problems
+
+
+def test_old_mail_is_not_carried_out_again_but_unread_mail_is(table, copy_of):
+    url = copy_of(table.service.database)
+    table.post.submit(table.bob.compose("say stale", table.bob.last), folder="Junk")
+    table.ann.reply("end game")
+    table.post.submit(table.cat.compose("say fresh", table.cat.mails[-2]))
+    switch(table, url)
+    assert table.stored_game.state == "running"
+    assert {row.text for row in table.dump()["talk"]} == {"fresh"}
+    assert all("end game" in player.new()[0].quoted for player in table.players)
+
+
+def test_a_stop_outlives_a_restore(table, copy_of):
+    url = copy_of(table.service.database)
+    table.dan.reply("stop mail")
+    switch(table, url)
+    assert [row.address for row in table.dump()["person"] if row.stopped] == [table.dan.address]
+
+
+def test_late_joiners_are_told(club, copy_of):
+    club.open_lobby()
+    url = copy_of(club.service.database)
+    club.ann.reply(f"invite {club.eve.address}\ninvite {club.fay.address}")
+    club.bob.reply("join")
+    club.eve.reply("join")
+    club.wait(minutes=2)
+    switch(club, url)
+    assert club.news() == {"Ann": ["notice"], "Bob": ["invitation"], "Eve": ["notice"]}
+    club.bob.reply("join")
+    assert club.member(club.bob).state == "joined"
+    assert club.fay.reply("join")[0].times == club.eve.last.times != []
+
+
+def test_waiting_mail_keeps_the_hash(club, copy_of, letter_of):
+    club.open_lobby()
+    club.bob.reply("join"), club.cat.reply("join")
+    club.post.send_trouble = ServerTrouble("down")
+    club.dan.reply("join")
+    url = copy_of(club.service.database)
+    club.post.send_trouble = None
+    club.wait(minutes=20)
+    switch(club, url)
+    assert ("restored",) in club.history
+    assert all(any("start" in letter_of(m).pages for m in p.new()) for p in club.players)
+
+
+def test_under_cron_a_copy_waits_and_the_replaced_one_stays_stopped(table, copy_of):
+    table.wait(minutes=5)
+    first, table.settings.database = table.settings.database, copy_of(table.service.database)
+    table.restart()
+    assert not table.wait(minutes=5) and table.service.refusal and table.problems
+    table.restart()
+    assert table.wait(minutes=5)
+    table.play("pass")
+    switch(table, first)
+    assert table.service.refusal and table.problems and not table.news()
+    table.restart()
+    table.service.takes_over = True
+    assert table.run() and ("restored",) in table.history and not table.problems
+
+
+def test_two_installs_on_a_real_mailbox(servers, tmp_path, new_database, copy_of):
+    (tmp_path / "second").mkdir()
+    with closing(OnServers(servers, tmp_path, database=new_database())) as first:
+        first.service.stays_up = True
+        first.run()
+        first.open_lobby()
+        url = copy_of(first.service.database)
+        first.service.clock = lambda: datetime.now(UTC) + timedelta(minutes=2)
+        first.bob.reply("join")  # this one is put aside
+        servers.put_in_junk(first.ann.compose("end game", first.ann.last))
+        first.run()
+        with closing(OnServers(servers, tmp_path / "second", database=url)) as second:
+            serve = "serve", "--once", "--config", second.config
+            first.bob.new()
+            assert pbem(*serve).exit_code == 3 and not first.bob.new()
+            assert pbem("health", "--config", second.config).exit_code == 1
+            assert pbem(*serve, "--take-over").exit_code == 0
+            assert [mail.kind for mail in first.bob.new()] == ["invitation"]
+            assert not run_pass(first.service) and first.service.stopping.is_set()
+            assert pbem("health", "--config", first.config).exit_code == 1
+            assert second.run() and not first.bob.new()
+
+
+def test_a_stopped_service_is_moved_at_once(dovecot_servers, tmp_path, new_database, copy_of):
+    with closing(OnServers(dovecot_servers, tmp_path, database=new_database())) as old:
+        old.run()
+        old.open_lobby()
+        with serving(old.config) as process:
+            answered = len(old.ann.mails)
+            dovecot_servers.submit(old.ann.compose("help"), old.ann.address)
+            until(lambda: len(old.ann.mails) > answered)
+            process.send_signal(signal.SIGTERM)
+            assert process.wait(30) == 0
+        url = copy_of(old.service.database)
+    dovecot_servers.submit(old.bob.compose("join", old.bob.last), old.bob.address)
+    old.bob.new()
+    with closing(OnServers(dovecot_servers, tmp_path, database=url)) as new:
+        assert new.run() and [mail.kind for mail in old.bob.new()] == ["receipt"]
+        check = pbem("restore", "--check", tmp_path / "backup.db", "--config", new.config)
+        assert check.exit_code == 0 and "1 lobby" in check.stdout
+
+
+def test_a_damaged_backup_restores_nothing(table, tmp_path):
+    back_up(table.service.database, file := tmp_path / "backup.db")
+    whole = file.read_bytes()
+    unsealed = whole[:60] + bytes(12) + whole[72:]
+    changed = whole.replace(b"bob@players", b"rob@players")
+    for damaged in (whole[:-1], whole[:-100], unsealed[:-1], unsealed[:-4096], changed, b""):
+        file.write_bytes(damaged)
+        with (
+            closing(connect(f"sqlite:///{tmp_path}/new.db")) as empty,
+            pytest.raises(DatabaseTrouble, match="another backup"),
+        ):
+            restore(file, empty)
+        assert not (tmp_path / "new.db").exists()
+
+
+def test_force_spares_other_databases_and_a_backup_of_other_games(table, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "theirs.db")) as theirs:
+        theirs.execute("CREATE TABLE game (id)")
+    open_database(f"sqlite:///{tmp_path}/stopped.db").close()
+    for _ in range(2):
+        back_up(table.service.database, tmp_path / "good.db", overwrite=True)
+    with closing(open_database(f"sqlite:///{tmp_path}/new.db")) as new:
+        for name in ("theirs.db", "stopped.db", "good.db"):
+            before = (tmp_path / name).read_bytes()
+            with pytest.raises(DatabaseTrouble):
+                back_up(new, tmp_path / name, overwrite=True)
+            assert (tmp_path / name).read_bytes() == before
