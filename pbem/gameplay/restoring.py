@@ -37,7 +37,7 @@ def start_afresh(uow: UnitOfWork, state: ServiceState, writers: Mapping[str, str
     for address, person in known.items():
         if not person or person.id not in told:
             notify(uow, person or address, notice).language = writers[address]
-            told.add(person and person.id)
+            told.add(person.id if person else None)
     state.restored_at, state.restored_from = uow.now, state.fetched_at
 
 

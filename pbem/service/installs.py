@@ -57,7 +57,8 @@ def claim_mailbox(service: Service, began: datetime) -> None:
             log.warning("This is a backup. The players are told where their games stand.")
         elif state.is_copy:
             log.info("The service has moved here with nothing lost.")
-        state.install, state.replaces = new_install_id(state.install), mark and mark.install
+        state.install = new_install_id(state.install)
+        state.replaces = mark.install if mark else None
         state.is_copy = state.is_refused = False
 
 

@@ -97,6 +97,7 @@ def test_other_games_bots_still_think(club, monkeypatch):
 
 
 def test_mail_is_fetched_after_a_restore(broken, new_database, tmp_path):
+    broken.post.mark_names = []  # or it would be a move
     back_up(broken.service.database, tmp_path / "backup.db")
     broken.settings.database = new_database()
     with closing(connect(broken.settings.database)) as empty:
