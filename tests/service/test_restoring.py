@@ -132,6 +132,7 @@ def test_a_stopped_service_is_moved_at_once(dovecot_servers, tmp_path, new_datab
     with closing(OnServers(dovecot_servers, tmp_path, database=new_database())) as old:
         old.run()
         old.open_lobby()
+        old.close()  # on PostgreSQL it would stay the reader
         with serving(old.config) as process:
             answered = len(old.ann.mails)
             dovecot_servers.submit(old.ann.compose("help"), old.ann.address)
