@@ -18,17 +18,18 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete
 
 from pbem.mail.limits import MAIL_BYTES
 from pbem.service.opening import open_service
 from pbem.service.passes import run_pass, run_step
 from pbem.service.scheduler import run_until_stopped
 from pbem.settings import load_settings
-from pbem.store.models import FolderCursor, Member, Question, StoredGame
+from pbem.store.models import FolderCursor
 from pbem.transport.imap import ImapMailbox
 from pbem.transport.smtp import SmtpSender
 from tests.club import Club, Mail, write_settings
+from tests.copies import multiply
 from tests.servers.imap_servers import Dovecot
 from tests.servers.loopback import BackgroundLoop
 from tests.servers.postgres import Postgres
@@ -70,34 +71,46 @@ def child(config, sample, pipe):
 
 
 class Side:
-    def __init__(self, stack, database, sample=None):
+    def __init__(self, stack, database, sample=None, workers=1):
         dovecot = stack.enter_context(closing(Dovecot()))
         loop = stack.enter_context(closing(BackgroundLoop()))
         self.servers = stack.enter_context(closing(Servers(dovecot, loop)))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         config = write_settings(folder / "pbem.toml", self.servers, database=database)
-        self.pipe, theirs = multiprocessing.Pipe()
-        spawn = multiprocessing.get_context("spawn")
-        process = spawn.Process(target=child, args=(config, sample, theirs))
-        process.start()
-        stack.callback(process.kill)
-        self.run()
+        self.pipes, spawn = [], multiprocessing.get_context("spawn")
+        for _ in range(workers):
+            ours, theirs = multiprocessing.Pipe()
+            process = spawn.Process(target=child, args=(config, sample, theirs))
+            process.start()
+            stack.callback(process.kill)
+            self.pipes.append(ours)
+        for worker in range(workers):
+            self.run(worker=worker)
 
-    def run(self, order="pass"):
-        self.pipe.send(order)
-        return self.pipe.recv()
+    def run(self, order="pass", worker=0):
+        self.pipes[worker].send(order)
+        return self.pipes[worker].recv()
+
+    def serve(self):
+        for pipe in self.pipes:
+            pipe.send("serve")
 
     @property
     def sent(self):
-        return sum(map(len, self.servers.smtp_server.inboxes.values()))
+        return sum(map(len, list(self.servers.smtp_server.inboxes.values())))
+
+
+def running_games(new_database, games):
+    """Games of four people, one question at a time, so that most replies cause one mail."""
+    with closing(Club(None, database=new_database())) as club:
+        questions = [(club.ann, mail) for mail in multiply(club.start("deadline none"), games)]
+        with club.service.database.engine.begin() as connection:
+            connection.execute(delete(FolderCursor))
+    return club, questions
 
 
 def sides(stack, new_database, games):
-    """Games of four people, one question at a time, so that most replies cause one mail."""
-    with closing(Club(None, database=new_database())) as club:
-        questions = [(club.ann, club.start("deadline none").ann.last) for _ in range(games)]
-        with club.service.database.engine.begin() as connection:
-            connection.execute(delete(FolderCursor))
+    club, questions = running_games(new_database, games)
     ours = Side(stack, club.settings.database)
     return club, questions, ours, Side(stack, "sqlite:///unused", questions[0][1].raw)
 
@@ -129,7 +142,7 @@ def latency(new_database, _):
     with ExitStack() as stack:
         club, [(player, mail)], ours, bare = sides(stack, new_database, 1)
         for side in (ours, bare):
-            side.pipe.send("serve")
+            side.serve()
         for _ in range(REPLIES):
             raw = player.compose(rng.choice(mail.buttons), mail)
             for name, side in (("bare", bare), ("ours", ours)):
@@ -147,22 +160,6 @@ def latency(new_database, _):
             ((player, mail),) = new_questions(club, ours)
     mine, its = (1000 * statistics.median(delays[name]) for name in ("ours", "bare"))
     print(f"Reply to next question: {mine:.0f} ms against {its:.0f} ms, or {mine / its:.2f} times")
-
-
-def multiply(club, times):
-    """Copy the rows of one running game: starting 10,000 by mail would take an hour."""
-    with club.service.database.engine.begin() as connection:
-        (game,), members, (question,) = (
-            connection.execute(select(table)).mappings().all()
-            for table in (StoredGame, Member, Question)
-        )
-        for n in range(1, times):
-            copy = {"game_id": f"copy{n}"}
-            connection.execute(insert(StoredGame), {**game, "id": copy["game_id"]})
-            seats = [{**member, **copy, "id": member["id"] + 10 * n} for member in members]
-            connection.execute(insert(Member), seats)
-            asked = {**question, **copy, "id": f"copy{n}", "member_id": seats[0]["id"]}
-            connection.execute(insert(Question), asked)
 
 
 def idle(new_database, _):

@@ -2,7 +2,7 @@
 #   docker build -f deploy/Dockerfile -t pbem .
 #   docker run --rm -it -v pbem:/data pbem init
 #   docker run --rm -v pbem:/data pbem doctor
-#   docker run -d --init --restart unless-stopped --stop-timeout 90 -v pbem:/data pbem
+#   docker run -d --init --restart unless-stopped --stop-timeout 900 -v pbem:/data pbem
 
 FROM python:3.11-slim AS build
 WORKDIR /source

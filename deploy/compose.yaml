@@ -23,7 +23,7 @@ services:
     networks: [default, database]
     restart: unless-stopped
     init: true
-    stop_grace_period: 90s  # for the mail in hand
+    stop_grace_period: 15m  # an SMTP server may take ten minutes over the mail in hand
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]

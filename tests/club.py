@@ -154,6 +154,9 @@ class Wire:
         for uid in uids:
             inbox[uid - 1] = None
 
+    def purge_sent(self, before):
+        pass
+
     def close(self):
         pass
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pbem.settings import Limits, OAuth, Server, Settings, SettingsError, load_settings
+from pbem.store.opening import open_database
 from pbem_engine.ruleset import RuleSet
 
 SAMPLE = Path(__file__).parents[1] / "deploy" / "pbem.toml"
@@ -154,3 +155,11 @@ def test_a_rematch_has_four_cards_only_by_choice(load, name, before, after):
     settings = load(BASE + "[house_rules.rich]\ncargo.oil.profit = 9\n[house_rules.few]\ncards = 4")
     old = RuleSet.from_json({"name": name, "cards": before, "cargo": {"ore": {"profit": 8}}})
     assert settings.rematch_rules(old) == replace(old, cards=after)
+
+
+@pytest.mark.parametrize("name", ["a%20b", "what?", "a b#c@d"])
+def test_the_database_lies_beside_the_settings_whatever_the_folder_is_called(tmp_path, name):
+    (folder := tmp_path / name).mkdir()
+    (folder / "pbem.toml").write_text(BASE)
+    open_database(load_settings(folder / "pbem.toml").database).close()
+    assert (folder / "pbem.db").exists() and list(tmp_path.iterdir()) == [folder]

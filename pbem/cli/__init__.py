@@ -27,6 +27,7 @@ app = typer.Typer(
     help="Operacja Atalanta, played by email.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # its boxes show a flag as if it took a value
     pretty_exceptions_enable=False,  # they print local variables, and so passwords
 )
 app.command()(demo.demo)

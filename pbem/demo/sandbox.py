@@ -11,6 +11,7 @@ from pbem.render.ending import StoryRound
 from pbem.service.passes import run_pass
 from pbem.service.service import Service
 from pbem.settings import Settings
+from pbem.settings.sqlite_urls import sqlite_url
 from pbem.store.opening import open_database
 from pbem.transport.maildir import MaildirSender
 from pbem_engine.ruleset import STANDARD, RuleSet
@@ -38,7 +39,7 @@ class Sandbox:
         # Not through validation, which would let a real service's PBEM_ variables in.
         settings = Settings.model_construct(
             address=ADDRESS,
-            database=f"sqlite:///{folder / 'pbem.db'}",
+            database=sqlite_url(folder / "pbem.db"),
             creators=["@players.test"],
             house_rules=own,
         )

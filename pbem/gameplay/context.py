@@ -1,6 +1,6 @@
 """What one transaction works with: the database, the time, and the games that it has opened."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -43,6 +43,16 @@ class UnitOfWork:
         if game_id not in self.locked_games:
             self.locked_games[game_id] = GameContext(self, games.locked(self.session, game_id))
         return self.locked_games[game_id]
+
+    def lock_games(self, game_ids: Iterable[str]) -> None:
+        """Lock many games before a loop over them.
+
+        Each lock makes the session forget all that it has read, so locking them one by one would
+        take a time that grows with the square of their number.
+        """
+        new = sorted(set(game_ids) - self.locked_games.keys())
+        for stored in games.all_locked(self.session, new):
+            self.locked_games[stored.id] = GameContext(self, stored)
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:

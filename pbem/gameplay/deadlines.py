@@ -141,6 +141,7 @@ def wait_for_vote(game: GameContext, question: Question, until: datetime) -> Non
 
 def make_up_for(uow: UnitOfWork, down_from: datetime, down_until: datetime) -> None:
     """Move every deadline, vote and invitation on by the time that the service was down."""
+    _lock_timed_games(uow)
     for question in games.running_clocks(uow.session):
         assert question.sent_at
         if (lost := down_until - max(down_from, question.sent_at)) > timedelta():
@@ -156,6 +157,7 @@ def pull_back(uow: UnitOfWork, span: timedelta) -> None:
 
     Each keeps at least its whole time from now. One that is not far off stays as it was told.
     """
+    _lock_timed_games(uow)
     for question in games.running_clocks(uow.session):
         game = uow.lock_game(question.game_id)
         whole = game.stored.deadline
@@ -168,6 +170,10 @@ def pull_back(uow: UnitOfWork, span: timedelta) -> None:
         for timer, least in (("closes_at", _LAST_CHANCE), ("vote_ends_at", stored.deadline)):
             if end := getattr(stored, timer):
                 setattr(stored, timer, min(end, max(end - span, uow.now + (least or _LAST_CHANCE))))
+
+
+def _lock_timed_games(uow: UnitOfWork) -> None:
+    uow.lock_games([*games.with_running_clocks(uow.session), *games.with_timers(uow.session)])
 
 
 def remind_or_expire(game: GameContext, question: Question, fetched_at: datetime) -> None:

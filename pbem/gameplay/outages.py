@@ -190,6 +190,8 @@ def _end(uow: UnitOfWork, state: ServiceState) -> None:
     log.info("Our mail goes out again.")
     state.outage_since = state.outage_reason = state.held_until = None
     state.outage_ended_at = uow.now
+    members = [queued.member_id for queued in outbox.tried(uow.session) if queued.member_id]
+    uow.lock_games(games.member(uow.session, member).game_id for member in members)
     for queued in outbox.tried(uow.session):
         queued.next_try = uow.now
         member = games.member(uow.session, queued.member_id) if queued.member_id else None

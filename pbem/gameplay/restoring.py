@@ -11,7 +11,9 @@ from pbem.store.models import UNDER_WAY, ServiceState
 
 
 def start_afresh(uow: UnitOfWork, state: ServiceState) -> None:
-    for stored in games.newest(uow.session, ("lobby", *UNDER_WAY)):
+    unfinished = games.newest(uow.session, ("lobby", *UNDER_WAY))
+    uow.lock_games(stored.id for stored in unfinished)
+    for stored in unfinished:
         game = uow.lock_game(stored.id)
         if game.has_begun:
             _ask_anew(game)

@@ -31,11 +31,12 @@ def _note_fetch(uow: UnitOfWork, began: datetime) -> None:
     """Note the fetch, and move the deadlines for downtime, an outage, or a clock set back."""
     state = inbox.service_state(uow.session) or add(uow.session, ServiceState(fetched_at=began))
     gap, poll = began - state.fetched_at, uow.settings.poll
+    idle_since, state.busy_until = state.busy_until or state.fetched_at, None
     # Cron may start us less often than `poll` says.
-    if gap > _POLLS_TO_DOWNTIME * max(poll, timedelta(seconds=state.usual_gap)):
+    if began - idle_since > _POLLS_TO_DOWNTIME * max(poll, timedelta(seconds=state.usual_gap)):
         until = min(began, state.outage_since or began)  # `hold` counts the rest
-        if until > state.fetched_at:
-            deadlines.make_up_for(uow, state.fetched_at, until)
+        if until > idle_since:
+            deadlines.make_up_for(uow, idle_since, until)
         log.info("No mail was fetched for %s, so the deadlines move.", gap)
     elif gap < -poll:
         timestamps.move_back(uow.session, uow.now, -gap)

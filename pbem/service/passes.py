@@ -1,6 +1,8 @@
 """Runs the steps. The scheduler, `--once`, the demo and the tests all come through here."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import TypeVar
 
 from pbem.gameplay.context import BrokenGame
@@ -12,6 +14,7 @@ from pbem.service.service import Service
 from pbem.service.sweep import sweep
 from pbem.service.think import has_thinking_to_do, think
 from pbem.service.tidy import tidy
+from pbem.store import inbox
 from pbem.store.database import Collision, DatabaseTrouble
 from pbem.transport.base import ServerTrouble
 
@@ -19,17 +22,28 @@ _STEPS: dict[str, Callable[[Service], None]] = {
     step.__name__: step for step in (fetch, handle, sweep, send, think, tidy)
 }
 _MOST_COLLISIONS = 10
+_LONGEST_PASS = timedelta(hours=1)  # in a longer one the machine has slept, which is downtime
 _Result = TypeVar("_Result")
 
 
 def run_pass(service: Service) -> bool:
     """Run each step once, and return whether all went well. Trouble in one stops no other."""
+    began = service.clock()
     for name in ("fetch", "handle", "sweep", "send"):
         run_step(service, name)
     while has_thinking_to_do(service) and run_step(service, "think"):
         run_step(service, "send")
     run_step(service, "tidy")
+    note_slow_pass(service, began)
     return not any(outage.reason for outage in service.outages.values())
+
+
+def note_slow_pass(service: Service, began: datetime) -> None:
+    """Note the end of a slow pass that read the mailbox, or it would count as downtime."""
+    if service.is_reader and service.settings.poll < service.clock() - began < _LONGEST_PASS:
+        with suppress(DatabaseTrouble), service.transaction() as uow:
+            if state := inbox.service_state(uow.session):
+                state.busy_until = uow.now
 
 
 def run_step(service: Service, name: str) -> bool:

@@ -9,11 +9,14 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbem.service.outage import where_it_failed
-from pbem.service.passes import run_step
+from pbem.service.passes import note_slow_pass, run_step
 from pbem.service.service import Service
 from pbem.service.think import has_thinking_to_do
 
 log = logging.getLogger("pbem")
+
+# Nothing wakes a sender for the mail that another worker queues, or during a long run of replies.
+_SEND_SECONDS = 1
 
 
 class _Jobs:
@@ -29,11 +32,13 @@ class _Jobs:
         service = self._service
         until = time.monotonic() + service.settings.poll.total_seconds()
         while True:
+            began = service.clock()
             for step in ("fetch", "handle", "sweep"):
                 self._run(step)
             self.wake("send")
             self.wake("think")
             self._run("tidy")
+            note_slow_pass(service, began)
             if service.is_reader and (left := until - time.monotonic()) > 0:
                 service.mailbox.wait_for_mail(left, service.stopping)
             if not service.is_reader or service.stopping.is_set() or time.monotonic() >= until:
@@ -77,7 +82,8 @@ def run_until_stopped(service: Service) -> None:
     )
     jobs, poll = _Jobs(service, scheduler), service.settings.poll.total_seconds()
     for name in _Jobs.NAMES:
-        scheduler.add_job(getattr(jobs, name), "interval", seconds=poll, id=name, executor=name)
+        every = min(poll, _SEND_SECONDS) if name == "send" else poll
+        scheduler.add_job(getattr(jobs, name), "interval", seconds=every, id=name, executor=name)
     scheduler.start()
     # Not on this thread: a signal that sets `stopping` just as a `wait` begins would deadlock.
     watch = Thread(target=jobs.watch_the_clock, daemon=True)

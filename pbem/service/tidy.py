@@ -9,6 +9,7 @@ from pbem.gameplay.notifications import tell_admins
 from pbem.service.service import Service
 from pbem.store import inbox, outbox, pruning
 from pbem.store.models import ServiceState
+from pbem.transport.base import ServerTrouble
 
 log = logging.getLogger("pbem")
 
@@ -35,6 +36,8 @@ def tidy(service: Service) -> None:
             state.pruned_at = uow.now
             pruning.prune(uow.session, uow.now)
         handled = inbox.still_in_mailbox(uow.session, _MOST_AT_ONCE)
+    if must_purge:  # first, because a full mailbox takes nothing into Handled
+        _purge_sent(service)
     if handled or must_purge:
         _put_aside(service, handled)
 
@@ -60,6 +63,13 @@ def _alert(uow: UnitOfWork, state: ServiceState) -> None:
         state.alerted_at = uow.now
         log.warning("Mail is stuck. `pbem health` says where.")
         tell_admins(uow, *stuck)
+
+
+def _purge_sent(service: Service) -> None:
+    try:
+        service.mailbox.purge_sent(service.clock() - pruning.MAILBOX_KEPT)
+    except ServerTrouble as trouble:  # which must not keep Handled from being purged
+        log.warning("Old mail stays in the Sent folder until tomorrow. %s", trouble)
 
 
 def _put_aside(service: Service, handled: list[tuple[int, str | None, str | None]]) -> None:

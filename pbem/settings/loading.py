@@ -12,6 +12,7 @@ import webencodings
 from pydantic import BaseModel, SecretStr, ValidationError
 from pydantic_settings import SettingsError as EnvironmentValueError
 
+from pbem.settings.sqlite_urls import sqlite_file, sqlite_url
 from pbem.settings.tables import Limits, OAuth, Server, Settings
 
 _TABLES: dict[str, type[BaseModel]] = {
@@ -104,9 +105,8 @@ def _find_files(settings: Settings, folder: Path) -> None:
             table.password = SecretStr(secret.rstrip("\n"))
         if isinstance(table, OAuth):
             table.token_file = _beside(folder, table.token_file)
-    if settings.database.startswith("sqlite:///"):
-        file = Path(settings.database.removeprefix("sqlite:///"))
-        settings.database = f"sqlite:///{_beside(folder, file)}"
+    if file := sqlite_file(settings.database):
+        settings.database = sqlite_url(_beside(folder, file))
 
 
 def _beside(folder: Path, file: Path) -> Path:

@@ -38,6 +38,26 @@ def locked(session: Session, game_id: str) -> StoredGame:
     return get(session, StoredGame, game_id)
 
 
+_GAMES_A_STATEMENT = 10_000  # databases limit a statement's parameters
+
+
+def all_locked(session: Session, game_ids: Sequence[str]) -> list[StoredGame]:
+    """Return these games as `locked` would, and load their members and people."""
+    starts = range(0, len(game_ids), _GAMES_A_STATEMENT)
+    pieces = [game_ids[start : start + _GAMES_A_STATEMENT] for start in starts]
+    if pieces and session.get_bind().dialect.name != "sqlite":
+        for piece in pieces:
+            lock = select(StoredGame.id).where(col(StoredGame.id).in_(piece))
+            session.exec(lock.order_by(col(StoredGame.id)).with_for_update(key_share=True)).all()
+        session.expire_all()
+    found: list[StoredGame] = []
+    for piece in pieces:
+        found += session.exec(select(StoredGame).where(col(StoredGame.id).in_(piece)))
+        seated = select(Member, Person).outerjoin(Person).where(col(Member.game_id).in_(piece))
+        session.exec(seated).all()
+    return found
+
+
 # The people come along, since nearly every transaction goes on to ask for them.
 _MEMBERS = select(Member, Person).outerjoin(Person).where(Member.game_id == bindparam("game"))
 _MEMBERS = _MEMBERS.order_by(col(Member.id))
@@ -136,6 +156,10 @@ def reasons(session: Session, game_id: str, numbers: Sequence[int]) -> list[Jour
 def next_due_question(session: Session, now: datetime) -> Question | None:
     query = select(Question).where(col(Question.next_look) <= now).order_by(col(Question.next_look))
     return session.exec(query.limit(1)).first()
+
+
+def with_running_clocks(session: Session) -> list[str]:
+    return list(session.exec(select(Question.game_id).where(col(Question.next_look).is_not(None))))
 
 
 def running_clocks(session: Session) -> list[Question]:

@@ -245,6 +245,7 @@ class ServiceState(SQLModel, table=True):
     tidied_at: datetime | None = None
     pruned_at: datetime | None = None
     alerted_at: datetime | None = None
+    busy_until: datetime | None = None  # the end of the last fetch's pass, if that was slow
     last_gap: float = 0  # seconds between the last two fetches
     usual_gap: float = 0  # the shorter of the last two gaps, such as cron's interval
     outage_since: datetime | None = None  # while our mail fails, whoever it is for

@@ -3,11 +3,11 @@
 import logging
 import os
 from datetime import timedelta
-from pathlib import Path
 
 from sqlalchemy import Connection, make_url, update
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from pbem.settings.sqlite_urls import sqlite_file
 from pbem.store import backup, schema
 from pbem.store.database import Database, DatabaseTrouble
 from pbem.store.models import ServiceState
@@ -31,12 +31,8 @@ def connect(url: str, poll: timedelta = timedelta(seconds=30)) -> Database:
         parsed = None
     if parsed and parsed.get_backend_name() in ("postgresql", "postgres"):
         return Postgres(parsed, poll)
-    if (
-        parsed
-        and parsed.get_backend_name() == "sqlite"
-        and parsed.database not in (None, "", ":memory:")
-    ):
-        return Sqlite(Path(parsed.database))
+    if file := sqlite_file(url):
+        return Sqlite(file)
     raise DatabaseTrouble('database must be "sqlite:///FILE" or "postgresql://USER@HOST/NAME".')
 
 

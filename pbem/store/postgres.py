@@ -7,7 +7,7 @@ worker's claims are free at once.
 import secrets
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Mapped
 from sqlmodel import create_engine
@@ -48,20 +49,12 @@ class Postgres(Database):
     def __init__(self, url: URL, poll: timedelta) -> None:
         self.name, self.folder = url.set(query={}).render_as_string(hide_password=True), Path.cwd()
         self.worker = secrets.randbelow(2**31 - 1) + 1
-        # A machine that vanishes closes no connection: the server must find out for itself.
-        probe = max(1, int(poll.total_seconds()))
-        keepalive = {
-            "tcp_keepalives_idle": probe,
-            "tcp_keepalives_interval": probe,
-            "tcp_keepalives_count": 5,
-        }
-        options = [f"-c {name}={value}" for name, value in keepalive.items()]
+        self._probe_seconds = max(1, int(poll.total_seconds()))
         query = {
             "connect_timeout": "10",
             "keepalives_idle": "30",
             "client_encoding": "utf8",
             **url.query,
-            "options": " ".join([*options, *url.normalized_query.get("options", ())]),
         }
         try:
             self.engine = create_engine(
@@ -73,10 +66,24 @@ class Postgres(Database):
             ) from None
         except ArgumentError:
             raise DatabaseTrouble("The host or port after the ? in database is wrong.") from None
+        event.listen(self.engine, "connect", self._set_keepalive)
         event.listen(self.engine, "handle_error", self._raise_server_trouble)
         self._locks: Connection | None = None
         self._held: set[str] = set()
         self._guard = threading.Lock()
+
+    def _set_keepalive(self, connection: DBAPIConnection, _record: object) -> None:
+        """Have the server probe us, since a machine that vanishes closes no connection.
+
+        PgBouncer would refuse these settings as the connection's `options`.
+        """
+        with closing(connection.cursor()) as cursor:
+            cursor.execute(
+                f"SET tcp_keepalives_idle = {self._probe_seconds};"
+                f" SET tcp_keepalives_interval = {self._probe_seconds};"
+                " SET tcp_keepalives_count = 5"
+            )
+        connection.commit()
 
     def _raise_server_trouble(self, context: ExceptionContext) -> None:
         error = context.sqlalchemy_exception

@@ -61,6 +61,9 @@ class Mailbox(Protocol):
         Nothing is moved if the inbox has been renumbered since. Raises ServerTrouble.
         """
 
+    def purge_sent(self, before: datetime) -> None:
+        """Delete the provider's copies of our own mail that are older. Raises ServerTrouble."""
+
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
         """Wait for `seconds`, or until `stop` is set or mail may have come since the last fetch."""
 

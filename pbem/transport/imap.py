@@ -14,7 +14,7 @@ from threading import Event
 from imapclient import IMAPClient
 
 from pbem.settings import Server
-from pbem.transport import imap_handled, oauth_tokens
+from pbem.transport import imap_handled, imap_sent, oauth_tokens
 from pbem.transport.base import Batch, Cursor
 from pbem.transport.connecting import Endpoint
 from pbem.transport.cursors import INBOX, first_start_batch, new_batches
@@ -57,6 +57,11 @@ class ImapMailbox:
                 # First, because a full mailbox takes no copy.
                 imap_handled.purge(client, folder, purge_before)
                 imap_handled.move(client, validity, uids, folder)
+
+    def purge_sent(self, before: datetime) -> None:
+        with self.connection() as client:
+            if imap_handled.can_move(client):
+                imap_sent.purge(client, before)
 
     @contextmanager
     def connection(self) -> Iterator[IMAPClient]:

@@ -13,7 +13,8 @@ from pbem.transport.cursors import INBOX, MailInfo
 
 ALERT = b"[ALERT]"
 _JUNK_NAMES = ("junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk mail", "bulk")
-_JUNK_PARENTS = ("", "inbox", "[gmail]", "[google mail]")
+_SENT_NAMES = ("sent", "sent items", "sent mail", "sent messages", "wysłane", "elementy wysłane")
+_USUAL_PARENTS = ("", "inbox", "[gmail]", "[google mail]")
 _HEADER_BYTES = 256_000
 # Servers limit the length of a command, and imaplib that of an answer's line.
 _UIDS_A_COMMAND = 500
@@ -43,16 +44,24 @@ def folders(client: IMAPClient) -> list[tuple[set[bytes], str, str]]:
 
 
 def junk_folder(client: IMAPClient) -> str | None:
-    """Return the folder that the server marks as Junk, or else the one with the most usual name."""
+    return _special_folder(client, b"\\junk", _JUNK_NAMES)
+
+
+def sent_folder(client: IMAPClient) -> str | None:
+    return _special_folder(client, b"\\sent", _SENT_NAMES)
+
+
+def _special_folder(client: IMAPClient, mark: bytes, names: Sequence[str]) -> str | None:
+    """Return the folder that the server marks so, or else the one with the most usual name."""
     ranked: list[tuple[int, str]] = []
     for marks, delimiter, name in folders(client):
         if name.upper() == INBOX:
             continue
         parent, _, leaf = name.lower().rpartition(delimiter)
-        if b"\\junk" in marks:
+        if mark in marks:
             ranked.append((-1, name))
-        elif leaf in _JUNK_NAMES and parent in _JUNK_PARENTS:
-            ranked.append((_JUNK_NAMES.index(leaf), name))
+        elif leaf in names and parent in _USUAL_PARENTS:
+            ranked.append((names.index(leaf), name))
     return min(ranked)[1] if ranked else None
 
 

@@ -11,6 +11,7 @@ from pbem.transport.cursors import INBOX
 from pbem.transport.imap_folder import in_pieces
 
 HANDLED = "Handled"
+_MAILS_A_SEARCH = 50_000  # imaplib limits the length of an answer's line
 
 
 def handled_name(client: IMAPClient) -> str:
@@ -47,17 +48,29 @@ def move(client: IMAPClient, validity: int, uids: Sequence[int], folder: str) ->
             client.move(present, folder)
         else:
             client.copy(present, folder)
-            _delete(client, present)
+            delete(client, present)
 
 
 def purge(client: IMAPClient, folder: str, before: datetime) -> None:
-    if client.select_folder(folder)[b"EXISTS"]:
-        # BEFORE knows only days, in a zone of the server's choice: rather a day late than early.
-        for piece in in_pieces(client.search(["BEFORE", before.date() - timedelta(days=1)])):
-            _delete(client, piece)
+    for piece in in_pieces(older_than(client, folder, before)):
+        delete(client, piece)
 
 
-def _delete(client: IMAPClient, uids: Sequence[int]) -> None:
+def older_than(client: IMAPClient, folder: str, before: datetime) -> list[int]:
+    """Open the folder, and return the UIDs of its old mail."""
+    count = client.select_folder(folder)[b"EXISTS"]
+    # BEFORE knows only days, in a zone of the server's choice: rather a day late than early.
+    day = before.date() - timedelta(days=1)
+    if count <= _MAILS_A_SEARCH:
+        return list(client.search(["BEFORE", day])) if count else []
+    uids: list[int] = []
+    for first in range(1, count + 1, _MAILS_A_SEARCH):
+        last = min(first + _MAILS_A_SEARCH - 1, count)
+        uids += client.search([f"{first}:{last}", "BEFORE", day])
+    return uids
+
+
+def delete(client: IMAPClient, uids: Sequence[int]) -> None:
     client.delete_messages(uids, silent=True)
     if client.has_capability("UIDPLUS"):
         client.uid_expunge(uids)

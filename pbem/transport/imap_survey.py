@@ -6,10 +6,9 @@ from email.parser import BytesHeaderParser
 from imapclient import IMAPClient
 
 from pbem.transport.cursors import INBOX
-from pbem.transport.imap_folder import folders
+from pbem.transport.imap_folder import sent_folder
 from pbem.transport.imap_handled import can_move, handled_name
 
-_SENT_NAMES = ("sent", "sent items", "sent mail", "sent messages", "wysłane", "elementy wysłane")
 _SAMPLE = 100
 
 
@@ -23,7 +22,7 @@ class Survey:
 
 
 def survey(client: IMAPClient) -> Survey:
-    sent = _sent_folder(client)
+    sent = sent_folder(client)
     return Survey(
         has_idle=client.has_capability("IDLE"),
         can_move=can_move(client),
@@ -37,13 +36,6 @@ def was_put_aside(client: IMAPClient, subject: str) -> bool:
         return False
     client.select_folder(folder, readonly=True)
     return bool(client.search(["SUBJECT", subject]))
-
-
-def _sent_folder(client: IMAPClient) -> str | None:
-    for marks, delimiter, name in folders(client):
-        if b"\\sent" in marks or name.lower().rpartition(delimiter)[2] in _SENT_NAMES:
-            return name
-    return None
 
 
 def _count_without(client: IMAPClient, folder: str, *fields: str) -> int:

@@ -60,6 +60,9 @@ class MaildirMailbox:
     def put_aside(self, validity: int, uids: Sequence[int], purge_before: datetime) -> None:
         """Do nothing: a Maildir is for a demo, whose mail is there to be looked at."""
 
+    def purge_sent(self, before: datetime) -> None:
+        """Do nothing: a Maildir gets no copies of our mail."""
+
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
         stop.wait(seconds)
 

@@ -78,3 +78,8 @@ def test_serve_says_what_to_mend(tmp_path, text, says):
         (tmp_path / "pbem.toml").write_text(text)
     result = pbem("serve", "--config", tmp_path / "pbem.toml", "--once")
     assert result.exit_code == 1 and says in result.stderr
+
+
+def test_help_shows_no_value_after_a_flag():
+    (line,) = (line for line in pbem("demo", "--help").stdout.splitlines() if "--auto" in line)
+    assert "bool" not in line.lower()

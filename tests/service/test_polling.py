@@ -28,7 +28,7 @@ def test_the_scheduler_does_not_wait_for_the_clock_to_catch_up(monkeypatch):
     )
     monkeypatch.setattr(scheduler, "has_thinking_to_do", lambda _: False)
     settings = SimpleNamespace(poll=timedelta(seconds=0.02))
-    service = SimpleNamespace(settings=settings, stopping=Event(), is_reader=False)
+    service = SimpleNamespace(settings=settings, stopping=Event(), is_reader=False, clock=Clock.now)
     with ThreadPoolExecutor(1) as thread:
         serving = thread.submit(scheduler.run_until_stopped, service)
         try:

@@ -20,6 +20,7 @@ def upgrade() -> None:
         ("member", _required("excused", sa.Boolean(), sa.false())),
         ("question", _required("undelivered", sa.Boolean(), sa.false())),
         ("question", sa.Column("give_up_at", _TIME)),
+        ("pulse", sa.Column("busy_until", _TIME)),
         ("pulse", _required("last_gap", sa.Float(), "0")),
         ("pulse", _required("usual_gap", sa.Float(), "0")),
         ("pulse", sa.Column("outage_since", _TIME)),

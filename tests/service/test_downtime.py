@@ -1,0 +1,53 @@
+"""Making up for downtime stays quick with many games, and a slow pass is none."""
+
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import event
+
+from pbem.store.models import Question
+from tests.copies import multiply
+
+
+def due(club):
+    return club.look(lambda game: game.questions[0].due_at)
+
+
+def slow_pass(club, monkeypatch, **span):
+    """Make a pass in which reading the mailbox takes that long."""
+    fetch = club.post.fetch
+
+    def slowly(cursors):
+        club.now += timedelta(**span)
+        return fetch(cursors)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(club.post, "fetch", slowly)
+        club.run()
+
+
+@pytest.mark.parametrize(("took", "gap", "moved"), [(10, 0, 0), (10, 20, 20), (600, 0, 600)])
+def test_a_slow_pass_is_no_downtime_but_sleep_is(table, monkeypatch, took, gap, moved):
+    first = due(table)
+    slow_pass(table, monkeypatch, minutes=took)
+    table.restart()  # as under cron
+    table.wait(minutes=gap)
+    table.wait(seconds=30)
+    assert due(table) == first + timedelta(minutes=moved)
+
+
+def test_every_deadline_moves_with_no_statement_for_each_game(table):
+    first, statements = due(table), []
+    multiply(table, 60)
+    table.now += timedelta(hours=5)
+    engine = table.service.database.engine
+
+    def count(*_):
+        statements.append(None)
+
+    event.listen(engine, "before_cursor_execute", count)
+    table.run()
+    event.remove(engine, "before_cursor_execute", count)
+    assert len(statements) < 60
+    deadlines = [row.due_at for row in table.dump()[Question.__tablename__]]
+    assert deadlines == [first + timedelta(hours=5)] * 60
