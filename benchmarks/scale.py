@@ -38,15 +38,22 @@ def downtime(new_database):
 
 
 def mails_a_second(side, replies):
-    """Time from the first reply's delivery until as many mails have gone as replies have come."""
-    wanted, began = side.sent + len(replies), time.perf_counter()
-    for raw in replies:
-        side.servers.put_in_inbox(raw)
-    while side.sent < wanted:
-        if time.perf_counter() - began > 60 + 5 * SMTP_SECONDS * len(replies):
+    """Time from the first mail to the last. The wait for the first is `load`'s latency."""
+    before = side.sent
+    with ThreadPoolExecutor(1) as thread:
+        delivering = thread.submit(lambda: [side.servers.put_in_inbox(raw) for raw in replies])
+        first, last = (time_of_mail(side, before + n) for n in (1, len(replies)))
+        delivering.result()
+    return (len(replies) - 1) / (last - first)
+
+
+def time_of_mail(side, number):
+    give_up = time.perf_counter() + 120
+    while side.sent < number:
+        if time.perf_counter() > give_up:
             raise SystemExit("Some replies have caused no mail.")
         time.sleep(0.01)
-    return len(replies) / (time.perf_counter() - began)
+    return time.perf_counter()
 
 
 def serving_rate(side, replies):
