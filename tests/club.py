@@ -167,6 +167,9 @@ class Wire:
     def replace_marks(self, old, new):
         self.mark_names = [new]
 
+    def purge_sent(self, before):
+        pass
+
     def close(self):
         pass
 

@@ -23,7 +23,9 @@ def start_afresh(uow: UnitOfWork, state: ServiceState, writers: Mapping[str, str
     known = {address: people.by_address(uow.session, address) for address in writers}
     wrote = {person.id for person in known.values() if person}
     told: set[int | None] = set()
-    for stored in games.newest(uow.session, ("lobby", *UNDER_WAY)):
+    unfinished = games.newest(uow.session, ("lobby", *UNDER_WAY))
+    uow.lock_games(stored.id for stored in unfinished)
+    for stored in unfinished:
         game = uow.lock_game(stored.id)
         if game.has_begun:
             _ask_anew(game)

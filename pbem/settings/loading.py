@@ -12,6 +12,7 @@ import webencodings
 from pydantic import BaseModel, SecretStr, ValidationError
 from pydantic_settings import SettingsError as EnvironmentValueError
 
+from pbem.settings.sqlite_urls import sqlite_file, sqlite_url
 from pbem.settings.tables import Limits, OAuth, Server, Settings
 
 _TABLES: dict[str, type[BaseModel]] = {
@@ -104,9 +105,10 @@ def _find_files(settings: Settings, folder: Path) -> None:
             table.password = read_password(table.password_file, name)
         if isinstance(table, OAuth):
             table.token_file = _beside(folder, table.token_file)
-    if settings.database.startswith("sqlite:///"):
-        file = Path(settings.database.removeprefix("sqlite:///"))
-        settings.database = f"sqlite:///{_beside(folder, file)}"
+    if file := sqlite_file(settings.database):
+        file = _beside(folder, file)
+        cut = Path(str(file).partition("?")[0])  # where the first release put it, in such a folder
+        settings.database = sqlite_url(cut if cut.is_file() and not file.exists() else file)
 
 
 def read_password(file: Path, table: str) -> SecretStr:

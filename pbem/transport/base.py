@@ -72,6 +72,9 @@ class Mailbox(Protocol):
     def replace_marks(self, old: Sequence[str], new: str) -> None:
         """Leave one name, which begins with MARK_PREFIX, in place of these."""
 
+    def purge_sent(self, before: datetime) -> None:
+        """Delete the provider's copies of our own mail that are older. Raises ServerTrouble."""
+
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
         """Wait for `seconds`, or until `stop` is set or mail may have come since the last fetch."""
 

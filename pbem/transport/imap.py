@@ -14,7 +14,7 @@ from threading import Event
 from imapclient import IMAPClient
 
 from pbem.settings import Server
-from pbem.transport import imap_handled, imap_marks, oauth_tokens
+from pbem.transport import imap_handled, imap_marks, imap_sent, oauth_tokens
 from pbem.transport.base import Arrival, Batch, Cursor
 from pbem.transport.connecting import Endpoint
 from pbem.transport.cursors import INBOX, arrivals_since, first_start_batch, new_batches
@@ -80,6 +80,11 @@ class ImapMailbox:
                         "The mailbox takes no new folder, so a second install would go unnoticed."
                     )
                 self._takes_no_mark = True
+
+    def purge_sent(self, before: datetime) -> None:
+        with self.connection() as client:
+            if imap_handled.can_move(client):
+                imap_sent.purge(client, before)
 
     @contextmanager
     def connection(self) -> Iterator[IMAPClient]:

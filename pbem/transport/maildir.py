@@ -70,6 +70,9 @@ class MaildirMailbox:
     def replace_marks(self, old: Sequence[str], new: str) -> None:
         pass
 
+    def purge_sent(self, before: datetime) -> None:
+        """Do nothing: a Maildir gets no copies of our mail."""
+
     def wait_for_mail(self, seconds: float, stop: Event) -> None:
         stop.wait(seconds)
 
