@@ -163,3 +163,11 @@ def test_the_database_lies_beside_the_settings_whatever_the_folder_is_called(tmp
     (folder / "pbem.toml").write_text(BASE)
     open_database(load_settings(folder / "pbem.toml").database).close()
     assert (folder / "pbem.db").exists() and list(tmp_path.iterdir()) == [folder]
+
+
+def test_a_database_that_the_first_release_put_beside_such_a_folder_is_still_found(tmp_path):
+    (folder := tmp_path / "what?").mkdir()
+    (folder / "pbem.toml").write_text(BASE)
+    open_database(f"sqlite:///{tmp_path}/what").close()
+    open_database(load_settings(folder / "pbem.toml").database).close()
+    assert not (folder / "pbem.db").exists()
