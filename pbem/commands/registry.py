@@ -46,10 +46,18 @@ _NAME_THE_GAME = say(
 
 
 @dataclass(frozen=True)
+class Role:
+    """Who may use a command that belongs to no game, for packages that add their own."""
+
+    heading: Phrase  # in `help`
+    objection: Callable[[Request], Phrase | None]
+
+
+@dataclass(frozen=True)
 class Declaration:
     verb: str
     handler: Handler
-    who: Who
+    who: Who | Role
     when: Sequence[GameState]  # counts only for commands that need a game
     help: Phrase | None  # None: it is taught by the mail that asks for it
     for_admins: bool  # in any game, with `game ID …`
@@ -58,6 +66,14 @@ class Declaration:
     def is_for_service(self) -> bool:
         """Whether an admin can give it outside any game."""
         return self.who == "admin" or self.verb == "announce"
+
+    @property
+    def heading(self) -> Phrase:
+        """The heading under which `help` lists it."""
+        if isinstance(self.who, Role):
+            return self.who.heading
+        headings = {"moderator": say("As moderator"), "admin": say("As admin")}
+        return headings.get(self.who, say("Your commands"))
 
     def objection(self, request: Request) -> Phrase | None:
         if request.is_unconfirmed_address and self.verb not in ("confirm", "cancel"):
@@ -68,6 +84,8 @@ class Declaration:
             return None
         if request.from_shell and self.who != "admin" and self.verb != "help":
             return NOT_FOR_ADMINS if not self.for_admins else _NAME_THE_GAME
+        if isinstance(self.who, Role):
+            return self.who.objection(request)
         if self.who in ("anyone", "creator", "admin"):
             return self._objection_to_sender(request)
         if request.membership is None:
@@ -126,7 +144,7 @@ COMMANDS: dict[str, Declaration] = {}
 
 def command(
     *verbs: str,
-    who: Who,
+    who: Who | Role,
     when: Sequence[GameState] = ANY_STATE,
     help: Phrase | None = None,
     example: Mapping[str, str] | None = None,

@@ -170,13 +170,12 @@ def rules(request: Request, typed: Command) -> Effects:
 @command("help", who="anyone", help=say("{it} sends this list."))
 def show_help(request: Request, typed: Command) -> Effects:
     usable = list(registry.usable(request))
+    headings = [say("Your commands"), say("As moderator"), say("As admin")]
+    headings += [each.heading for each in usable]
     groups = [
-        (
-            say("Your commands"),
-            [each.help for each in usable if each.who not in ("moderator", "admin")],
-        ),
-        (say("As moderator"), [each.help for each in usable if each.who == "moderator"]),
-        (say("As admin"), [each.help for each in usable if each.who == "admin"]),
+        (heading, [each.help for each in usable if each.heading == heading])
+        for at, heading in enumerate(headings)
+        if heading not in headings[:at]
     ]
     notes = say(
         "When it is your turn, you get a mail that lists the answers. Short ones do: {short:or}.",

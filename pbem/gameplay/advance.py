@@ -113,5 +113,5 @@ def _report(game: GameContext) -> None:
 
 def _finish(game: GameContext) -> None:
     attendance.set_state(game, "over")
-    for member in game.present:
+    for member in game.followers:
         notify(game.uow, member, Notification("final", shows="news"))

@@ -136,6 +136,11 @@ class GameContext:
         return [m for m in self.present if m.moderates or not m.watches]
 
     @property
+    def followers(self) -> list[Member]:
+        """Those present who want the game's ordinary news: all but a moderator on call."""
+        return [m for m in self.present if not m.on_call or m.watches or m.seat is not None]
+
+    @property
     def awaited(self) -> Member:
         return self.seated[self.engine.seat]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pbem.gameplay import hooks
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.lobby import DEFAULT_TITLE
 from pbem.gameplay.notifications import write_again
@@ -13,6 +14,8 @@ from pbem.store.models import Member, Person
 
 def forget(uow: UnitOfWork, person: Person) -> None:
     """Erase a person, who must have left their games first."""
+    for hook in hooks.ON_FORGET:
+        hook(uow, person)
     session = uow.session
     addresses = erasing.addresses(session, person.id)
     any_address = "|".join(map(re.escape, addresses))

@@ -1,6 +1,6 @@
 """From a creator's proposal to the first question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -314,10 +314,11 @@ def leave_out(*members: Member) -> None:
         member.state = "gone"
 
 
-def begin(game: GameContext) -> None:
+def begin(game: GameContext, order: Sequence[Member] = ()) -> None:
+    """Seat those who have joined, in that order or else as the game says, and start."""
     uow, stored = game.uow, game.stored
-    players = _as_listed(game, *joined(game))
-    if stored.seating == "random":
+    players = list(order) or _as_listed(game, *joined(game))
+    if stored.seating == "random" and not order:
         uow.rng.shuffle(players)
     for seat, member in enumerate(players):
         member.seat = seat
@@ -325,8 +326,8 @@ def begin(game: GameContext) -> None:
     stored.port = list(shuffle_port(stored.port_size, uow.rng))
     attendance.set_state(game, "running")
     sealed = commitment(stored.salt, stored.port)
-    for member in game.participants:
-        order = [game.seats(member).marked(seat) for seat in range(len(players))]
-        pages = {"start": StartPage(order, sealed)}
+    for member in (m for m in game.participants if m in game.followers):
+        seats = [game.seats(member).marked(seat) for seat in range(len(players))]
+        pages = {"start": StartPage(seats, sealed)}
         start = Notification("notice", say("The game has begun"), pages=pages, shows="news")
         notify(uow, member, start)

@@ -11,7 +11,7 @@ from pbem.service.installs import claim_mailbox
 from pbem.service.lost_mail import store_cursor, stored_cursors
 from pbem.service.service import Service
 from pbem.store import inbox, timestamps
-from pbem.store.models import Incoming
+from pbem.store.models import Incoming, ServiceState
 from pbem.transport.base import Arrival, Batch
 
 log = logging.getLogger("pbem")

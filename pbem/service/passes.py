@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from pbem.gameplay.context import BrokenGame
 from pbem.service.broken import mark_broken
+from pbem.service.club import club
 from pbem.service.fetch import fetch
 from pbem.service.handle import handle
 from pbem.service.installs import OtherInstall, may_work, sign
@@ -17,10 +18,10 @@ from pbem.store.database import Collision, DatabaseTrouble
 from pbem.transport.base import ServerTrouble
 
 _STEPS: dict[str, Callable[[Service], None]] = {
-    step.__name__: step for step in (fetch, sign, handle, sweep, send, think, tidy)
+    step.__name__: step for step in (fetch, sign, handle, sweep, club, send, think, tidy)
 }
 # The mark is ahead of what the players are sent, so that a crash leaves it true.
-READING = ("fetch", "sign", "handle", "sweep", "sign")
+READING = ("fetch", "sign", "handle", "sweep", "club", "sign")
 _MOST_COLLISIONS = 10
 _Result = TypeVar("_Result")
 

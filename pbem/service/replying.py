@@ -21,7 +21,7 @@ from pbem.commands.effects import (
 )
 from pbem.commands.request import Request
 from pbem.commands.status import copies_of_questions
-from pbem.gameplay import contact, forgetting, restoring, talk
+from pbem.gameplay import contact, forgetting, hooks, restoring, talk
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.grammar import is_command
@@ -178,7 +178,9 @@ def _request(uow: UnitOfWork, mail: Mail, token: Token | None, reading: Reading)
 def is_stranger(uow: UnitOfWork, address: str) -> bool:
     person = people.by_address(uow.session, address)
     return not (
-        uow.settings.may_create(address) or (person and games.memberships(uow.session, person.id))
+        uow.settings.may_create(address)
+        or (person and games.memberships(uow.session, person.id))
+        or any(knows(uow, address) for knows in hooks.KNOWS)
     )
 
 

@@ -38,7 +38,7 @@ class Service:
     def __post_init__(self) -> None:
         self.outages = {
             step: Outage(step, self.clock, self.settings.poll)
-            for step in ("fetch", "sign", "handle", "sweep", "send", "think", "tidy")
+            for step in ("fetch", "sign", "handle", "sweep", "club", "send", "think", "tidy")
         }
 
     @contextmanager

@@ -16,7 +16,7 @@ def sweep(service: Service) -> None:
 
 def _sweep_one(service: Service) -> bool:
     with service.transaction() as uow:
-        if (horizon := _horizon(uow)) is None:
+        if (horizon := handled_until(uow)) is None:
             return False
         if question := games.next_due_question(uow.session, horizon):
             game = uow.lock_game(question.game_id)
@@ -31,7 +31,7 @@ def _sweep_one(service: Service) -> bool:
         return True
 
 
-def _horizon(uow: UnitOfWork) -> datetime | None:
+def handled_until(uow: UnitOfWork) -> datetime | None:
     """Return the time up to which all mail is handled, so that a reply in time counts first."""
     state = inbox.service_state(uow.session)
     if not state or state.outage_since:

@@ -12,13 +12,14 @@ import webencodings
 from pydantic import BaseModel, SecretStr, ValidationError
 from pydantic_settings import SettingsError as EnvironmentValueError
 
-from pbem.settings.tables import Limits, OAuth, Server, Settings
+from pbem.settings.tables import ClubSettings, Limits, OAuth, Server, Settings
 
 _TABLES: dict[str, type[BaseModel]] = {
     "imap": Server,
     "smtp": Server,
     "oauth": OAuth,
     "limits": Limits,
+    "club": ClubSettings,
 }
 _KEYS = [
     *Settings.model_fields,

@@ -17,9 +17,12 @@ from pbem.settings.values import (
     DatabaseUrl,
     Duration,
     Host,
+    Language,
     Name,
     Secret,
     Security,
+    Signup,
+    TimeZone,
     Url,
     is_loopback,
 )
@@ -74,6 +77,15 @@ class Limits(BaseModel, extra="forbid"):
     mails_per_day: int | None = Field(default=None, ge=1)
 
 
+class ClubSettings(BaseModel, extra="forbid"):
+    name: Name = Field(min_length=1, max_length=40)
+    signup: Signup = "open"
+    organisers: Addresses = []  # the admins are organisers too
+    contact: Address | None = None  # whom a stranger may ask
+    language: Language = "en"
+    timezone: TimeZone = "UTC"
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="PBEM_",
@@ -93,6 +105,7 @@ class Settings(BaseSettings):
     smtp: Server | None = None
     oauth: OAuth | None = None
     limits: Limits = Limits()
+    club: ClubSettings | None = None
     house_rules: dict[str, dict[str, Any]] = {}
     trusted_authserv_id: str | None = None  # whose Authentication-Results are believed
 
@@ -121,6 +134,12 @@ class Settings(BaseSettings):
                 if not self.oauth:
                     raise ValueError(f'{name}.auth = "oauth" needs an [oauth] table.')
                 server._oauth = self.oauth
+        return self
+
+    @model_validator(mode="after")
+    def _club_has_an_organiser(self) -> Self:
+        if self.club and not (self.club.organisers or self.admins):
+            raise ValueError("Somebody must run the club: set club.organisers, or admins.")
         return self
 
     @field_validator("house_rules")

@@ -6,6 +6,7 @@ import unicodedata
 from datetime import timedelta
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 from email_validator import EmailNotValidError, validate_email
 from pydantic import AfterValidator, BeforeValidator, SecretStr
@@ -106,6 +107,13 @@ def _database(text: str) -> str:
     return text
 
 
+def _time_zone(text: str) -> str:
+    known = {zone.lower(): zone for zone in available_timezones()}
+    if not (zone := known.get(text.strip().lower())):
+        raise ValueError('write the name of a time zone, such as "Europe/Warsaw" or "UTC"')
+    return zone
+
+
 Address = Annotated[str, AfterValidator(clean_address)]
 Addresses = Annotated[list[Address], BeforeValidator(_listed)]
 Auth = Annotated[Literal["password", "oauth"], BeforeValidator(_word)]
@@ -113,7 +121,10 @@ Creators = Annotated[list[Annotated[str, AfterValidator(_creator)]], BeforeValid
 DatabaseUrl = Annotated[str, AfterValidator(_database)]
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Host = Annotated[str, AfterValidator(_host)]
+Language = Annotated[Literal["en", "pl"], BeforeValidator(_word)]
 Name = Annotated[str, AfterValidator(str.strip)]
 Secret = Annotated[SecretStr, BeforeValidator(_secret)]
 Security = Annotated[Literal["tls", "starttls", "none"], BeforeValidator(_security)]
+Signup = Annotated[Literal["open", "approved", "closed"], BeforeValidator(_word)]
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Url = Annotated[str, AfterValidator(_url)]

@@ -115,6 +115,7 @@ class Member(SQLModel, table=True):
     state: MemberState = Field(sa_type=AutoString)
     plays: bool = True
     moderates: bool = False
+    on_call: bool = False  # moderates without a seat, and is mailed only when the table needs it
     watches: bool = False
     seat: int | None = None
     former_seat: int | None = None  # whose secrets they know

@@ -33,7 +33,15 @@ from pbem.store.database import Database, DatabaseTrouble
 
 # Advisory locks are named by two numbers: a space, and a key in it.
 _WORKERS, _STEPS = 0x41544101, 0x41544102
-_ONE_AT_A_TIME = {"migrate": 1, "fetch": 2, "sweep": 3, "think": 4, "tidy": 5, "failures": 6}
+_ONE_AT_A_TIME = {
+    "migrate": 1,
+    "fetch": 2,
+    "sweep": 3,
+    "think": 4,
+    "tidy": 5,
+    "failures": 6,
+    "club": 7,
+}
 _KEPT = ("fetch",)  # the reader stays the reader, so the mailbox sees one connection
 # The driver takes these for faults of the statement, and the mail in hand would be set aside.
 _SERVERS_OWN = {

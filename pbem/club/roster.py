@@ -1,0 +1,95 @@
+"""Who is in the club, under which name, and who runs it."""
+
+from sqlmodel import col, select
+
+from pbem.club.models import ClubMember
+from pbem.gameplay import hooks, names
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, notify
+from pbem.language.text import fold
+from pbem.settings import ClubSettings
+from pbem.store import people
+from pbem.store.database import add, find
+from pbem.store.models import Person
+
+
+def settings(uow: UnitOfWork) -> ClubSettings:
+    assert uow.settings.club
+    return uow.settings.club
+
+
+def entry(uow: UnitOfWork, person: Person) -> ClubMember | None:
+    """Return the person's row, in whatever state."""
+    return find(uow.session, ClubMember, person.id)
+
+
+def member(uow: UnitOfWork, person: Person) -> ClubMember | None:
+    """Return the person's row, if they are a member."""
+    found = entry(uow, person)
+    return found if found and found.state == "member" else None
+
+
+def members(uow: UnitOfWork) -> list[tuple[ClubMember, Person]]:
+    """Return the members, by name."""
+    query = select(ClubMember, Person).join(Person).where(ClubMember.state == "member")
+    return list(uow.session.exec(query.order_by(col(ClubMember.name_key))))
+
+
+def named(uow: UnitOfWork, name: str) -> ClubMember | None:
+    """Return the member or applicant who holds that name, however it is accented."""
+    return uow.session.exec(select(ClubMember).where(ClubMember.name_key == fold(name))).first()
+
+
+def name_of(uow: UnitOfWork, person: Person) -> str:
+    """Return the person's name in the club. An organiser who has none is named by address."""
+    found = entry(uow, person)
+    return found.name if found else names.person_name("", person.address, ())
+
+
+def free_name(uow: UnitOfWork, person: Person, wish: str) -> str:
+    """Return the name wished for, with a number if somebody else holds it."""
+    taken: list[str] = []
+    while holder := named(uow, name := names.person_name(wish, person.address, taken)):
+        if holder.person_id == person.id:
+            break
+        taken.append(name)
+    return name
+
+
+def admit(uow: UnitOfWork, person: Person, wish: str) -> ClubMember:
+    """Make the person a member, under a free name. It sends no mail."""
+    name = free_name(uow, person, wish)
+    row = entry(uow, person) or ClubMember(person_id=person.id, name=name, state="member")
+    row.name, row.name_key, row.state, row.since = name, fold(name), "member", uow.now
+    return add(uow.session, row)
+
+
+def organiser_addresses(uow: UnitOfWork) -> list[str]:
+    return list(dict.fromkeys([*settings(uow).organisers, *uow.settings.admins]))
+
+
+def organisers(uow: UnitOfWork) -> list[Person]:
+    """Return those whom the settings name as organisers, then the admins."""
+    return [people.find_or_add(uow.session, address) for address in organiser_addresses(uow)]
+
+
+def is_organiser(uow: UnitOfWork, person: Person) -> bool:
+    return not set(people.addresses(uow.session, person.id)).isdisjoint(organiser_addresses(uow))
+
+
+def mail(uow: UnitOfWork, person: Person, notification: Notification) -> None:
+    """Queue a mail of the club, in the person's language or else the club's."""
+    if not person.gets_no_mail:
+        language = person.language or person.writes_in or settings(uow).language
+        notify(uow, person, notification).language = language
+
+
+def _knows(uow: UnitOfWork, address: str) -> bool:
+    if not uow.settings.club:
+        return False
+    person = people.by_address(uow.session, address)
+    row = person and entry(uow, person)
+    return address in organiser_addresses(uow) or bool(row and row.state != "asked")
+
+
+hooks.KNOWS.append(_knows)

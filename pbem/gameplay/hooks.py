@@ -1,0 +1,13 @@
+"""Where a package above the game can add to it. Each is a list of functions, called in order."""
+
+from collections.abc import Callable
+
+from pbem.gameplay.context import UnitOfWork
+from pbem.store.models import Person
+
+# Whether somebody who is in no game is still no stranger.
+KNOWS: list[Callable[[UnitOfWork, str], bool]] = []
+# Before a person is erased.
+ON_FORGET: list[Callable[[UnitOfWork, Person], None]] = []
+# Before all that is the first person's becomes the second's.
+ON_MERGE: list[Callable[[UnitOfWork, Person, Person], None]] = []

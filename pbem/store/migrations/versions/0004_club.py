@@ -1,0 +1,50 @@
+"""The club's tables."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+_TIME = sa.DateTime(timezone=True)
+
+
+def _required(name: str, kind: Any, default: Any = None) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False, server_default=default)
+
+
+def _person() -> sa.Column[Any]:
+    owner = sa.ForeignKey("person.id", ondelete="CASCADE")
+    return sa.Column("person_id", sa.Integer(), owner, primary_key=True)
+
+
+def upgrade() -> None:
+    _members()
+
+
+def _members() -> None:
+    op.add_column("member", _required("on_call", sa.Boolean(), sa.false()))
+    op.create_table(
+        "club_member",
+        _person(),
+        _required("name", sa.String()),
+        sa.Column("name_key", sa.String(), unique=True),
+        _required("state", sa.String()),
+        _required("since", _TIME),
+        _required("was_invited", sa.Boolean()),
+    )
+    op.create_index("ix_club_member_state", "club_member", ["state"])
+    op.create_table(
+        "club_queue",
+        _person(),
+        _required("since", _TIME),
+        _required("heard_at", _TIME),
+        sa.Column("called_at", _TIME),
+        _required("offered_bots", sa.Boolean()),
+        _required("takes_bots", sa.Boolean()),
+    )
+    op.create_table(
+        "club_table", sa.Column("game_id", sa.String(), sa.ForeignKey("game.id"), primary_key=True)
+    )

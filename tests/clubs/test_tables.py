@@ -1,0 +1,16 @@
+from datetime import timedelta
+
+from pbem.club import roster
+from pbem.club.tables import start_table
+from pbem_engine.ruleset import TOURNAMENT
+
+
+def test_a_table_begins_in_seat_order_and_its_organiser_gets_no_mail(club_of):
+    club = club_of(4)
+    with club.service.transaction() as uow:
+        ann, bob, cat, dan = (person for _, person in roster.members(uow))
+        game = start_table(uow, [dan, None, bob, cat], 1, "Cup", 8, timedelta(1), TOURNAMENT, ann)
+        club.game_id = game.stored.id
+    club.run()
+    assert club.names == ("Dan", "Bot Anchor", "Bob", "Cat", "Bot Bosun")
+    assert {name: len(kinds) for name, kinds in club.news().items()} == dict(Bob=1, Cat=1, Dan=1)
