@@ -26,8 +26,14 @@ def init(
     address: Annotated[Text, Option(help="The service's own mail address.")] = None,
     admin: Annotated[Texts, Option(help="An admin's address. May be repeated.")] = None,
     creator: Annotated[
-        Texts, Option(help="Who else may start games: ADDRESS, @DOMAIN, anyone.")
+        Texts, Option(help="Who else may start games: ADDRESS, @DOMAIN, members, anyone.")
     ] = None,
+    club: Annotated[Text, Option(help="The name of a club, if there is to be one.")] = None,
+    signup: Annotated[Text, Option(help="Who may join it: open, approved or closed.")] = None,
+    organiser: Annotated[
+        Texts, Option(help="Who runs it with the admins. May be repeated.")
+    ] = None,
+    contact: Annotated[Text, Option(help="The address that strangers are told to ask.")] = None,
     provider: Annotated[Text, Option(help=f"One of {', '.join(PROVIDERS)}.")] = None,
     imap: Annotated[Text, Option(help="HOST or HOST:PORT, for another provider.")] = None,
     smtp: Annotated[Text, Option(help="HOST or HOST:PORT, for another provider.")] = None,
@@ -73,6 +79,10 @@ def init(
             database=database,
             client_id=client_id,
             tenant=tenant,
+            club=club,
+            signup=signup,
+            contact=contact,
+            organisers=organiser or [],
         )
         values = Interview(given, may_ask=_on_terminal()).values()
         settings = write_settings(config, values, force=force)

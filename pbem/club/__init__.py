@@ -6,6 +6,10 @@ from importlib import import_module
 _MODULES = (
     "models",
     "roster",
+    "joining",
+    "members",
+    "organising",
+    "finding",
 )
 for _module in _MODULES:
     import_module(f"{__name__}.{_module}")

@@ -5,8 +5,8 @@ from typing import Literal
 
 from sqlmodel import AutoString, Field, SQLModel
 
-# asked: has written `join club`, and not confirmed it. applied: waits for an organiser's approval.
-Standing = Literal["asked", "invited", "applied", "member", "left"]
+# applied: waits for an organiser's approval.
+Standing = Literal["invited", "applied", "member", "left"]
 
 
 class ClubMember(SQLModel, table=True):

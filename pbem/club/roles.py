@@ -20,9 +20,15 @@ def _not_anyone(request: Request) -> Phrase | None:
 def _not_member(request: Request) -> Phrase | None:
     if objection := _not_anyone(request):
         return objection
-    if is_organiser(request) or roster.member(request.uow, request.person):
+    if is_organiser(request) or (request.writer and roster.member(request.uow, request.writer)):
         return None
     return say("That is for the club's members. To join, write {it}.", it=Command("join club"))
+
+
+def _not_newcomer(request: Request) -> Phrase | None:
+    if request.uow.settings.club and request.writer and roster.member(request.uow, request.writer):
+        return say("You are a member already. For a table, write {it}.", it=Command("find game"))
+    return _not_anyone(request)
 
 
 def _not_organiser(request: Request) -> Phrase | None:
@@ -32,5 +38,6 @@ def _not_organiser(request: Request) -> Phrase | None:
 
 
 ANYONE = Role(say("In the club"), _not_anyone)
+NEWCOMER = Role(say("In the club"), _not_newcomer)
 MEMBER = Role(say("In the club"), _not_member)  # an organiser too, who may have no row
 ORGANISER = Role(say("As organiser"), _not_organiser)  # without a token, ask for `confirm` first

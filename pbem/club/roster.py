@@ -2,8 +2,8 @@
 
 from sqlmodel import col, select
 
-from pbem.club.models import ClubMember
-from pbem.gameplay import hooks, names
+from pbem.club.models import ClubMember, QueueEntry, Standing
+from pbem.gameplay import forgetting, hooks, names
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.text import fold
@@ -56,12 +56,21 @@ def free_name(uow: UnitOfWork, person: Person, wish: str) -> str:
     return name
 
 
-def admit(uow: UnitOfWork, person: Person, wish: str) -> ClubMember:
-    """Make the person a member, under a free name. It sends no mail."""
+def admit(uow: UnitOfWork, person: Person, wish: str, state: Standing = "member") -> ClubMember:
+    """Enter the person under a free name, which an invitation does not hold. It sends no mail."""
     name = free_name(uow, person, wish)
-    row = entry(uow, person) or ClubMember(person_id=person.id, name=name, state="member")
-    row.name, row.name_key, row.state, row.since = name, fold(name), "member", uow.now
+    row = entry(uow, person) or ClubMember(person_id=person.id, name=name, state=state)
+    if row.state != state or not row.since:
+        row.state, row.since = state, uow.now
+    row.name, row.name_key = name, None if state == "invited" else fold(name)
     return add(uow.session, row)
+
+
+def remove(uow: UnitOfWork, row: ClubMember) -> None:
+    """Take somebody out of the club and its queue. The row stays, so they are not invited again."""
+    row.state, row.name_key, row.since = "left", None, uow.now
+    if waiting := find(uow.session, QueueEntry, row.person_id):
+        uow.session.delete(waiting)
 
 
 def organiser_addresses(uow: UnitOfWork) -> list[str]:
@@ -89,7 +98,28 @@ def _knows(uow: UnitOfWork, address: str) -> bool:
         return False
     person = people.by_address(uow.session, address)
     row = person and entry(uow, person)
-    return address in organiser_addresses(uow) or bool(row and row.state != "asked")
+    return address in organiser_addresses(uow) or bool(row and row.state != "left")
+
+
+def _may_create(uow: UnitOfWork, person: Person) -> bool:
+    is_allowed = uow.settings.club and "members" in uow.settings.creators
+    return bool(is_allowed and (member(uow, person) or is_organiser(uow, person)))
+
+
+def _forget(uow: UnitOfWork, person: Person) -> None:
+    """Take the name out of the club's mail. The person's rows go with the person."""
+    if row := entry(uow, person):
+        forgetting.remove_name(uow, row.name, pages=["members"])
+
+
+def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:
+    """Keep the membership of an address that has turned out to be another person's."""
+    if (row := member(uow, other)) and not member(uow, into):
+        remove(uow, row)
+        admit(uow, into, row.name)
 
 
 hooks.KNOWS.append(_knows)
+hooks.MAY_CREATE.append(_may_create)
+hooks.ON_FORGET.append(_forget)
+hooks.ON_MERGE.append(_merge)

@@ -1,5 +1,7 @@
 """The addresses that a command names, and the invitations that go to them."""
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 from pbem.commands.consent import asking
@@ -8,13 +10,20 @@ from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent, notify
-from pbem.language.addresses import BadAddress, read_addresses
+from pbem.language.addresses import BadAddress, are_addresses, read_addresses
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.language.plain import plain
 from pbem.mail.incoming import Correspondent
 from pbem.store import people
 from pbem.store.models import Member
+
+# Each returns whom a name stands for in `invite`, or None if it knows no names for this writer.
+GUESTS_BY_NAME: list[Callable[[Request, str], Correspondent | None]] = []
+_ITEM = re.compile(r'(?:"[^"]*"|(?! (?:and|i|oraz|&) )[^,;])+')
+# As in "Kim and lee@example.org".
+_NAME_AND_MORE = re.compile(r"(?:^|[,;])[^@,;]+ (?:and|i|oraz|&) [^\s<]+@")
+_JOINT = re.compile(r"^\s*(?:and|i|oraz|&) ")
 
 
 def addresses_in(uow: UnitOfWork, typed: Command) -> list[Correspondent]:
@@ -42,15 +51,31 @@ def member_at(game: GameContext, address: str) -> Member | None:
     return next((m for m in game.members if person and m.person_id == person.id), None)
 
 
-def guests(uow: UnitOfWork, typed: Command, listed: list[str]) -> list[Correspondent]:
+def guests_in(request: Request, typed: Command) -> list[Correspondent]:
+    """Return those whom an `invite` lists, by name or by address."""
+    if are_addresses(typed["addresses"]) and not _NAME_AND_MORE.search(typed["addresses"]):
+        return addresses_in(request.uow, typed)
+    found: list[Correspondent] = []
+    for item in _ITEM.findall(typed["addresses"]):
+        if not (text := _JOINT.sub("", item).strip()):
+            continue
+        known = (find(request, text) for find in GUESTS_BY_NAME if "@" not in text)
+        guest = next(filter(None, known), None)
+        found += (
+            [guest] if guest else addresses_in(request.uow, Command("invite", {"addresses": text}))
+        )
+    return found
+
+
+def guests(request: Request, typed: Command, listed: list[str]) -> list[Correspondent]:
     """Return those not yet listed under any of their addresses, so that nobody gets two seats."""
 
     def main_address(address: str) -> str:
-        person = people.by_address(uow.session, address)
+        person = people.by_address(request.uow.session, address)
         return person.address if person else address
 
     seen, new = set(map(main_address, listed)), []
-    for guest in addresses_in(uow, typed):
+    for guest in guests_in(request, typed):
         if main_address(guest.address) not in seen:
             seen.add(main_address(guest.address))
             new.append(guest)

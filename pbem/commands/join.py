@@ -54,16 +54,21 @@ def decline(request: Request, typed: Command) -> Effects:
 )
 def rename(request: Request, typed: Command) -> Effects:
     member = request.member
-    name = plain(typed["name"]).strip("\"'„“”*").rstrip(".")
     if request.game.has_begun and member.state == "joined":
         raise Refused(say("A name cannot be changed once you are playing."))
-    if len(name) > names.LONGEST_NAME:
-        raise Refused(say("A name can have {most} letters at most.", most=names.LONGEST_NAME))
-    if not names.is_fit(name):
-        raise Refused(say("That name could be taken for a command or a bot. Choose another."))
+    name = checked_name(typed["name"])
     others = [other for other in lobby.names_in_use(request.game) if other != member.name]
     if names.is_taken(name, others):
         raise Refused(say("Somebody at this table has that name. Choose another."))
     member.former_names, member.name = [*member.former_names, member.name], name
     note = say("Your name in this game is {name}.", name=name)
     return [receipt(say("Your name is set"), note)]
+
+
+def checked_name(text: str) -> str:
+    name = plain(text).strip("\"'„“”*").rstrip(".")
+    if len(name) > names.LONGEST_NAME:
+        raise Refused(say("A name can have {most} letters at most.", most=names.LONGEST_NAME))
+    if not names.is_fit(name):
+        raise Refused(say("That name could be taken for a command or a bot. Choose another."))
+    return name

@@ -1,7 +1,7 @@
 """The moderator's commands before a game begins: `invite`, `bots` and `start`."""
 
 from pbem.commands.effects import Effect, Effects, GameChanged, Refused, receipt
-from pbem.commands.invitations import addresses_in, guests, send_invitations
+from pbem.commands.invitations import guests, guests_in, send_invitations
 from pbem.commands.registry import LOBBY, command
 from pbem.commands.request import Request
 from pbem.gameplay import lobby, names
@@ -23,11 +23,11 @@ from pbem_engine.pieces import PLAYERS
 )
 def invite(request: Request, typed: Command) -> Effects:
     game, uow = request.game, request.uow
-    named = [people.by_address(uow.session, each.address) for each in addresses_in(uow, typed)]
+    named = [people.by_address(uow.session, each.address) for each in guests_in(request, typed)]
     bounced = [m for m in game.members if m.bounces and m.state in ("declined", "gone")]
     again = [member for member in bounced if member.person_id and uow.person(member) in named]
     listed = [uow.person(member).address for member in game.members if member.person_id]
-    new = guests(uow, typed, listed)
+    new = guests(request, typed, listed)
     if not new and not again:
         raise Refused(say("They have been invited already, and can still answer that mail."))
     _check_size(lobby.expected(game) + len(new) + len(again))

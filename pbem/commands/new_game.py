@@ -53,7 +53,7 @@ def _apply(request: Request, proposal: Proposal, option: Command) -> None:
                 raise Refused(say("That is too long: the most is {most} characters.", most=most))
         case "invite":
             listed = [proposal.creator, *proposal.invited]
-            proposal.invited += guests(request.uow, option, [each.address for each in listed])
+            proposal.invited += guests(request, option, [each.address for each in listed])
         case "bots":
             proposal.bots = int(option["number"])
             proposal.strength = option.get("strength") or proposal.strength
@@ -144,7 +144,7 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
     game = game_of(uow, consent)
     lines = list(lobby.terms(game))
     meaning = say("The game begins.")
-    if invited := [member.invited_as or "" for member in lobby.unanswered(game)]:
+    if invited := [member.invited_as or member.name for member in lobby.unanswered(game)]:
         meaning = say(
             "{addresses|An invitation goes|Invitations go} to {addresses}.", addresses=invited
         )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pbem.commands.effects import Effects, GameChanged, Refused, Reply, only, receipt
 from pbem.commands.request import Request
-from pbem.gameplay import attendance, history
+from pbem.gameplay import attendance, history, hooks
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 from pbem.render.history import SENTENCES, HistoryEvent
@@ -15,6 +15,7 @@ from pbem.store.models import FINISHED, UNDER_WAY, GameState
 # A guest has a token of the game; a member has also joined; the table is its players and moderator.
 Who = Literal["anyone", "creator", "admin", "guest", "member", "table", "player", "moderator"]
 Handler = Callable[[Request, Command], Effects]
+Interceptor = Callable[[Request, Command], Effects | None]
 
 LOBBY: tuple[GameState, ...] = ("lobby",)
 OPEN = (*LOBBY, *UNDER_WAY)
@@ -61,6 +62,7 @@ class Declaration:
     when: Sequence[GameState]  # counts only for commands that need a game
     help: Phrase | None  # None: it is taught by the mail that asks for it
     for_admins: bool  # in any game, with `game ID …`
+    for_strangers: bool = False  # its handler may get a request with no writer
 
     @property
     def is_for_service(self) -> bool:
@@ -129,8 +131,7 @@ class Declaration:
         return None if state in self.when else _WRONG_STATE[state]
 
     def _objection_to_sender(self, request: Request) -> Phrase | None:
-        addresses = [request.sender.address, *([request.person.address] if request.token else [])]
-        if self.who == "creator" and not any(map(request.uow.settings.may_create, addresses)):
+        if self.who == "creator" and not _may_create(request):
             return say(
                 "Your address may not start games here. Whoever runs this service can allow it."
             )
@@ -139,7 +140,15 @@ class Declaration:
         return None
 
 
+def _may_create(request: Request) -> bool:
+    uow, writer = request.uow, request.writer
+    addresses = [request.sender.address, *([request.person.address] if request.token else [])]
+    is_listed = any(map(uow.settings.may_create, addresses))
+    return is_listed or any(writer and allows(uow, writer) for allows in hooks.MAY_CREATE)
+
+
 COMMANDS: dict[str, Declaration] = {}
+_INTERCEPTORS: dict[str, list[Interceptor]] = {}
 
 
 def command(
@@ -149,6 +158,7 @@ def command(
     help: Phrase | None = None,
     example: Mapping[str, str] | None = None,
     for_admins: bool = False,
+    for_strangers: bool = False,
 ) -> Callable[[Handler], Handler]:
     """Declare a handler. In `help`, `{it}` stands for the command, with the slots of `example`."""
 
@@ -157,9 +167,20 @@ def command(
             it = Command(verb, example or {})
             line = help and replace(help, blanks={"it": it, **help.blanks})
             COMMANDS[verb] = Declaration(
-                verb, handler, who, when, line, for_admins or who == "moderator"
+                verb, handler, who, when, line, for_admins or who == "moderator", for_strangers
             )
         return handler
+
+    return declare
+
+
+def intercept(*verbs: str) -> Callable[[Interceptor], Interceptor]:
+    """Declare a function that sees a command before its checks. None leaves it to its handler."""
+
+    def declare(interceptor: Interceptor) -> Interceptor:
+        for verb in verbs:
+            _INTERCEPTORS.setdefault(verb, []).append(interceptor)
+        return interceptor
 
     return declare
 
@@ -168,9 +189,20 @@ def run(request: Request, typed: Command) -> Effects:
     """Check a command against its declaration, and carry it out. A refusal is returned."""
     if not (declaration := COMMANDS.get(typed.verb)):
         return [Refused(say("That line belongs under {it}.", it=Command("new game")))]
+    if typed.verb in _INTERCEPTORS and not request.is_unconfirmed_address:
+        return attempt(request, lambda: _intercepted(request, typed, declaration))
     if objection := declaration.objection(request):
         return [Refused(objection)]
     return attempt(request, lambda: declaration.handler(request, typed))
+
+
+def _intercepted(request: Request, typed: Command, declaration: Declaration) -> Effects:
+    for interceptor in _INTERCEPTORS[typed.verb]:
+        if (effects := interceptor(request, typed)) is not None:
+            return effects
+    if objection := declaration.objection(request):
+        raise Refused(objection)
+    return declaration.handler(request, typed)
 
 
 def attempt(request: Request, action: Callable[[], Effects]) -> Effects:

@@ -30,7 +30,7 @@ _WORDS_SHOWN = 3
     example={"text": "…"},
 )
 def say_to_all(request: Request, typed: Command) -> Effects:
-    listeners, text = _others(request), _checked(typed["text"])
+    listeners, text = _others(request), checked_talk(typed["text"])
     if not listeners:
         raise Refused(say("There is nobody else at the table to hear it. Bots do not listen."))
     names = [member.name for member in listeners]
@@ -61,7 +61,7 @@ def tell(request: Request, typed: Command) -> Effects:
             name=plain(whisper.name, _SHOWN), lines=list(map(_spelt_out, whisper.readings)),
         ))  # fmt: skip
     named = [_listener(request, name, everybody) for name in whisper.names]
-    listeners, text = list({each.id: each for each in named}.values()), _checked(whisper.text)
+    listeners, text = list({each.id: each for each in named}.values()), checked_talk(whisper.text)
     names = [member.name for member in listeners]
     said = say("This goes to {names}: “{text}”", names=names, text=text)
     return _speak(request, listeners, text, True, said)
@@ -88,7 +88,7 @@ def _spelt_out(whisper: Whisper) -> Command:
     example={"text": "…"},
 )
 def note(request: Request, typed: Command) -> Effects:
-    text = _checked(typed["text"])
+    text = checked_talk(typed["text"])
     return _speak(
         request,
         [request.member],
@@ -107,22 +107,23 @@ def note(request: Request, typed: Command) -> Effects:
 )
 def announce_to_all(request: Request, typed: Command) -> Effects:
     if not request.game_id and not request.membership:  # so an admin is writing
-        told = broadcasts.announce(request.uow, _checked(typed["text"]))
-        note = say("It goes to the people of every open game: {count} in all.", count=told)
+        told = broadcasts.announce(request.uow, checked_talk(typed["text"]))
+        note = say("It goes to the people of every open game: {count} in all.", count=len(told))
         return [receipt(say("An announcement"), note)]
     since = request.uow.now - timedelta(days=1)
     if count_announced(request.uow.session, request.game.stored.id, since) >= MOST_ANNOUNCEMENTS:
         raise Refused(
             say("You have said a lot today: the most is {most} times.", most=MOST_ANNOUNCEMENTS)
         )
-    return [request.event("announced", value=_checked(typed["text"]))]
+    return [request.event("announced", value=checked_talk(typed["text"]))]
 
 
 def _others(request: Request) -> list[Member]:
-    return [member for member in request.game.participants if member is not request.member]
+    game = request.game
+    return [m for m in game.participants if m is not request.member and m in game.followers]
 
 
-def _checked(text: str) -> str:
+def checked_talk(text: str) -> str:
     text = plain(text)
     if not text:
         raise Refused(say("Write your words on the same line, after the name."))

@@ -8,14 +8,14 @@ from pbem.store import games, outbox
 from pbem.store.models import UNDER_WAY, Member
 
 
-def announce(uow: UnitOfWork, text: str) -> int:
-    """Send each person one mail, however many games they are in. Return how many get it."""
+def announce(uow: UnitOfWork, text: str) -> set[int | None]:
+    """Send each person one mail, however many games they are in. Return their ids."""
     note = say("From the admin of this service, to everybody: “{text}”", text=text)
     newest = {member.person_id: member for member in _audience(uow)}
     for member in newest.values():
         uow.lock_game(member.game_id)
         notify(uow, member, Notification("notice", say("An announcement"), [note]))
-    return len(newest)
+    return set(newest)
 
 
 def tell_new_address(uow: UnitOfWork, old: str) -> None:

@@ -58,6 +58,21 @@ def forget(uow: UnitOfWork, person: Person) -> None:
     erasing.erase(session, person, theirs)
 
 
+def remove_name(uow: UnitOfWork, name: str, pages: Iterable[str]) -> None:
+    """Take a name out of the mail that belongs to no game, and of any with one of those pages."""
+    names, no_address = {name: "…"}, _any_of(())
+    for mail, logged in erasing.mail_about(uow.session, [], [name]):
+        if mail.member_id and mail.pages.keys().isdisjoint(pages):
+            continue
+        mail.headline = _replaced(mail.headline, names, no_address)
+        mail.notes = _replaced(mail.notes, names, no_address)
+        mail.pages = {page: _replaced(x, names, no_address) for page, x in mail.pages.items()}
+        if logged and logged.text:
+            logged.text = _any_of(names).sub("…", logged.text)
+        if queued := outbox.queued(uow.session, mail.id):
+            write_again(uow, queued)
+
+
 def _anonymise(game: GameContext, member: Member) -> dict[str, str]:
     """Rename a member and delete their announcements. Return their old names, with the new."""
     alias = f"Player {game.members.index(member) + 1}"

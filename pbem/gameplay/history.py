@@ -11,6 +11,7 @@ from pbem.render.history import HistoryEvent, sentence
 from pbem.store import games
 from pbem.store.models import HistoryEntry, Member
 
+_NEED_A_MODERATOR = ("unreached", "broken", "replace refused")
 _CLOSINGS = ("ended", "called off", "deserted", "lobby expired")
 _HEADLINES = {
     **dict.fromkeys(_CLOSINGS, say("The game is closed")),
@@ -43,7 +44,8 @@ def publish(game: GameContext, *events: HistoryEvent) -> None:
             shows="round" if event.kind == "restored" else None,
         )
         for member in _audience(game, event):
-            notify(game.uow, member, notice)
+            if member in game.followers or member.id == event.by or event.kind in _NEED_A_MODERATOR:
+                notify(game.uow, member, notice)
 
 
 def events(game: GameContext) -> list[tuple[int, HistoryEvent]]:

@@ -3,10 +3,15 @@
 from collections.abc import Callable
 
 from pbem.gameplay.context import UnitOfWork
+from pbem.language.phrase import Phrase
 from pbem.store.models import Person
 
 # Whether somebody who is in no game is still no stranger.
 KNOWS: list[Callable[[UnitOfWork, str], bool]] = []
+# What a stranger is told about getting in.
+HOW_TO_JOIN: list[Callable[[UnitOfWork], list[Phrase]]] = []
+# Whether somebody whom the settings do not list may start games.
+MAY_CREATE: list[Callable[[UnitOfWork, Person], bool]] = []
 # Before a person is erased.
 ON_FORGET: list[Callable[[UnitOfWork, Person], None]] = []
 # Before all that is the first person's becomes the second's.

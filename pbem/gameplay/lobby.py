@@ -31,6 +31,10 @@ LONGEST_GREETING = 200  # characters
 _GAME_ID_LENGTH = 4
 
 
+class KnownByName(Correspondent):
+    """A guest whom the moderator has named, and whose address they must not learn."""
+
+
 @dataclass
 class Proposal:
     creator: Correspondent
@@ -123,7 +127,7 @@ def add_person(game: GameContext, who: Correspondent) -> Member:
         game_id=game.stored.id,
         person_id=person.id,
         name=name,
-        invited_as=who.address,
+        invited_as=None if isinstance(who, KnownByName) else who.address,
         state="listed",
     )
     return game.add_member(member)

@@ -19,6 +19,7 @@ _FREE_SLOTS = {
     "text": r".+",
     "addresses": r"[^@]*@.*",
     "name": r"\S+(?: +\S+){0,4}",
+    "names": r"[^@?]{1,200}",  # in place of addresses
     "command": r".+",
     "hours": r".{0,8}[0-9].{0,30}",
 }
@@ -102,6 +103,10 @@ def parse(line: str) -> tuple[Command, str] | None:
                 slots[form.free_slot] = _without_thanks(slots[form.free_slot])
             if form.free_slot == "name" and not _could_be_a_name(slots["name"]):
                 continue
+            if form.free_slot == "names":
+                if not _could_be_names(slots["names"]):
+                    continue
+                slots = {"addresses": slots["names"]}
             if form.free_slot == "command":
                 if not (inner := parse(slots["command"])) or inner[0].verb == form.verb:
                     continue
@@ -109,6 +114,12 @@ def parse(line: str) -> tuple[Command, str] | None:
             if not is_saying(words):
                 return _with_names_as_typed(Command(form.verb, slots), line), form.language
     return None
+
+
+def _could_be_names(text: str) -> bool:
+    """Return whether the words are a list of names, and not a sentence: "Invite whom you like"."""
+    names = [name.split() for name in re.split(r"[,;&]| (?:and|i|oraz) ", text)]
+    return all(len(words) <= 2 or (len(words) <= 4 and words[-1].istitle()) for words in names)
 
 
 def _without_thanks(text: str) -> str:

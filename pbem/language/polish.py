@@ -142,7 +142,12 @@ FORMS = {
     "new game": ("nowa gra", "(załóż|zakładam|zacznij) [nową] grę"),
     "title": ("tytuł {text}",),
     "greeting": ("powitanie {text}",),
-    "invite": ("zaproś {addresses}", "zapraszam {addresses}"),
+    "invite": (
+        "zaproś {addresses}",
+        "zapraszam {addresses}",
+        "zaproś {names}",
+        "zapraszam {names}",
+    ),
     "bots": (
         "boty {number}",
         "boty {number} {strength}",
@@ -160,6 +165,13 @@ FORMS = {
         "nie zagram",
         "[sorry|niestety] (nie dołączam|nie tym razem|[tym razem] (nie dam rady|odpadam))",
     ),
+    "join club": ("dołącz do klubu", "(dołączam|wstępuję|zapisz mnie) do klubu"),
+    "leave club": ("opuść klub", "(opuszczam klub|(odchodzę|rezygnuję|wypisz mnie) z klubu)"),
+    "members": ("członkowie", "(lista członków|członkowie klubu)"),
+    "add members": ("dodaj członków", "dodaj członków {text}", "(dodaj członka|zaproś członków)"),
+    "remove member": ("usuń członka {name}",),
+    "find game": ("szukam gry", "(znajdź [mi] (grę|stół)|szukaj gry|szukam stołu)"),
+    "leave queue": ("opuść kolejkę", "(opuszczam kolejkę|(wypisz mnie|rezygnuję) z kolejki)"),
     "name": ("imię {name}", "(mam na imię|nazywam się) {name}"),
     "stop mail": (
         "nie pisz do mnie",

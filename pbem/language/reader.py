@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from pbem.language import layout, mending, times, whispers
+from pbem.language import layout, mending, pasted, times, whispers
 from pbem.language.addresses import are_addresses
 from pbem.language.answers import MOVE_VERBS
 from pbem.language.command import Command, command_of
@@ -23,13 +24,26 @@ from pbem.language.sentences.orders import Draft
 from pbem.language.sentences.tokens import is_courtesy, language_of
 from pbem.language.text import words_of
 
-_AS_SUBJECT = ("new game", "help", "rules", "games", "status", "stop mail")
+_AS_SUBJECT: tuple[str, ...] = ("new game", "help", "rules", "games", "status", "stop mail")
+_AS_SUBJECT += ("join club", "find game", "members")
 _SETTINGS = ("language", "timezone")
 _BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
 
 
 def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
+    typed, rows = pasted.split_off_list(typed)
+    reading = _read(typed, subject, writer)
+    return replace(reading, orders=tuple(_with_rows(each, rows) for each in reading.orders))
+
+
+def _with_rows(order: Order, rows: list[str]) -> Order:
+    if order.command != Command("add members") or not rows:
+        return order
+    return replace(order, command=Command("add members", {"text": "\n".join(rows)}))
+
+
+def _read(typed: Sequence[str], subject: str, writer: str) -> Reading:
     typed = layout.without_signature(typed, writer)
     lines = [piece for text in layout.unwrapped(typed) for piece in _pieces(text)]
     if _is_asked_by(subject, lines):
@@ -90,6 +104,8 @@ def _is_asked_by(subject: str, lines: list[str]) -> bool:
     if not found or found[0].verb not in _AS_SUBJECT:
         return False
     verbs = {line[0].verb for line in map(_parsed, lines) if line}
+    if found[0].verb == "join club":
+        return verbs <= {"name"}
     return not verbs or (found[0].verb == "new game" and verbs <= UNDER_NEW_GAME)
 
 

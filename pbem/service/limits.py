@@ -70,12 +70,12 @@ class Allowance:
         """Whether the mail may change nothing, but by a move or a consent."""
         return not self._only_asks and self._left("carried out") <= 0
 
-    def answers_left(self, outcome: Outcome) -> int:
+    def answers_left(self, outcome: Outcome, extra: int = 0) -> int:
         state = inbox.service_state(self._uow.session)
         restored_at = state.restored_at if state and outcome != "carried out" else None
         if restored_at and self._incoming.arrived_at < restored_at - _CLOCK_SKEW:
             return 0  # it was answered before the restore, or the notice of that answers it
-        return 0 if self.is_used_up else self._left(outcome)
+        return 0 if self.is_used_up else self._left(outcome) + extra
 
     def _left(self, outcome: Outcome) -> int:
         left = LIMITS[outcome] - sum(each.outcome == outcome for each in self._today)

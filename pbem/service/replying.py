@@ -19,11 +19,13 @@ from pbem.commands.effects import (
     receipt,
     report,
 )
+from pbem.commands.registry import COMMANDS
 from pbem.commands.request import Request
 from pbem.commands.status import copies_of_questions
 from pbem.gameplay import contact, forgetting, hooks, restoring, talk
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
+from pbem.language.command import Command
 from pbem.language.grammar import is_command
 from pbem.language.phrase import Phrase, say, to_json
 from pbem.language.reader import read
@@ -41,6 +43,7 @@ from pbem.store import games, people
 from pbem.store.models import Incoming, Member, Outcome, Person, Token
 
 _MOST_REMARKS = 12
+_TRIES_TO_JOIN = 2  # in a day, beyond a stranger's one answer
 _OPEN_VERBS = ("new game", "join", "start", "say", "announce", "pause", "resume", "resign")
 _PRIVATE_VERBS = ("tell", "note", "plan", "clear", "hint")
 _LABEL = re.compile(r"^• [“„](?:ok” – ([^\r\n]+)|([^”\r\n]+)”\r?$)", re.MULTILINE)
@@ -257,8 +260,12 @@ def _say_farewell(request: Request, incoming: Incoming, effects: Effects) -> Out
 
 
 def _answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
-    """Send one short answer a day, with nothing about any game. A stranger may only leave."""
+    """Send one short answer a day, about no game. A stranger may only join or leave."""
     reading, person = request.reading, request.writer
+    if not reading.has("stop mail") and any(
+        _is_for_strangers(request, x) for x in reading.commands
+    ):
+        return _let_stranger_in(request, incoming, mail)
     allowed = ["stop mail", "forget me", *(["back"] if person and person.stopped else [])]
     if person and (wanted := [verb for verb in allowed if reading.has(verb)]):
         effects = carry_out(replace(request, reading=read(wanted[:1])))
@@ -267,18 +274,43 @@ def _answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcom
     elif mail.subject_tokens and (loss := restoring.recent_loss(request.uow)):
         effects = [Reply("error", restoring.HEADLINE, [loss])]
     else:
-        effects = [_about_us(reading)]
+        effects = [_about_us(request)]
     left = limits.Allowance(request.uow, incoming, reading).answers_left("stranger")
     return _answer(request, mail, effects, "stranger", left)
 
 
-def _about_us(reading: Reading) -> Reply:
+def _is_for_strangers(request: Request, typed: Command) -> bool:
+    declared = COMMANDS.get(typed.verb)
+    return bool(declared and declared.for_strangers and not declared.objection(request))
+
+
+def _let_stranger_in(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
+    """Carry out a request to join, with its name. It may follow the day's answer to `help`."""
+    uow, reading = request.uow, request.reading
+    left = limits.Allowance(uow, incoming, reading).answers_left("stranger", _TRIES_TO_JOIN)
+    if left <= 0:
+        return "over the limit"
+    orders = tuple(
+        each
+        for each in reading.due
+        if each.command.verb == "name" or _is_for_strangers(request, each.command)
+    )
+    effects = carry_out(replace(request, reading=replace(reading, orders=orders, unread=())))
+    request = replace(request, writer=people.by_address(uow.session, request.sender.address))
+    return _answer(request, mail, effects, "stranger", left)
+
+
+def _about_us(request: Request) -> Reply:
+    reading = request.reading
+    ways_in = [note for hook in hooks.HOW_TO_JOIN for note in hook(request.uow)]
     headline = say("About this address")
     about = say("This address runs the board game Operacja Atalanta by mail.")
     if reading.has("help") or reading.has("rules"):
-        return report(headline, about, say("To play, you need an invitation."), minute=[])
+        return report(
+            headline, about, *(ways_in or [say("To play, you need an invitation.")]), minute=[]
+        )
     note = say(
         "Your address is in no game here and may not start one, so nothing was done. If you"
         " were invited at another address, look there for our newest mail, and reply to that."
     )
-    return Reply("error", headline, [about, note])
+    return Reply("error", headline, [about, note, *ways_in])

@@ -140,6 +140,8 @@ class Settings(BaseSettings):
     def _club_has_an_organiser(self) -> Self:
         if self.club and not (self.club.organisers or self.admins):
             raise ValueError("Somebody must run the club: set club.organisers, or admins.")
+        if "members" in self.creators and not self.club:
+            raise ValueError('creators = ["members"] needs a [club] table.')
         return self
 
     @field_validator("house_rules")

@@ -28,9 +28,9 @@ def clean_address(text: str) -> str:
     return (address.ascii_email or address.normalized).lower()
 
 
-def _creator(text: str) -> str:
+def clean_creator(text: str) -> str:
     text = text.strip().lower()
-    if text == "anyone":
+    if text in ("anyone", "members"):
         return text
     return clean_address("x" + text)[1:] if text.startswith("@") else clean_address(text)
 
@@ -117,7 +117,7 @@ def _time_zone(text: str) -> str:
 Address = Annotated[str, AfterValidator(clean_address)]
 Addresses = Annotated[list[Address], BeforeValidator(_listed)]
 Auth = Annotated[Literal["password", "oauth"], BeforeValidator(_word)]
-Creators = Annotated[list[Annotated[str, AfterValidator(_creator)]], BeforeValidator(_listed)]
+Creators = Annotated[list[Annotated[str, AfterValidator(clean_creator)]], BeforeValidator(_listed)]
 DatabaseUrl = Annotated[str, AfterValidator(_database)]
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Host = Annotated[str, AfterValidator(_host)]

@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 import typer
 
 from pbem.settings import SettingsError, clean_address
+from pbem.settings.values import clean_creator
 from pbem.setup.providers import OTHER, PROVIDERS, Provider, provider_of
 
 _Value = TypeVar("_Value")
+_SIGNUPS = ("open", "approved", "closed")
 _SECURITY_AT = {993: "tls", 465: "tls", 143: "starttls", 587: "starttls", 25: "starttls"}
 
 
@@ -32,6 +34,10 @@ class InitFlags:
     database: str
     client_id: str | None
     tenant: str | None
+    club: str | None
+    signup: str | None
+    contact: str | None
+    organisers: list[str]
 
 
 class Interview:
@@ -53,16 +59,44 @@ class Interview:
         shared |= {"auth": "oauth"} if oauth else self._password()
         question = "Your own address, as its admin"
         admins = self._get(",".join(given.admins), "--admin", question, _addresses, default="")
+        club = self._club()
+        groups = "members or anyone" if club else "or anyone"
+        question = f"Who else may start games (addresses, @DOMAIN, {groups})"
+        creators = self._get(",".join(given.creators), "--creator", question, _creators, default="")
         return {
             "address": address,
             "database": given.database,
             "admins": admins,
-            "creators": [word for text in given.creators for word in _words(text)],
+            "creators": creators,
             "poll": "30s",
             "imap": imap | shared,
             "smtp": smtp | shared,
             "oauth": oauth,
             "limits": provider.limits,
+            "club": club,
+        }
+
+    def _club(self) -> dict[str, Any]:
+        given = self._given
+        question = "The name of your club, for seasons and finding players (empty for none)"
+        if not (name := self._get(given.club, "--club", question, str.strip, default="")):
+            if given.signup or given.contact or given.organisers:
+                raise SettingsError("The club's name is missing: give it with --club.")
+            return {}
+        question = f"Who may join it ({', '.join(_SIGNUPS)})"
+        signup = self._get(given.signup, "--signup", question, _signup, default="open")
+        question, named = (
+            "Its organisers' addresses, besides the admins",
+            ",".join(given.organisers),
+        )
+        organisers = self._get(named, "--organiser", question, _addresses, default="")
+        question = "An address that strangers are given for their questions (empty for none)"
+        contact = self._get(given.contact, "--contact", question, _addresses, default="")
+        return {
+            "name": name,
+            "signup": signup,
+            "organisers": organisers,
+            "contact": next(iter(contact), None),
         }
 
     def _server(self, protocol: str, known: str, usual: str) -> dict[str, Any]:
@@ -135,6 +169,16 @@ def _host_and_port(text: str) -> tuple[str, int | None]:
     if found := re.fullmatch(r"([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?", text.strip().lower()):
         return found[1], int(found[2]) if found[2] else None
     raise ValueError("Write it as mail.example.org or mail.example.org:587.")
+
+
+def _signup(text: str) -> str:
+    if (word := text.strip().lower()) in _SIGNUPS:
+        return word
+    raise ValueError(f"{text!r} is none of {', '.join(_SIGNUPS)}.")
+
+
+def _creators(text: str) -> list[str]:
+    return [clean_creator(word) for word in _words(text)]
 
 
 def _words(text: str) -> list[str]:

@@ -88,11 +88,13 @@ def test_a_password_may_stay_in_a_file_or_the_environment(init, config, tmp_path
 def test_a_terminal_is_asked_until_the_answer_will_do(init, config, terminal):
     typed = (
         f"game\n{ADDRESS}\n\nimap://x\nimap.example.test\nsmtp.example.test:587\nhunter2\n{ANN}\n"
+        f"Gdynia Pirates\nsometimes\napproved\n\n{ANN}\nnobody\nmembers\n"
     )
     assert init(typed=typed).exit_code == 0
     settings = load_settings(config)
     assert (settings.imap.security, settings.smtp.security) == ("tls", "starttls")
-    assert settings.admins == [ANN]
+    assert (settings.admins, settings.creators) == ([ANN], ["members"])
+    assert (settings.club.signup, settings.club.contact) == ("approved", ANN)
 
 
 def test_an_interview_that_is_broken_off_writes_nothing(init, config, terminal):

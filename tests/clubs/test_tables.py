@@ -13,4 +13,8 @@ def test_a_table_begins_in_seat_order_and_its_organiser_gets_no_mail(club_of):
         club.game_id = game.stored.id
     club.run()
     assert club.names == ("Dan", "Bot Anchor", "Bob", "Cat", "Bot Bosun")
-    assert {name: len(kinds) for name, kinds in club.news().items()} == dict(Bob=1, Cat=1, Dan=1)
+    assert {name: len(kinds) for name, kinds in club.news().items()} == {
+        "Bob": 1,
+        "Cat": 1,
+        "Dan": 1,
+    }

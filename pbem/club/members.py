@@ -1,0 +1,95 @@
+"""The members' names, and the game's commands that a member can use outside any game."""
+
+from pbem.club import joining, roster
+from pbem.club.models import ClubMember
+from pbem.club.proof import ask_for_proof
+from pbem.club.roles import MEMBER
+from pbem.commands import invitations
+from pbem.commands.effects import Effects, Refused, receipt, report
+from pbem.commands.registry import COMMANDS, command, intercept
+from pbem.commands.request import Request
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.lobby import KnownByName
+from pbem.language.command import Command
+from pbem.language.naming import fitting
+from pbem.language.phrase import say, say_n
+from pbem.language.plain import plain
+from pbem.store import people
+
+_OWN_SETTINGS = (
+    "set language", "set format", "set timezone", "set quiet", "set address", "add address", "away",
+)  # fmt: skip
+
+
+@command("members", who=MEMBER, help=say("{it} lists the members' names."))
+def list_members(request: Request, typed: Command) -> Effects:
+    names = [row.name for row, _ in roster.members(request.uow)]
+    club = roster.settings(request.uow).name
+    count = say_n("{club} has {n} member.", "{club} has {n} members.", len(names), club=club)
+    return [report(say("The members"), count, members=names)]
+
+
+def member_named(uow: UnitOfWork, typed: str) -> ClubMember:
+    """Return the one member who is meant, or refuse."""
+    if (exact := roster.named(uow, typed)) and exact.state == "member":
+        return exact
+    rows = {row.name: row for row, _ in roster.members(uow)}
+    names = list(rows)
+    found, name = [names[at] for at in fitting(typed, names)], plain(typed, 80)
+    if len(found) > 1:
+        raise Refused(say("Which member is “{name}”: {names:or}?", name=name, names=found[:6]))
+    if not found:
+        raise Refused(say(
+            "No member is named “{name}”. For the names, write {members}.",
+            name=name, members=Command("members"),
+        ))  # fmt: skip
+    return rows[found[0]]
+
+
+def _guest_named(request: Request, name: str) -> KnownByName | None:
+    if not request.uow.settings.club or (MEMBER.objection(request) and not request.from_shell):
+        return None
+    row = member_named(request.uow, name)
+    return KnownByName(people.by_id(request.uow.session, row.person_id).address, row.name)
+
+
+invitations.GUESTS_BY_NAME.append(_guest_named)
+
+
+def _is_member_outside_games(request: Request) -> bool:
+    if not request.uow.settings.club or request.membership or request.game_id:
+        return False
+    return bool(request.writer and roster.member(request.uow, request.writer))
+
+
+@intercept("name")
+def rename(request: Request, typed: Command) -> Effects | None:
+    """Set the name in the club, unless the mail is one of a game."""
+    if not request.uow.settings.club:
+        return None
+    reading, is_member = request.reading, _is_member_outside_games(request)
+    if joining.is_asked_to_join(request) and request.consent:
+        name = joining.unused_name(request, typed)
+        request.consent.detail = request.consent.detail | {"name": name}
+        if reading.has("confirm") or reading.has("join club"):
+            return []
+        note = say("To join as {name}, reply with {join}.", name=name, join=Command("join"))
+        return [receipt(say("Your name is set"), note)]
+    if not is_member:
+        is_joining = reading.has("join club") or (reading.has("find game") and not request.token)
+        return [] if is_joining else None  # the line is read with those
+    name = joining.unused_name(request, typed)
+    if not request.token:
+        return ask_for_proof(request, typed)
+    roster.admit(request.uow, request.person, name)
+    return [receipt(say("Your name is set"), say("Your name in the club is {name}.", name=name))]
+
+
+@intercept(*_OWN_SETTINGS)
+def set_own(request: Request, typed: Command) -> Effects | None:
+    """Let a member choose their language and the like before they have a game."""
+    if not _is_member_outside_games(request) and not joining.is_asked_to_join(request):
+        return None
+    if not request.token:
+        return ask_for_proof(request, typed)
+    return COMMANDS[typed.verb].handler(request, typed)

@@ -1,0 +1,156 @@
+import pytest
+
+from pbem.language.pasted import read_list
+from pbem.language.reader import read
+
+
+def kinds(mails):
+    return [mail.kind for mail in mails]
+
+
+def is_listed(club, name):
+    return club.ann.write("members")[0].mentions(name)
+
+
+def test_a_stranger_asks_joins_and_leaves(club_of):
+    club = club_of(2, club={"contact": "ask@players.test"})
+    (about,) = club.eve.write("help")
+    assert "join club" in about.quoted and "ask@players.test" in about.text
+    assert kinds(club.eve.write("join club\nname Bob")) == ["error"]
+    assert kinds(club.eve.write("join club\nname Ewa")) == ["confirm"]
+    assert not is_listed(club, "Ewa")
+    assert kinds(club.eve.reply("confirm")) == ["receipt"]
+    (listed,) = club.eve.write("members")
+    assert listed.mentions("Ann", "Bob", "Ewa") and "@players" not in listed.text
+    assert kinds(club.eve.write("leave club")) == ["confirm"]
+    club.eve.reply("yes")
+    assert not is_listed(club, "Ewa")
+
+
+def test_a_strangers_requests_are_answered_only_a_few_times(club_of):
+    club = club_of(1)
+    assert sum(len(club.eve.write("join club")) for _ in range(5)) == 3
+
+
+def test_a_name_that_is_taken_gets_a_number_and_can_be_changed(club_of):
+    club = club_of(2)
+    other = club.player("bób", "other@players.test")
+    other.write("join club")
+    assert other.reply("confirm")[0].mentions("bób 2")
+    assert kinds(other.reply("name Robert\nset language pl")) == ["receipt"]
+    assert is_listed(club, "Robert")
+
+
+def test_an_organiser_approves_or_turns_down(club_of):
+    club = club_of(1, club={"signup": "approved"})
+    for player, answer in ((club.eve, "confirm"), (club.fay, "cancel")):
+        player.write("join club")
+        player.reply("confirm")
+        assert kinds(player.write("members")) == ["error"]
+        club.ann.reply(answer)
+        assert kinds(player.new()) == ["notice"]
+        assert kinds(club.admin.reply("confirm")) == ["error"]
+    assert is_listed(club, "Eve") and not is_listed(club, "Fay")
+
+
+def test_a_pasted_list_gets_one_invitation_each_even_to_a_closed_club(club_of):
+    club = club_of(2, club={"signup": "closed"})
+    assert kinds(club.dan.write("join club")) == ["error"]
+    assert kinds(club.bob.write("add members eve@players.test")) == ["error"]
+    rows = "Name\tEmail\nEwa Lis\teve@players.test\nFay\tfay@players.test\nBob\tbob@players.test"
+    for expected in ({"Eve": ["invitation"], "Fay": ["invitation"]}, {}):
+        (asked,) = club.ann.write(f"add members\n{rows}\nSam\tsam@players")
+        assert "sam@players" in asked.quoted
+        club.quiet()
+        club.ann.reply("confirm")
+        assert club.news() == expected
+    club.eve.reply("join")
+    club.fay.reply("no thanks")
+    assert is_listed(club, "Ewa Lis") and not is_listed(club, "Fay")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'add members To: "Nowak, Piotr" <p@x.org>; Sam\nLee <s@x.org>',
+        "add members:\n\nPiotr,Nowak,p@x.org,2024\n\nSam,Lee,s@x.org,2025\n\nAnn\nann@x.org",
+        "dodaj członków\nE-mail;Imię\np@x.org;Piotr Nowak;tak\nS@x.org;Sam Lee;nie\nDzięki",
+        "add members Piotr Nowak <p@x.org> and Sam Lee <s@x.org>",
+    ],
+)
+def test_lists_as_they_are_pasted(text):
+    (typed,) = read(text.split("\n")).commands
+    pasted = read_list(typed["text"])
+    assert (pasted.people, pasted.unread) == ({"p@x.org": "Piotr Nowak", "s@x.org": "Sam Lee"}, [])
+
+
+def test_members_are_invited_by_name_to_two_tables_and_no_address_is_shown(club_of):
+    club = club_of(4, creators=["members"])
+    assert kinds(club.bob.write("new game\ninvite Cat, Zed\nbots 2")) == ["error"]
+    for host, line in (
+        (club.bob, "invite cat and Dan"),
+        (club.ann, "Zaproś Cat, eve@players.test"),
+    ):
+        host.write(f"new game\n{line}\nbots 1")
+        host.reply("confirm")
+    club.ann.reply("invite Dan")
+    assert kinds(club.cat.mails) == kinds(club.dan.mails) == ["invitation"] * 2
+    club.cat.reply("I would like to join a game")
+    assert club.cat.last.game and club.cat.last.kind == "receipt"
+    club.ann.reply("status")
+    assert not any(
+        m.mentions(p.address) for m in club.ann.mails + club.bob.mails for p in club.people[2:4]
+    )
+
+
+def test_only_members_invite_by_name(club_of):
+    club = club_of(4, creators=["anyone"])
+    assert kinds(club.eve.write("new game\ninvite Bob, Cat, Dan")) == ["error"]
+
+
+def test_an_organiser_announces_and_removes_after_proof(club_of):
+    club = club_of(3)
+    assert kinds(club.bob.write("announce Hello")) == ["error"]
+    assert kinds(club.ann.write("announce We meet on Friday")) == ["confirm"]
+    assert club.news() == {}
+    club.ann.reply("confirm")
+    assert club.news() == {"Bob": ["notice"], "Cat": ["notice"]}
+    club.ann.reply("remove member Cat")
+    assert not is_listed(club, "Cat")
+
+
+def test_forget_me_leaves_no_trace_in_the_club(club_of):
+    club = club_of(2)
+    zofia = club.player("Zofia")
+    zofia.write("Chcę dołączyć do klubu")
+    zofia.reply("tak")
+    zofia.reply("szukam gry")
+    club.bob.write("members")
+    zofia.reply("forget me")
+    zofia.reply("confirm")
+    assert "zofia" not in str(club.dump()).lower() and not club.dump()["club_queue"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [
+        ("I would like to join a game", "find game"),
+        ("Hi, can you find me a game?", "find game"),
+        ("I'm looking for a game", "find game"),
+        ("Chciałbym dołączyć do jakiejś gry", "find game"),
+        ("Hello, can I join the club?", "join club"),
+        ("I'd like to become a member", "join club"),
+        ("Chciałabym zapisać się do klubu", "join club"),
+        ("Please remove me from the club", "leave club"),
+        ("Please take me off the waiting list", "leave queue"),
+        ("Who is in the club?", "members"),
+        ("Kto jest w klubie?", "members"),
+    ],
+)
+def test_ordinary_words(text, verb):
+    assert [each.verb for each in read([text]).commands] == [verb]
+
+
+def test_without_a_club_a_stranger_is_not_kept(club):
+    assert kinds(club.eve.write("join club")) == ["error"]
+    assert "eve@" not in str(club.dump()["person"])
