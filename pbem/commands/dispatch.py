@@ -24,7 +24,7 @@ def carry_out(request: Request, trouble: Phrase | None = None) -> Effects:
         request.effects.extend(proof)
         return [*proof, *account_for(request, trouble)]
     reading = request.reading
-    options = options_of(reading) if reading.has("new game") else []
+    options = options_of(reading)
     commands = [each for each in reading.commands if each not in options]
     _run(request, _never_limited(commands) if request.is_over_limit else commands)
     request.effects.extend(plans.put_into_plan(request))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from pbem.language import plans
+from pbem.language import plans, times
 from pbem.language.command import Command
 from pbem.language.forms import SLOT, VOCABULARIES, fill, regex, regex_in_any_language, slots_of
 from pbem.language.text import fold, words_of
@@ -19,6 +19,7 @@ _FREE_SLOTS = {
     "text": r".+",
     "addresses": r"[^@]*@.*",
     "name": r"\S+(?: +\S+){0,4}",
+    "date": r".{1,40}",
     "command": r".+",
     "hours": r".{0,8}[0-9].{0,30}",
 }
@@ -102,6 +103,8 @@ def parse(line: str) -> tuple[Command, str] | None:
                 slots[form.free_slot] = _without_thanks(slots[form.free_slot])
             if form.free_slot == "name" and not _could_be_a_name(slots["name"]):
                 continue
+            if form.free_slot == "date" and not _could_be_a_date(slots["date"]):
+                continue
             if form.free_slot == "command":
                 if not (inner := parse(slots["command"])) or inner[0].verb == form.verb:
                     continue
@@ -123,6 +126,11 @@ def _could_be_a_name(text: str) -> bool:
     """Return whether a few words are a name, and not a sentence: "Name your price and I pay"."""
     words = text.split()
     return len(words) <= 3 or 2 * sum(word[:1].isupper() for word in words) > len(words)
+
+
+def _could_be_a_date(text: str) -> bool:
+    """Return whether the words are a date, or begin like a mistyped one: "31 February"."""
+    return text[:1].isdigit() or times.in_english(text) is not None
 
 
 def is_command(text: str) -> bool:

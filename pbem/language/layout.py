@@ -8,7 +8,7 @@ from pbem.language.answers import MOVE_VERBS
 from pbem.language.command import Command
 from pbem.language.forms import regex_in_any_language
 from pbem.language.grammar import is_command, is_printed_form, parse
-from pbem.language.reading import TALK, UNDER_NEW_GAME
+from pbem.language.reading import TALK, UNDER
 from pbem.language.sentences.tokens import Words, best_tokens
 from pbem.language.text import words_of
 
@@ -94,8 +94,9 @@ def unflattened(text: str) -> list[str]:
     words = text.split()
     if len(words) > _MOST_FLATTENED or "?" in text:
         return []
-    is_form = (found := parse(" ".join(words[:2]))) and found[0].verb == "new game"
-    verbs = {"new game", *UNDER_NEW_GAME} if is_form else MOVE_VERBS - {"pick", "yes", "no"}
+    head = found[0].verb if (found := parse(" ".join(words[:2]))) else ""
+    is_form = head in UNDER
+    verbs = {head, *UNDER[head]} if is_form else MOVE_VERBS - {"pick", "yes", "no"}
     dead_ends: set[int] = set()
 
     def split(start: int) -> Iterator[list[str]]:
@@ -103,7 +104,7 @@ def unflattened(text: str) -> list[str]:
             yield []
         for end in range(start + 1, min(start + _LONGEST_COMMAND, len(words)) + 1):
             piece = " ".join(words[start:end])
-            if end not in dead_ends and _is_whole(piece, verbs, bool(is_form)):
+            if end not in dead_ends and _is_whole(piece, verbs, is_form):
                 yield from ([piece, *rest] for rest in split(end))
         dead_ends.add(start)
 

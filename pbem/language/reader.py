@@ -10,8 +10,9 @@ from pbem.language.command import Command, command_of
 from pbem.language.grammar import LONGEST_LINE, is_printed_form, parse, write
 from pbem.language.reading import (
     OPTIONS,
+    SEASON_OPTIONS,
     TALK,
-    UNDER_NEW_GAME,
+    UNDER,
     Order,
     Reading,
     Reason,
@@ -23,7 +24,7 @@ from pbem.language.sentences.orders import Draft
 from pbem.language.sentences.tokens import is_courtesy, language_of
 from pbem.language.text import words_of
 
-_AS_SUBJECT = ("new game", "help", "rules", "games", "status", "stop mail")
+_AS_SUBJECT = (*UNDER, "help", "rules", "games", "status", "stop mail")
 _SETTINGS = ("language", "timezone")
 _BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
@@ -90,7 +91,7 @@ def _is_asked_by(subject: str, lines: list[str]) -> bool:
     if not found or found[0].verb not in _AS_SUBJECT:
         return False
     verbs = {line[0].verb for line in map(_parsed, lines) if line}
-    return not verbs or (found[0].verb == "new game" and verbs <= UNDER_NEW_GAME)
+    return not verbs or verbs <= UNDER.get(found[0].verb, set())
 
 
 class _Mail:
@@ -98,7 +99,9 @@ class _Mail:
 
     def __init__(self, lines: list[str], interpreter: Interpreter) -> None:
         self._lines = lines
-        self._is_form = any(found and found[0].verb == "new game" for found in map(_parsed, lines))
+        verbs = (found[0].verb for found in map(_parsed, lines) if found)
+        self._options = next((UNDER[verb] for verb in verbs if verb in UNDER), frozenset())
+        self._is_form = bool(self._options)
         self._interpreter = interpreter
         self._unread: dict[int, Reason] = {}
         self._languages: set[str] = set()
@@ -119,7 +122,7 @@ class _Mail:
             self._talk = None
         elif len(text) > LONGEST_LINE:
             self._unread[at], self._talk = "too long", None
-        elif (found := parse(text)) and not _is_better_as_prose(text, found[0]):
+        elif (found := parse(text)) and self._is_meant(text, found[0]):
             self._read_command(at, *found)
         elif self._talk and is_courtesy(text) and text.endswith(","):
             self._talk = None  # "Regards,"
@@ -130,10 +133,15 @@ class _Mail:
         else:
             self._read_prose(at, text)
 
+    def _is_meant(self, text: str, command: Command) -> bool:
+        if command.verb in SEASON_OPTIONS:
+            return command.verb in self._options
+        return not _is_better_as_prose(text, command)
+
     def _read_command(self, at: int, command: Command, language: str) -> None:
         text, is_sure = self._lines[at], True
-        self._games += command.verb == "new game"
-        if self._games > 1 and command.verb in {"new game", *UNDER_NEW_GAME}:
+        self._games += command.verb in UNDER
+        if self._games > 1 and command.verb in {*UNDER, *self._options}:
             self._unread[at] = "second game"
             return
         if command.verb in _SETTINGS and not self._is_form:
@@ -206,7 +214,7 @@ class _Mail:
 
     def _order_in(self, text: str) -> list[Command]:
         """Return the moves that a line would surely ask for if it stood alone."""
-        if (found := parse(text)) and found[0].verb not in OPTIONS:
+        if (found := parse(text)) and found[0].verb not in OPTIONS | SEASON_OPTIONS:
             return [found[0]]
         drafts = _as_sentences(text)
         commands = [command for draft in drafts if (command := draft.as_command())]

@@ -17,6 +17,10 @@ OPTIONS = frozenset(
     {"title", "greeting", "length", "order", "pace", "language", "timezone", "house rules"}
 )
 UNDER_NEW_GAME = OPTIONS | {"deadline", "invite", "bots", "not playing", "name"}
+# These are commands only under `new season`. Elsewhere they are ordinary words: "start with G2".
+SEASON_OPTIONS = frozenset({"games each", "start on", "final", "no final"})
+# The commands that have lines under them, each with the verbs of those lines.
+UNDER = {"new game": UNDER_NEW_GAME, "new season": UNDER_NEW_GAME | SEASON_OPTIONS}
 TALK = frozenset({"say", "tell", "note", "announce"})
 # In one of the command's own forms; surely meant by a sentence; or only guessed.
 Source = Literal["form", "sentence", "guess"]
@@ -68,13 +72,14 @@ class Reading:
         guesses = [order for order in self.orders if order.source == "guess"]
         verbs = set()
         if any(not order.is_under_talk or order.command.verb in MOVE_VERBS for order in guesses):
-            verbs |= {*MOVE_VERBS, "confirm", "new game"}
+            verbs |= {*MOVE_VERBS, "confirm", *UNDER}
         if reasons & {"doubt", "ambiguous"} or ("attempt" in reasons and self.is_plan):
             verbs |= {*MOVE_VERBS, "confirm"}
         if reasons & {"doubt", "attempt"}:
-            verbs.add("new game")
-        if any(order.command.verb == "new game" for order in self.orders) and "new game" in verbs:
-            verbs |= UNDER_NEW_GAME
+            verbs |= {*UNDER}
+        for order in self.orders:
+            if order.command.verb in verbs:
+                verbs |= UNDER.get(order.command.verb, set())
         return [o for o in self.orders if o.source == "guess" or o.command.verb in verbs]
 
     @property
@@ -142,5 +147,6 @@ def _is_ambiguous(text: str, is_round: bool, language: str | None) -> bool:
 
 
 def options_of(reading: Reading) -> list[Command]:
-    """Return the commands that belong to the mail's `new game`."""
-    return [command for command in reading.commands if command.verb in UNDER_NEW_GAME]
+    """Return the commands that belong to the mail's `new game`, or to another form."""
+    verbs = {verb for command in reading.commands for verb in UNDER.get(command.verb, ())}
+    return [command for command in reading.commands if command.verb in verbs]

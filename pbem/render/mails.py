@@ -32,6 +32,7 @@ from pbem.render import (
 from pbem.render.introduction import INTRODUCTION
 from pbem.render.letter import Letter, PlayedFor, Seats
 from pbem.render.picture.animation import animation_gif
+from pbem.render.picture.ranking import ranking_png
 from pbem.render.translator import Translator
 from pbem.render.values import house_rules, values
 
@@ -68,7 +69,15 @@ def _render(letter: Letter) -> Content:
     html = _fill(parts, html=True)
     if len(html.encode()) > _MOST_HTML:  # only a long history is; plain text is never clipped
         return content
-    return replace(content, html=html, pictures=_pictures(letter, html))
+    pictures = (*_pictures(letter, html), *_ranking_picture(letter, parts["pages"].get("ranking")))
+    return replace(content, html=html, pictures=pictures)
+
+
+def _ranking_picture(letter: Letter, page: pages.RankingPage | None) -> list[Attachment]:
+    if page is None:
+        return []
+    png = ranking_png(Translator(letter.language)(page.heading), page.rows, letter.language)
+    return [Attachment("ranking.png", "image/png", png, _content_id(letter, "ranking"))]
 
 
 def _pictures(letter: Letter, html: str) -> tuple[Attachment, ...]:

@@ -18,6 +18,21 @@ class PlanPage(NamedTuple):
     warnings: Sequence[Sequence[Phrase]]
 
 
+class RankingRow(NamedTuple):
+    place: int
+    name: str
+    value: int  # the length of its bar
+    words: Sequence[Phrase]
+    is_reader: bool
+    is_marked: bool  # its bar is grey
+
+
+class RankingPage(NamedTuple):
+    heading: Phrase
+    rows: Sequence[RankingRow]
+    small_print: Sequence[Phrase]
+
+
 def typed(pages: Mapping[str, Any]) -> dict[str, Any]:
     """Give stored pages their types back. Any other page is a list of lines."""
     return {name: _typed(name, stored) for name, stored in pages.items()}
@@ -29,6 +44,9 @@ def _typed(name: str, stored: Any) -> Any:
             return StartPage(*stored)
         case "plan":
             return PlanPage(*stored)
+        case "ranking":
+            heading, rows, small_print = stored
+            return RankingPage(heading, [RankingRow(*row) for row in rows], small_print)
         case "history" | "undone":
             return [Chapter(round_, [Entry(*x) for x in entries]) for round_, entries in stored]
     return stored

@@ -27,7 +27,7 @@ from pbem.gameplay.notifications import Notification, notify
 from pbem.language.grammar import is_command
 from pbem.language.phrase import Phrase, say, to_json
 from pbem.language.reader import read
-from pbem.language.reading import Reading
+from pbem.language.reading import UNDER, Reading
 from pbem.mail.incoming import Mail
 from pbem.mail.marks import UNSUBSCRIBE, untagged
 from pbem.mail.sent_text import match_key
@@ -223,7 +223,7 @@ def _with_remarks_placed(request: Request, effects: Effects) -> Effects:
 
 def _addressee(request: Request, reply: Reply) -> Member | Person:
     """Return whose mail the answer is. The error for a move with no token repeats the question."""
-    is_lost = not request.token and reply.kind == "error" and not request.reading.has("new game")
+    is_lost = not request.token and reply.kind == "error" and not any(map(request.reading.has, UNDER))
     if is_lost and len(asked := copies_of_questions(request)) == 1:
         return asked[0].to
     return reply.about or request.membership or request.person
