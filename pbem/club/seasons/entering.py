@@ -1,0 +1,157 @@
+"""A season's invitations, and joining and leaving it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.club import roster
+from pbem.club.roles import MEMBER
+from pbem.club.seasons import store, terms
+from pbem.club.seasons.models import Entrant, Season
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, confirmation
+from pbem.commands.effects import Effects, Progress, Refused, receipt
+from pbem.commands.registry import command
+from pbem.commands.request import Request, resume_mail
+from pbem.gameplay import forgetting, hooks
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, new_consent
+from pbem.language.command import Command
+from pbem.language.phrase import say
+from pbem.store.database import add, get
+from pbem.store.models import Consent, Person
+
+DEFAULT_TITLE = "Atalanta"
+
+
+def live_season(uow: UnitOfWork) -> Season:
+    if not (season := store.live(uow)):
+        raise Refused(say("No season is under way."))
+    return season
+
+
+def invite(uow: UnitOfWork, season: Season, people: Sequence[Person]) -> None:
+    for person in people:
+        entrant = _add_entrant(uow, season, person)
+        if not person.gets_no_mail:
+            entrant.state = "invited"
+            consent = new_consent(uow, person, store.INVITATION, season=season.id)
+            consent.asked_at = season.due_at  # so that it stays valid, however far off that is
+            roster.mail(uow, person, replace(_invitation(uow, consent), consent=consent))
+
+
+def _add_entrant(uow: UnitOfWork, season: Season, person: Person) -> Entrant:
+    lot = uow.rng.random()
+    return add(uow.session, Entrant(season_id=season.id, person_id=person.id, state="declined", lot=lot))
+
+
+def _invitation(uow: UnitOfWork, consent: Consent) -> Notification:
+    season = get(uow.session, Season, consent.detail["season"])
+    note = say(
+        "{club} invites you to a season of Operacja Atalanta: {title}.",
+        club=roster.settings(uow).name, title=season.title,
+    )  # fmt: skip
+    headline = say("Will you play in {title}?", title=season.title)
+    return Notification("invitation", headline, [note], {"entry": list(terms.terms(season))})
+
+
+def _invited_to(request: Request, consent: Consent) -> Season:
+    """Return the invitation's season. The invitation stays open, since people change their minds."""
+    season = store.live(request.uow)
+    if not season or season.id != consent.detail["season"]:
+        raise Refused(say("That season is over."))
+    consent.open = True
+    return season
+
+
+def _accept(request: Request, consent: Consent) -> Effects:
+    return _join(request, _invited_to(request, consent))
+
+
+def _decline(request: Request, consent: Consent) -> Effects:
+    try:
+        return _leave(request, _invited_to(request, consent))
+    except Refused as refused:
+        return [refused]
+
+
+@command("join season", who=MEMBER, help=say("{it} enters you for the season's next games."))
+def join_season(request: Request, typed: Command) -> Effects:
+    season = live_season(request.uow)
+    if not request.token:
+        return [ask_consent(request, request.person, "join season")]
+    return _join(request, season)
+
+
+@command("leave season", who=MEMBER, help=say("{it} takes you out of the season's next games."))
+def leave_season(request: Request, typed: Command) -> Effects:
+    season = live_season(request.uow)
+    if not request.token:
+        return [ask_consent(request, request.person, "leave season")]
+    return _leave(request, season)
+
+
+def _entrant(request: Request, season: Season) -> Entrant:
+    uow, person = request.uow, request.person
+    entrant = store.entrant(uow, season, person.id) or _add_entrant(uow, season, person)
+    if entrant.state == "withdrawn":
+        raise Refused(say("An organiser has withdrawn you from this season."))
+    return entrant
+
+
+def _join(request: Request, season: Season) -> Effects:
+    uow, entrant = request.uow, _entrant(request, season)
+    if objection := MEMBER.objection(request):
+        raise Refused(objection)
+    if season.stage >= season.games and entrant.state not in ("playing", "dropped"):
+        raise Refused(say("The season's last tables have been drawn already."))
+    if not roster.member(uow, request.person):  # an organiser
+        roster.admit(uow, request.person, request.sender.name)
+    progress = [Progress()] if entrant.state == "invited" else []
+    entrant.state, entrant.joined_in = "playing", season.stage
+    when = say("You take part in the next draw.") if season.stage else terms.start(season)
+    note = say("You are in {title}. Each game begins with a mail.", title=season.title)
+    return [*progress, *resume_mail(request), receipt(say("You have joined"), note, when)]
+
+
+def _leave(request: Request, season: Season) -> Effects:
+    entrant = _entrant(request, season)
+    notes = [say("You are not drawn for {title}, and hear no more of it.", title=season.title)]
+    if season.stage and entrant.state == "playing":
+        notes.append(say(
+            "A game that has begun goes on. To leave it too, reply to its mail with {it}.",
+            it=Command("resign"),
+        ))  # fmt: skip
+    entrant.state = "left" if season.stage else "declined"
+    return [receipt(say("You will not play"), *notes)]
+
+
+def _forget(uow: UnitOfWork, person: Person) -> None:
+    """Take the person's name out of the standings that were mailed, and out of their own titles."""
+    if not (member := roster.entry(uow, person)):
+        return
+    forgetting.remove_from_pages(uow, "ranking", member.name)
+    for season in store.run_by(uow, person):
+        if member.name in season.title:
+            season.title = DEFAULT_TITLE
+
+
+def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:
+    own = {entrant.season_id for entrant in store.entries(uow, into)}
+    for entrant in store.entries(uow, other):
+        if entrant.season_id not in own:
+            entrant.person_id = into.id
+    for season in store.run_by(uow, other):
+        season.organiser_id = into.id
+    uow.session.flush()
+
+
+CONSENT_KINDS[store.INVITATION] = ConsentKind(_invitation, _accept, _decline, is_invitation=True)
+CONSENT_KINDS["join season"] = ConsentKind(
+    confirmation(say("Do you want to join the season?"), say("You take part in the next draw.")),
+    lambda request, _: _join(request, live_season(request.uow)),
+)
+CONSENT_KINDS["leave season"] = ConsentKind(
+    confirmation(say("Do you want to leave the season?"), say("You are drawn for no more games.")),
+    lambda request, _: _leave(request, live_season(request.uow)),
+)
+hooks.ON_FORGET.insert(0, _forget)  # while the club still has the name
+hooks.ON_MERGE.append(_merge)

@@ -1,0 +1,100 @@
+"""What a season tells its players by itself."""
+
+from collections.abc import Iterator, Sequence
+
+from pbem.club import roster
+from pbem.club.seasons import store
+from pbem.club.seasons.models import Season
+from pbem.club.seasons.standings import Standings
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification
+from pbem.language.command import Command
+from pbem.language.phrase import Blank, Phrase, say
+from pbem.render import result, reveal
+from pbem.render.letter import Seats
+from pbem.store.models import Person
+from pbem_engine.view import ONLOOKER
+
+
+def organiser(uow: UnitOfWork, season: Season) -> Person:
+    """Return whoever made the season, or another organiser if they cannot run it any more."""
+    return min(
+        roster.organisers(uow),
+        key=lambda person: (person.gets_no_mail, person.id != season.organiser_id),
+    )
+
+
+def _with_organiser(uow: UnitOfWork, season: Season, people: Sequence[Person]) -> list[Person]:
+    return list({each.id: each for each in [*people, organiser(uow, season)]}.values())
+
+
+def after_stage(uow: UnitOfWork, standings: Standings, drawn: Sequence[int]) -> None:
+    """Send the standings after the stage that has just ended. `drawn` will play in the next."""
+    season, playing = standings.season, set(drawn)
+    headline = say("{title}: standings after stage {n}", title=season.title, n=season.stage)
+    news = []
+    if season.stage == season.games:
+        names = [standings.names[each] for each in drawn]
+        news.append(say("In the final: {names}.", names=names))
+    for person in _with_organiser(uow, season, standings.followers()):
+        notes = [*standings.own_place(person), *news]
+        entrant = standings.entrants.get(person.id)
+        if person.id in playing:
+            notes.append(say("Your next game begins now, in a mail of its own."))
+        elif entrant and entrant.state == "dropped" and season.stage + 1 < season.games:
+            notes.append(say(
+                "You did not finish your game, so you have no seat in this stage. To play in the"
+                " next, reply with {it}.",
+                it=Command("join season"),
+            ))  # fmt: skip
+        pages = {"ranking": standings.page(person)}
+        roster.mail(uow, person, Notification("report", headline, notes, pages))
+
+
+def at_the_end(uow: UnitOfWork, standings: Standings) -> None:
+    season, story = standings.season, list(_story_of_final(uow, standings))
+    headline = outcome(standings)
+    for person in _with_organiser(uow, season, standings.followers()):
+        pages: dict[str, Blank] = {"list": story} if story else {}
+        pages["ranking"] = standings.page(person)
+        notes = [say("{news}.", news=headline), *standings.own_place(person)]
+        roster.mail(uow, person, Notification("report", headline, notes, pages))
+
+
+def outcome(standings: Standings) -> Phrase:
+    title = standings.season.title
+    if champion := standings.champion:
+        return say("{name} is the champion of {title}", name=champion, title=title)
+    return say("{title} has ended with no champion", title=title)
+
+
+def _story_of_final(uow: UnitOfWork, standings: Standings) -> Iterator[Phrase]:
+    """Tell how the final was decided, and how its players stood on the way."""
+    if not (final := standings.final):
+        return
+    if not final.counts:
+        yield say("The final does not count, so the points decide.")
+        return
+    game = uow.lock_game(final.game_id)
+    seats, view = Seats(game.names, ONLOOKER), game.engine.view(ONLOOKER)
+    yield say("In the final: {names}.", names=game.names)
+    for chapter in reveal.rounds(game.engine.log, game.names):
+        if chapter.standings:
+            yield say("Round {round}. {news}", round=chapter.number, news=chapter.standings)
+    yield result.winners(view.table, seats)
+    yield from result.reasons(view, seats)
+    winners = [standings.names.get(x.person_id or 0) for x in final.placings if x.has_won]
+    if [game.names[seat] for seat in view.table.winners] != winners:
+        yield say(
+            "The title goes to the best person who played the final to its end. Between equals,"
+            " the season's points decide."
+        )
+
+
+def call_off(uow: UnitOfWork, season: Season, *notes: Phrase) -> None:
+    """End the season with no champion, and tell those who have joined it."""
+    season.state = "called off"
+    joined = [person for each, person, _ in store.entrants(uow, season) if each.state == "playing"]
+    notice = Notification("notice", say("{title} is called off", title=season.title), notes)
+    for person in _with_organiser(uow, season, joined):
+        roster.mail(uow, person, notice)

@@ -1,0 +1,168 @@
+"""`new season`, with the lines under it."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, time, timedelta
+
+from pbem.club import roster
+from pbem.club.roles import ORGANISER
+from pbem.club.seasons import entering, store, terms
+from pbem.club.seasons.models import Season
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent
+from pbem.commands.effects import Effects, Refused, Remark, report
+from pbem.commands.new_game import apply_option
+from pbem.commands.registry import command
+from pbem.commands.request import Request
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.deadlines import seconds
+from pbem.gameplay.lobby import Proposal
+from pbem.gameplay.notifications import Notification
+from pbem.language import times, zones
+from pbem.language.command import Command
+from pbem.language.grammar import write
+from pbem.language.phrase import Phrase, say, say_n
+from pbem.language.reading import SEASON_OPTIONS, options_of
+from pbem.store.database import add
+from pbem.store.models import Consent
+
+_GAMES = range(1, 13)
+_TIME_TO_JOIN = timedelta(days=7)
+_LATEST_START = timedelta(days=366)
+_NOON = time(12)
+_AS_IN_A_GAME = ("title", "length", "deadline", "house rules")
+_MAILS_A_DAY = 4  # for each member: the invitation, its receipt, and two of the first game
+_USABLE = 0.8  # of a day's budget, since the rest is kept for questions
+_LONGEST_BURST = 60  # minutes
+_DEFAULTS = (
+    Command("title", {"text": entering.DEFAULT_TITLE}),
+    Command("games each", {"number": "3"}),
+    Command("length", {"length": "short"}),
+    Command("deadline", {"duration": "24h"}),
+    Command("house rules", {"ruleset": "tournament"}),
+    Command("final"),
+)
+
+
+@command("new season", who=ORGANISER, help=say("{it} sends you a form to start a season."))
+def new_season(request: Request, typed: Command) -> Effects:
+    _check_none_is_live(request.uow)
+    options = options_of(request.reading)
+    if not options:
+        return [report(say("Your new season"), *_form_notes(request.uow), draft=_DEFAULTS)]
+    known = [each for each in options if each.verb in (*_AS_IN_A_GAME, *SEASON_OPTIONS)]
+    left_out = (
+        say("“{line}” is no setting of a season, so it was left out.", line=write(each))
+        for each in options
+        if each not in known
+    )
+    season = _season(request, [*_DEFAULTS, *known]).model_dump(mode="json", exclude={"id"})
+    return [ask_consent(request, request.person, "new season", **season), *map(Remark, left_out)]
+
+
+def _check_none_is_live(uow: UnitOfWork) -> None:
+    if season := store.live(uow):
+        raise Refused(say(
+            "{title} has not ended, and the club plays one season at a time. To end it now, write"
+            " {it}.",
+            title=season.title, it=Command("call off season"),
+        ))  # fmt: skip
+
+
+def _form_notes(uow: UnitOfWork) -> Iterator[Phrase]:
+    yield say(
+        "To start a season, copy the lines below to the top of your reply, change them and send"
+        " it. The members hear nothing until you have confirmed."
+    )
+    yield say(
+        "It starts when all have answered, or after a week. For a fixed day, add {start}. To let"
+        " the points alone decide, write {no_final}.",
+        start=_example_start(uow), no_final=Command("no final"),
+    )  # fmt: skip
+    yield from _budget_warnings(uow)
+
+
+def _example_start(uow: UnitOfWork) -> Command:
+    return Command("start on", {"date": f"{uow.now + 2 * _TIME_TO_JOIN:%Y-%m-%d}"})
+
+
+def _season(request: Request, options: list[Command]) -> Season:
+    """Return the season that the options describe. A later one overrides an earlier."""
+    uow, table = request.uow, Proposal(request.sender, request.language)
+    for option in options:
+        apply_option(request, table, option)
+    last = {option.verb: option for option in options}
+    if (games := int(last["games each"]["number"])) not in _GAMES:
+        raise Refused(say("A season has 1 to {most} games for each player.", most=_GAMES[-1]))
+    return Season(
+        title=table.title or entering.DEFAULT_TITLE,
+        state="inviting",
+        games=games,
+        has_final=[x.verb for x in options if x.verb in ("final", "no final")][-1] == "final",
+        port_size=table.length,
+        deadline_seconds=seconds(table.deadline),
+        rules=table.rules.to_json(),
+        has_date="start on" in last,
+        created_at=uow.now,
+        due_at=_start(uow, last["start on"]) if "start on" in last else uow.now + _TIME_TO_JOIN,
+    )
+
+
+def _start(uow: UnitOfWork, option: Command) -> datetime:
+    """Return the time that the option names, in the club's zone. A bare day means its noon."""
+    now = uow.now.astimezone(zones.clock(roster.settings(uow).timezone))
+    days = zip(*(times.moments(option["date"], now, x) for x in (_NOON, time(23, 59))), strict=True)
+    meant = [noon if noon > now else night for noon, night in days]
+    possible = [each for each in meant if now < each <= now + _LATEST_START]
+    if len(possible) != 1:
+        raise Refused(say(
+            "The start must be one clear date within the next year, as in {example}.",
+            example=_example_start(uow),
+        ))  # fmt: skip
+    return possible[0].astimezone(UTC)
+
+
+def _budget_warnings(uow: UnitOfWork) -> Iterator[Phrase]:
+    limits, members = uow.settings.limits, len(roster.members(uow))
+    if limits.mails_per_day and members * _MAILS_A_DAY > limits.mails_per_day * _USABLE:
+        yield say(
+            "Warning: the sending budget cannot carry this season. If all join, it needs about"
+            " {needed} mails a day, and the limit for all games is {limit}. Mail will wait, and"
+            " the games will be slow. The operator can raise {setting}.",
+            needed=members * _MAILS_A_DAY, limit=limits.mails_per_day, setting="mails_per_day",
+        )  # fmt: skip
+    if limits.mails_per_minute and members > limits.mails_per_minute * _LONGEST_BURST:
+        yield say(
+            "Warning: within the sending budget, one mail to every member takes {span}. The"
+            " operator can raise {setting}.",
+            span=timedelta(minutes=members // limits.mails_per_minute), setting="mails_per_minute",
+        )  # fmt: skip
+
+
+def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
+    season = Season.model_validate(consent.detail)
+    invited = {consent.person_id, *(person.id for _, person in roster.members(uow))}
+    meaning = say_n("An invitation goes to {n} member.", "Invitations go to {n} members.", len(invited))
+    note = say("You have asked for a new season, {title}.", title=season.title)
+    return Notification(
+        "confirm",
+        say("Please confirm your new season"),
+        [note, *_budget_warnings(uow)],
+        {"list": list(terms.terms(season)), "confirm": [meaning]},
+    )
+
+
+def _open(request: Request, consent: Consent) -> Effects:
+    uow, season = request.uow, Season.model_validate(consent.detail)
+    if objection := ORGANISER.objection(request):
+        raise Refused(objection)
+    _check_none_is_live(uow)
+    if not season.has_date:
+        season.due_at = uow.now + _TIME_TO_JOIN
+    elif season.due_at <= uow.now:
+        raise Refused(say("That start has passed. Please send the form again, with a later one."))
+    season.organiser_id, season.created_at = request.person.id, uow.now
+    entering.invite(uow, add(uow.session, season), [request.person])  # which is their receipt
+    entering.invite(uow, season, store.uninvited(uow, season))
+    return []
+
+
+CONSENT_KINDS["new season"] = ConsentKind(_ask_to_open, _open)

@@ -1,0 +1,120 @@
+"""A season's standings, worked out from its games' results."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pbem.club import roster
+from pbem.club.results import Result, results
+from pbem.club.seasons import points, store
+from pbem.club.seasons.models import Entrant, Season
+from pbem.club.seasons.points import Finish, Standing
+from pbem.club.seasons.terms import SCORING
+from pbem.gameplay.context import UnitOfWork
+from pbem.language.phrase import Phrase, say, say_n
+from pbem.render.pages import RankingPage, RankingRow
+from pbem.store.models import Person
+
+_ALL_SHOWN = 40  # a longer list shows its leaders, and the reader's neighbours
+_LEADERS, _NEIGHBOURS = 10, 2
+_ON_THE_ROLL = ("playing", "dropped")
+
+
+class Standings:
+    """It is read once, so that a mail to every entrant costs no more for each in a large field."""
+
+    def __init__(self, uow: UnitOfWork, season: Season) -> None:
+        self.season, self.stages = season, store.tables(uow, season)
+        self.results = results(uow, self.stages)
+        self.entrants: dict[int, Entrant] = {}
+        self.people: dict[int, Person] = {}
+        self.names: dict[int, str] = {}
+        for entrant, person, member in store.entrants(uow, season):
+            if entrant.state in _ON_THE_ROLL and not (member and member.state == "member"):
+                entrant.state = "left"
+            self.entrants[person.id], self.people[person.id] = entrant, person
+            self.names[person.id] = member.name if member else roster.name_of(uow, person)
+        self.final = next((x for x in self.results if self.stages[x.game_id] > season.games), None)
+        rows = points.standings(
+            {each.person_id: each.lot for each in self.entrants.values()},
+            [_table(result) for result in self.results if result is not self.final],
+            _table(self.final) if self.final else [],
+        )
+        self.rows = [x for x in rows if x.games or self.entrants[x.entrant].state == "playing"]
+        self.places = {row.entrant: place for place, row in enumerate(self.rows, 1)}
+
+    def players(self) -> list[int]:
+        """Return those who are drawn for the next stage, best first."""
+        playing = (x.entrant for x in self.rows if self.entrants[x.entrant].state == "playing")
+        return [each for each in playing if not self.people[each].gets_no_mail]
+
+    def followers(self) -> list[Person]:
+        return [self.people[x] for x, each in self.entrants.items() if each.state in _ON_THE_ROLL]
+
+    @property
+    def champion(self) -> str | None:
+        leader = self.rows[0] if self.rows else None
+        if leader and leader.games > leader.dropouts and self.season.state == "over":
+            return self.names[leader.entrant]
+        return None
+
+    def own_place(self, reader: Person) -> list[Phrase]:
+        if not (place := self.places.get(reader.id)):
+            return []
+        return [say("Your place is {place} of {count}.", place=place, count=len(self.rows))]
+
+    def page(self, reader: Person) -> RankingPage:
+        places = set(range(1, 1 + (_ALL_SHOWN if len(self.rows) <= _ALL_SHOWN else _LEADERS)))
+        if own := self.places.get(reader.id):
+            places |= set(range(own - _NEIGHBOURS, own + _NEIGHBOURS + 1))
+        rows = [self._row(at, at == own) for at in sorted(places) if 1 <= at <= len(self.rows)]
+        final = [say("The final decides the first places, and gives no points.")]
+        return RankingPage(say("Standings"), rows, [SCORING, *(final if self.final else [])])
+
+    def _row(self, place: int, is_reader: bool) -> RankingRow:
+        row = self.rows[place - 1]
+        name = self.names[row.entrant]
+        line = say(
+            "{place}. {name}: {points}, {games}, {wins}.",
+            place=place,
+            name=say("{name} (you)", name=name) if is_reader else name,
+            points=say_n("{n} point", "{n} points", row.points),
+            games=say_n("{n} game", "{n} games", row.games),
+            wins=say_n("{n} win", "{n} wins", row.wins),
+        )
+        is_out = self.entrants[row.entrant].state != "playing"
+        return RankingRow(place, name, row.points, [line, *_marks(row, is_out)], is_reader, is_out)
+
+    def exported(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "place": place,
+                "name": self.names[row.entrant],
+                "games": row.games,
+                "wins": row.wins,
+                "points": row.points,
+                "dropouts": row.dropouts,
+                "final_place": row.final.place if row.final else None,
+            }
+            for place, row in enumerate(self.rows, 1)
+        ]
+
+
+def _table(result: Result) -> list[Finish]:
+    return [
+        Finish(
+            placing.person_id,
+            placing.place if result.counts else None,
+            dropped_out=placing.dropout is not None and not result.void,
+        )
+        for placing in result.placings
+        if not placing.is_substitute
+    ]
+
+
+def _marks(row: Standing, is_out: bool) -> Iterator[Phrase]:
+    if row.final and row.final.place:
+        yield say("Place in the final: {place}.", place=row.final.place)
+    if row.dropouts:
+        yield say_n("Dropped out of {n} game.", "Dropped out of {n} games.", row.dropouts)
+    if is_out:
+        yield say("Out of the season.")
