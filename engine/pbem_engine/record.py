@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pbem_engine.game import Game
 from pbem_engine.moves import Move, parse_move
-from pbem_engine.pieces import CARGOES, PLAYERS, PORT_SIZES, TOKENS_OF_EACH_CARGO, Cargo
+from pbem_engine.pieces import CARGOES, PLAYERS, PORT_SIZES, TOKENS_OF_EACH_CARGO, Cargo, Score
 from pbem_engine.refusals import IllegalMove, Refusal
 from pbem_engine.ruleset import ORIGINAL, RuleSet
 
@@ -33,11 +33,22 @@ class Record:
     rules: RuleSet = ORIGINAL
     names: tuple[str, ...] | None = None
     salt: str | None = None
+    # Of a game that was played to its end, for programs that do not replay it.
+    scores: tuple[Score, ...] | None = None
+    winners: tuple[int, ...] | None = None
 
     @staticmethod
     def of(game: Game, names: tuple[str, ...] | None = None, salt: str | None = None) -> "Record":
         state = game.state
-        return Record(len(state.scores), game.port, tuple(game.moves), state.rules, names, salt)
+        record = Record(len(state.scores), game.port, tuple(game.moves), state.rules, names, salt)
+        if game.over:
+            return replace(record, scores=tuple(state.scores), winners=tuple(state.winners))
+        return record
+
+    def agrees_with(self, game: Game) -> bool:
+        """Return whether the scores and winners that it gives, if any, are those of the game."""
+        real = Record.of(game)
+        return self.scores in (None, real.scores) and self.winners in (None, real.winners)
 
     def positions(self) -> Iterator[Game]:
         """Yield the same Game object before each move and after the last. Raises IllegalRecord."""
@@ -61,6 +72,8 @@ class Record:
             "names": self.names,
             "rules": _rules_json(self.rules),
             "salt": self.salt,
+            "scores": self.scores,
+            "winners": self.winners,
             "port": self.port,
             "moves": [[seat, str(move)] for seat, move in self.moves],
         }
@@ -89,6 +102,8 @@ class Record:
             _rules(data.get("rules")),
             _names(data.get("names"), players),
             data.get("salt"),
+            _scores(data.get("scores"), players),
+            _winners(data.get("winners"), players),
         )
 
 
@@ -153,3 +168,25 @@ def _names(names: object, players: int) -> tuple[str, ...] | None:
     if not isinstance(names, list) or [type(name) for name in names] != [str] * players:
         raise BadRecord(f"names must list {players} names, one for each seat")
     return tuple(names)
+
+
+def _scores(scores: object, players: int) -> tuple[Score, ...] | None:
+    if scores is None:
+        return None
+    if not isinstance(scores, list) or len(scores) != players or not all(map(_is_score, scores)):
+        raise BadRecord(f"scores must list {players} scores such as [7, 9, 5], one for each seat")
+    return tuple(Score(*score) for score in scores)
+
+
+def _is_score(score: object) -> bool:
+    return isinstance(score, list) and list(map(type, score)) == [int] * len(Score._fields)
+
+
+def _winners(winners: object, players: int) -> tuple[int, ...] | None:
+    if winners is None:
+        return None
+    if not isinstance(winners, list) or not all(
+        type(seat) is int and 0 <= seat < players for seat in winners
+    ):
+        raise BadRecord(f"winners must list seats from 0 to {players - 1}")
+    return tuple(sorted(winners))

@@ -28,10 +28,16 @@ def open_record(path: Path) -> tuple[Record, Game, tuple[str, ...]]:
         plain(record.names[s]) if record.names else f"Seat {s}" for s in range(record.players)
     )
     try:
-        return record, record.replay(), names
+        game = record.replay()
     except IllegalRecord as illegal:
         reason = Translator()(explain(illegal.refusal, Seats(names, illegal.seat)))
         fail(
             f'{path}: move {illegal.number}, "{illegal.move}" by seat {illegal.seat}, is illegal.'
             f" That player would be told: {reason}"
         )
+    if not record.agrees_with(game):
+        fail(
+            f"{path}: its moves do not lead to its scores and winners."
+            " To replay it all the same, take those two keys out."
+        )
+    return record, game, names

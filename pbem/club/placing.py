@@ -68,4 +68,5 @@ def _was_absent(game: GameContext, member: Member) -> bool:
     moves = [step.entry for step in game.journal.moves if step.seat == member.seat]
     if attendance.has_left(game.uow, member):
         moves = moves[-1:]
-    return bool(moves) and len(games.reasons(game.uow.session, game.stored.id, moves)) == len(moves)
+    reasons = games.reasons(game.uow.session, game.stored.id, moves)
+    return 0 < len(moves) == sum(not entry.why["line"] for entry in reasons if entry.why)

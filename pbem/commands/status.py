@@ -14,7 +14,7 @@ from pbem.gameplay import attendance, contact, history, lobby
 from pbem.gameplay.context import GameContext, seat_of
 from pbem.gameplay.ending import open_moves
 from pbem.gameplay.notifications import Notification
-from pbem.gameplay.overview import moderator_status, overview
+from pbem.gameplay.overview import moderator_status, outcome, overview
 from pbem.language.command import Command
 from pbem.language.phrase import Blank, Phrase, say
 from pbem.render import reveal, story
@@ -146,7 +146,7 @@ def open_request(game: GameContext, member: Member) -> Notification | None:
 
 def _state(game: GameContext, member: Member) -> Phrase:
     if game.is_finished:
-        return say("The game is over.")
+        return outcome(game)
     if game.stored.state == "proposed":
         return say("The game is waiting for you to confirm it.")
     if member.state == "declined":

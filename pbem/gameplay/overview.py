@@ -9,9 +9,17 @@ from pbem.store import mail_log, outbox
 from pbem.store.models import Member
 
 
+def outcome(game: GameContext) -> Phrase:
+    """Say that a finished game is over, and who won it if it was played to its end."""
+    if game.stored.state != "over" or game.stored.broken:
+        return say("The game is over.")
+    winners = [game.names[seat] for seat in game.engine.table().winners]
+    return say("The game is over, and {names} won.", names=winners)
+
+
 def summary(game: GameContext) -> Phrase:
     if game.is_finished:
-        return say("The game is over.")
+        return outcome(game)
     if game.stored.broken:
         return health.broken_games([game.stored.id])
     if not game.has_begun:

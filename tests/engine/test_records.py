@@ -18,7 +18,24 @@ def test_a_recorded_game_replays_to_its_trace(path):
     trace = path.with_suffix(".trace.jsonl").read_text().splitlines()
     record = Record.loads(path.read_bytes())
     assert [trace_line(game) for game in record.positions()] == [json.loads(x) for x in trace]
-    assert json.loads(Record.of(record.replay()).dumps()) == json.loads(path.read_bytes())
+    written = Record.of(record.replay())
+    result = {key: json.loads(trace[-1])[key] for key in ("scores", "winners")}
+    assert json.loads(written.dumps()) == json.loads(path.read_bytes()) | result
+    assert Record.loads(written.dumps()) == written
+
+
+@pytest.mark.parametrize(
+    "result", [{"scores": [[5, 5, 5]]}, {"scores": [[5, 5]] * 4}, {"winners": [4]}, {"winners": 0}]
+)
+def test_a_malformed_result_is_named(result):
+    with pytest.raises(BadRecord, match=next(iter(result))):
+        load(**result)
+
+
+def test_a_result_must_follow_from_the_moves():
+    game = recorded("shared-win").replay()
+    assert Record.of(game).agrees_with(game) and recorded("shared-win").agrees_with(game)
+    assert not Record.loads(json.dumps(SMALL | {"winners": [0]})).agrees_with(game)
 
 
 def test_the_optional_keys_survive():

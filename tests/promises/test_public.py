@@ -76,7 +76,9 @@ def test_the_settings():
 
 
 def test_the_record():
-    written = json.loads(Record.loads((OLDEST / "record.json").read_bytes()).dumps())
+    old = Record.loads((OLDEST / "record.json").read_bytes())
+    written = json.loads(Record.of(old.replay(), old.names, old.salt).dumps())
+    written |= json.loads(old.dumps())
     assert written.keys() == {key for (key,), _ in rows("Game records")}
     example = re.search("```json(.*?)```", PAGE, re.DOTALL)[1]
     assert len(Record.loads(example).replay().moves) == 3
