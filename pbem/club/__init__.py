@@ -6,6 +6,10 @@ from importlib import import_module
 _MODULES = (
     "models",
     "roster",
+    "seasons.new_season",
+    "seasons.organising",
+    "seasons.stages",
+    "voiding",
 )
 for _module in _MODULES:
     import_module(f"{__name__}.{_module}")

@@ -1,7 +1,6 @@
 """Voiding a game. Whoever has played in it needs the consent of most of its other players."""
 
 from datetime import timedelta
-from dataclasses import replace
 
 from pbem.club import results, roster
 from pbem.club.roles import ORGANISER
@@ -10,7 +9,6 @@ from pbem.club.tables import is_club_table
 from pbem.commands import moderator
 from pbem.commands.consent import (
     CONSENT_KINDS,
-    NO_LONGER_STANDS,
     ConsentKind,
     ask_consent,
     asking,
@@ -23,13 +21,14 @@ from pbem.gameplay import attendance, history
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent, notify
 from pbem.language.command import Command
-from pbem.language.phrase import say
+from pbem.language.phrase import Phrase, say
 from pbem.render.history import HistoryEvent
 from pbem.store import games
 from pbem.store.models import Consent, Person
 
 _VOTE = "void vote"
 _ASKED_EVERY = timedelta(days=3)
+_IS_VOID = say("The game is void")
 _MEANING = say("The game ends, if it has not, and counts for nobody.")
 
 
@@ -75,9 +74,9 @@ def _confirmed(request: Request, consent: Consent) -> Effects:
 def _guard_ending(request: Request) -> Effects:
     """Turn `end game` into a vote, if it comes from a player at one of the club's tables."""
     game = request.game
-    if request.writer and is_club_table(game) and _has_played(game, request.writer):
-        return _ask_table(request, game) if request.uow.settings.club else []
-    return []
+    if not (request.uow.settings.club and request.writer and is_club_table(game)):
+        return []
+    return _ask_table(request, game) if _has_played(game, request.writer) else []
 
 
 def _has_played(game: GameContext, person: Person) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
-from pbem.commands.effects import Effects, Refused, SeparateMail, receipt
+from pbem.commands.effects import Effects, Refused, SeparateMail, answer, receipt
 from pbem.commands.registry import attempt, command
 from pbem.commands.request import Request
 from pbem.gameplay import votes
@@ -98,6 +98,8 @@ def answer_request(request: Request, typed: Command) -> Effects:
         return [Refused(NO_LONGER_STANDS)]
     if typed.verb == "cancel":
         effects = kind.refuse(request, consent) if kind.refuse else []
+        if kind.is_invitation and not consent.member_id and answer(effects):
+            return effects  # in words of its own
         return [*effects, receipt(say("Cancelled"), say("The request is cancelled."))]
     if request.uow.now - consent.asked_at > VALID_FOR:
         return [Refused(say("That request is too old to confirm. Please make it again."))]

@@ -1,5 +1,6 @@
 """The commands that keep a game going. A moderator also plays, so none of these shows a secret."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from pbem.commands.effects import Effects, Progress, Refused
@@ -16,6 +17,8 @@ from pbem.store.models import UNDER_WAY, Member, Question
 
 _NUDGE_EVERY = timedelta(days=1)
 _KIM = {"who": "Kim"}
+# Each may answer `end game` with effects of its own, and then the game is not closed.
+INSTEAD_OF_ENDING: list[Callable[[Request], Effects]] = []
 
 
 def _awaited(request: Request) -> tuple[Member, Question]:
@@ -124,5 +127,8 @@ def hand_over(request: Request, typed: Command) -> Effects:
     help=say("{it} closes the game for good, with no winner."),
 )
 def end_game(request: Request, typed: Command) -> Effects:
+    for guard in INSTEAD_OF_ENDING:
+        if effects := guard(request):
+            return effects
     attendance.close(request.game)
     return [request.event("ended")]

@@ -31,7 +31,7 @@ def new_game(request: Request, typed: Command) -> Effects:
     proposal = Proposal(request.sender, request.reading.language or request.language)
     proposal.timezone = request.person.timezone or proposal.timezone
     for option in options:
-        _apply(request, proposal, option)
+        apply_option(request, proposal, option)
     if not proposal.invited and not proposal.bots:
         return _form(request, proposal, options)
     _check_size(proposal)
@@ -42,7 +42,7 @@ def new_game(request: Request, typed: Command) -> Effects:
     return [asked]  # the limit on answers holds, or a forged From could flood any address
 
 
-def _apply(request: Request, proposal: Proposal, option: Command) -> None:
+def apply_option(request: Request, proposal: Proposal, option: Command) -> None:
     match option.verb:
         case "title":
             proposal.title = plain(option["text"], names.LONGEST_TITLE)

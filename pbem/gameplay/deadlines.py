@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime, time, timedelta
 
-from pbem.gameplay import planning
+from pbem.gameplay import hooks, planning
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language import zones
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.store import games, outbox
-from pbem.store.models import Member, Question, StoredGame
+from pbem.store.models import Member, Question
 
 _REMIND_AFTER = 2 / 3
 _LAST_CHANCE = timedelta(days=14)
@@ -19,8 +19,8 @@ def seconds(span: timedelta | None) -> int | None:
     return None if span is None else int(span.total_seconds())
 
 
-def terms_of_time(stored: StoredGame) -> Phrase:
-    n = stored.deadline_seconds
+def terms_of_time(deadline: timedelta | None) -> Phrase:
+    n = seconds(deadline)
     if n is None:
         return say("There are no deadlines.")
     if n % 86400 == 0 and n > 2 * 86400:
@@ -141,6 +141,8 @@ def wait_for_vote(game: GameContext, question: Question, until: datetime) -> Non
 
 def make_up_for(uow: UnitOfWork, down_from: datetime, down_until: datetime) -> None:
     """Move every deadline, vote and invitation on by the time that the service was down."""
+    for hook in hooks.ON_TIME_LOST:
+        hook(uow, down_until - down_from)
     for question in games.running_clocks(uow.session):
         assert question.sent_at
         if (lost := down_until - max(down_from, question.sent_at)) > timedelta():

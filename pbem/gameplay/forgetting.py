@@ -58,6 +58,20 @@ def forget(uow: UnitOfWork, person: Person) -> None:
     erasing.erase(session, person, theirs)
 
 
+def remove_from_pages(uow: UnitOfWork, page: str, name: str) -> None:
+    """Take a name out of the mails that have that page, whoever they are for."""
+    aliases, nothing, named = {name: "…"}, _any_of([]), _any_of([name])
+    for mail, logged in erasing.mail_about(uow.session, [], [name]):
+        if page in mail.pages:
+            mail.headline = _replaced(mail.headline, aliases, nothing)
+            mail.notes = _replaced(mail.notes, aliases, nothing)
+            mail.pages = {key: _replaced(x, aliases, nothing) for key, x in mail.pages.items()}
+            if logged and logged.text:
+                logged.text = "\n".join(x for x in logged.text.splitlines() if not named.search(x))
+            if queued := outbox.queued(uow.session, mail.id):
+                write_again(uow, queued)
+
+
 def _anonymise(game: GameContext, member: Member) -> dict[str, str]:
     """Rename a member and delete their announcements. Return their old names, with the new."""
     alias = f"Player {game.members.index(member) + 1}"

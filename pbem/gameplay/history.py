@@ -11,7 +11,7 @@ from pbem.render.history import HistoryEvent, sentence
 from pbem.store import games
 from pbem.store.models import HistoryEntry, Member
 
-_CLOSINGS = ("ended", "called off", "deserted", "lobby expired")
+_CLOSINGS = ("ended", "voided", "called off", "deserted", "lobby expired")
 _HEADLINES = {
     **dict.fromkeys(_CLOSINGS, say("The game is closed")),
     **dict.fromkeys(("resumed", "pause expired", "player returned"), say("The game goes on")),
@@ -80,7 +80,7 @@ def _audience(game: GameContext, event: HistoryEvent) -> list[Member]:
 def _consequences(game: GameContext, event: HistoryEvent) -> Iterator[Phrase]:
     match event.kind:
         case "deadline set":
-            yield terms_of_time(game.stored)
+            yield terms_of_time(game.stored.deadline)
         case "paused":
             yield say(
                 "It goes on when the moderator says so, and by itself on {date}.", date=event.value

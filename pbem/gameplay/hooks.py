@@ -1,12 +1,15 @@
 """Where a package above the game can add to it. Each is a list of functions, called in order."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from pbem.gameplay.context import UnitOfWork
 from pbem.store.models import Person
 
 # Whether somebody who is in no game is still no stranger.
 KNOWS: list[Callable[[UnitOfWork, str], bool]] = []
+# After the service was down, or could not send, for that long.
+ON_TIME_LOST: list[Callable[[UnitOfWork, timedelta], None]] = []
 # Before a person is erased.
 ON_FORGET: list[Callable[[UnitOfWork, Person], None]] = []
 # Before all that is the first person's becomes the second's.

@@ -240,7 +240,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
         yield say("You get one mail a round, and one tap answers it. A raid takes one more.")
     else:
         yield say("You get a mail for each decision.")
-    yield terms_of_time(stored)
+    yield terms_of_time(stored.deadline)
     if stored.seating == "listed":
         yield say("The seats go in the order of the list.")
     else:

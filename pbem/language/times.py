@@ -51,9 +51,9 @@ def _clock(hour: str, minute: str | None, half: str | None) -> time | None:
     return time(hours, int(minute or 0))
 
 
-def moments(text: str, now: datetime) -> list[datetime]:
-    """Return every time the text can mean, in the zone of `now`. A bare day means its end."""
-    text, hour = fold(text).strip(" .!"), time(23, 59)
+def moments(text: str, now: datetime, hour: time = time(23, 59)) -> list[datetime]:
+    """Return every time the text can mean, in the zone of `now`. A bare day means that hour."""
+    text = fold(text).strip(" .!")
     if found := _TIME_OF_DAY.search(text):
         if not (given := _clock(*found.groups())):
             return []

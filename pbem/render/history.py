@@ -68,6 +68,7 @@ SENTENCES = {
     "rollback expired": say("Not everybody has agreed in time, so no move is undone."),
     "rollback overtaken": say("The game has moved on, so no move is undone."),
     "ended": say("{name} ends the game.", name="by"),
+    "voided": say("This game has been declared void, and counts for nobody."),
     "called off": say("Its moderator has called the game off."),
     "deserted": say("Nobody has come back, so the game is closed."),
     "lobby expired": say("The game has not begun in two weeks, so it is called off."),

@@ -11,7 +11,8 @@ from pbem_engine.pieces import PLAYERS
 _BEST_SIZE = 5
 _SPARE_TABLES = 3  # beyond one for each game, before tables of five can avoid every repeat
 _MEETING = 20  # how many repeated seats are as bad as one repeated opponent
-_SWEEPS = 300
+_SWEEPS = 400
+_SWEEPS_A_START = 15  # a small field is solved more often by starting afresh than by going on
 _SWAPS_WEIGHED = 40  # for each player in a sweep, so that the time grows with their number
 _SHAKE = 0.03  # the chance of a swap for the worse, which gets the search out of a dead end
 
@@ -34,9 +35,11 @@ def draw(
     """Return each table's players in seat order. `earlier` has each past table's seat by player."""
     search = _Search(rng.sample(players, len(players)), sizes, earlier)
     best, least = search.copy(), search.cost()
-    for _ in range(_SWEEPS):
+    for sweep in range(1, _SWEEPS):
         if not least:
             break
+        if sweep % _SWEEPS_A_START == 0 and len(players) <= _SWAPS_WEIGHED:
+            search.shuffle(rng)
         for place in search.places:
             if search.cost_at(place):
                 search.move(place, rng)
@@ -64,6 +67,10 @@ class _Search:
 
     def copy(self) -> list[list[int]]:
         return [table.copy() for table in self.tables]
+
+    def shuffle(self, rng: Random) -> None:
+        for place in self.places:
+            self._swap(place, rng.choice(self.places))
 
     def cost(self) -> int:
         return sum(map(self.cost_at, self.places))

@@ -9,7 +9,7 @@ from pbem.club.seasons import store, terms
 from pbem.club.seasons.models import Entrant, Season
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, confirmation
 from pbem.commands.effects import Effects, Progress, Refused, receipt
-from pbem.commands.registry import command
+from pbem.commands.registry import attempt, command
 from pbem.commands.request import Request, resume_mail
 from pbem.gameplay import forgetting, hooks
 from pbem.gameplay.context import UnitOfWork
@@ -40,7 +40,9 @@ def invite(uow: UnitOfWork, season: Season, people: Sequence[Person]) -> None:
 
 def _add_entrant(uow: UnitOfWork, season: Season, person: Person) -> Entrant:
     lot = uow.rng.random()
-    return add(uow.session, Entrant(season_id=season.id, person_id=person.id, state="declined", lot=lot))
+    return add(
+        uow.session, Entrant(season_id=season.id, person_id=person.id, state="declined", lot=lot)
+    )
 
 
 def _invitation(uow: UnitOfWork, consent: Consent) -> Notification:
@@ -54,7 +56,7 @@ def _invitation(uow: UnitOfWork, consent: Consent) -> Notification:
 
 
 def _invited_to(request: Request, consent: Consent) -> Season:
-    """Return the invitation's season. The invitation stays open, since people change their minds."""
+    """Return the invitation's season. It stays open, since people change their minds."""
     season = store.live(request.uow)
     if not season or season.id != consent.detail["season"]:
         raise Refused(say("That season is over."))
@@ -67,10 +69,7 @@ def _accept(request: Request, consent: Consent) -> Effects:
 
 
 def _decline(request: Request, consent: Consent) -> Effects:
-    try:
-        return _leave(request, _invited_to(request, consent))
-    except Refused as refused:
-        return [refused]
+    return attempt(request, lambda: _leave(request, _invited_to(request, consent)))
 
 
 @command("join season", who=MEMBER, help=say("{it} enters you for the season's next games."))

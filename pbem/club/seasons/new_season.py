@@ -140,7 +140,9 @@ def _budget_warnings(uow: UnitOfWork) -> Iterator[Phrase]:
 def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
     season = Season.model_validate(consent.detail)
     invited = {consent.person_id, *(person.id for _, person in roster.members(uow))}
-    meaning = say_n("An invitation goes to {n} member.", "Invitations go to {n} members.", len(invited))
+    meaning = say_n(
+        "An invitation goes to {n} member.", "Invitations go to {n} members.", len(invited)
+    )
     note = say("You have asked for a new season, {title}.", title=season.title)
     return Notification(
         "confirm",

@@ -48,7 +48,9 @@ def withdraw(request: Request, typed: Command) -> Effects:
             "Nobody in the season is called “{name}”. For the names, write {it}.",
             name=plain(typed["name"], 40), it=Command("members"),
         ))  # fmt: skip
-    return [ask_consent(request, request.person, "withdraw", season=season.id, who=member.person_id)]
+    return [
+        ask_consent(request, request.person, "withdraw", season=season.id, who=member.person_id)
+    ]
 
 
 def _ask_to_withdraw(uow: UnitOfWork, consent: Consent) -> Notification:

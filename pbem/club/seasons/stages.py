@@ -45,7 +45,9 @@ def _is_time_to_start(uow: UnitOfWork, season: Season, horizon: datetime) -> boo
     """Return whether all have answered or have had the time to, despite any trouble of ours."""
     is_due = horizon >= season.due_at
     if not store.count(uow, season, "invited"):
-        return is_due or not (season.has_date or store.has_newcomers(uow, horizon - _TIME_TO_ANSWER))
+        return is_due or not (
+            season.has_date or store.has_newcomers(uow, horizon - _TIME_TO_ANSWER)
+        )
     if not is_due:
         return False
     state = inbox.service_state(uow.session)
@@ -109,7 +111,9 @@ def _begin_stage(uow: UnitOfWork, standings: Standings, players: Sequence[int]) 
             rules=RuleSet.from_json(season.rules),
             moderator=moderator,
         )
-        uow.session.add(SeasonTable(game_id=game.stored.id, season_id=season.id, stage=season.stage))
+        uow.session.add(
+            SeasonTable(game_id=game.stored.id, season_id=season.id, stage=season.stage)
+        )
 
 
 def _title(season: Season) -> Phrase:

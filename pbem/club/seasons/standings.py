@@ -6,7 +6,7 @@ from typing import Any
 from pbem.club import roster
 from pbem.club.results import Result, results
 from pbem.club.seasons import points, store
-from pbem.club.seasons.models import Entrant, Season
+from pbem.club.seasons.models import LIVE, Entrant, Season
 from pbem.club.seasons.points import Finish, Standing
 from pbem.club.seasons.terms import SCORING
 from pbem.gameplay.context import UnitOfWork
@@ -29,7 +29,8 @@ class Standings:
         self.people: dict[int, Person] = {}
         self.names: dict[int, str] = {}
         for entrant, person, member in store.entrants(uow, season):
-            if entrant.state in _ON_THE_ROLL and not (member and member.state == "member"):
+            is_member = member is not None and member.state == "member"
+            if season.state in LIVE and entrant.state in _ON_THE_ROLL and not is_member:
                 entrant.state = "left"
             self.entrants[person.id], self.people[person.id] = entrant, person
             self.names[person.id] = member.name if member else roster.name_of(uow, person)

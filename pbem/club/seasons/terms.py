@@ -8,7 +8,6 @@ from pbem.club.seasons.points import FOR_A_WIN
 from pbem.gameplay.deadlines import terms_of_time
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.render.values import which_rules
-from pbem.store.models import StoredGame
 from pbem_engine.pieces import TOKENS_DRAWN
 from pbem_engine.ruleset import RuleSet
 
@@ -58,7 +57,7 @@ def terms(season: Season) -> Iterator[Phrase]:
     yield say_n(
         "The game lasts about {n} round.", "The game lasts about {n} rounds.", _rounds(season)
     )
-    yield terms_of_time(StoredGame(deadline_seconds=season.deadline_seconds))
+    yield terms_of_time(season.deadline)
     yield say(
         "A game may take {span} at most. Then the advisor finishes it.",
         span=time_for_a_stage(season),

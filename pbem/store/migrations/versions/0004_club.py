@@ -22,6 +22,7 @@ def _person() -> sa.Column[Any]:
 
 def upgrade() -> None:
     _members()
+    _seasons()
 
 
 def _members() -> None:
@@ -48,3 +49,39 @@ def _members() -> None:
     op.create_table(
         "club_table", sa.Column("game_id", sa.String(), sa.ForeignKey("game.id"), primary_key=True)
     )
+
+
+def _seasons() -> None:
+    op.create_table(
+        "club_season",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        _required("title", sa.String()),
+        _required("state", sa.String()),
+        sa.Column("organiser_id", sa.Integer(), sa.ForeignKey("person.id", ondelete="SET NULL")),
+        _required("games", sa.Integer()),
+        _required("has_final", sa.Boolean()),
+        _required("port_size", sa.Integer()),
+        sa.Column("deadline_seconds", sa.Integer()),
+        _required("rules", sa.JSON()),
+        _required("has_date", sa.Boolean()),
+        _required("created_at", _TIME),
+        _required("due_at", _TIME),
+        _required("stage", sa.Integer()),
+        _required("is_warned", sa.Boolean()),
+    )
+    op.create_table(
+        "club_entrant",
+        sa.Column("season_id", sa.Integer(), sa.ForeignKey("club_season.id"), primary_key=True),
+        _person(),
+        _required("state", sa.String()),
+        _required("joined_in", sa.Integer()),
+        _required("lot", sa.Float()),
+    )
+    op.create_index("ix_club_entrant_state", "club_entrant", ["state"])
+    op.create_table(
+        "club_season_table",
+        sa.Column("game_id", sa.String(), sa.ForeignKey("game.id"), primary_key=True),
+        sa.Column("season_id", sa.Integer(), sa.ForeignKey("club_season.id"), nullable=False),
+        _required("stage", sa.Integer()),
+    )
+    op.create_index("ix_club_season_table_season_id", "club_season_table", ["season_id"])

@@ -1,0 +1,213 @@
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from pbem.store.backup import back_up, restore
+from pbem.store.opening import connect
+from pbem.transport.base import ServerTrouble
+from tests.club import START
+from tests.clubs.seasons import (
+    WHOLE_GAME,
+    answer_all,
+    look,
+    open_season,
+    play_stage,
+    progress,
+    question,
+    seated,
+    standings,
+    start_season,
+    tables,
+)
+
+
+def club_mails(player, kind="report"):
+    return [mail for mail in player.mails if mail.kind == kind and not mail.game]
+
+
+def test_a_season_of_seven_runs_to_its_champion(club_of):
+    club = club_of(7)
+    start_season(club, "games 1")
+    assert sorted(map(len, tables(club).values())) == [4, 4]
+    play_stage(club, club.members)
+    best = {row["name"] for row in standings(club)[:4]}
+    assert [set(names) for names in tables(club).values()] == [best]
+    play_stage(club, seated(club))
+    assert progress(club) == ("over", 2)
+    champion = standings(club)[0]
+    assert champion["final_place"] == 1
+    for player in club.members:
+        assert len(club_mails(player, "invitation")) == 1
+        after_stage, last = club_mails(player)
+        assert after_stage.files and champion["name"] in last.subject
+    assert not club.admin.mails
+
+
+def test_the_form_can_be_sent_back_and_only_by_an_organiser(club_of):
+    club = club_of(4)
+    assert [mail.kind for mail in club.bob.write("new season\ngames 2")] == ["error"]
+    for words in ("I would like to start a new season", "Chcę założyć nowy sezon"):
+        (form,) = club.ann.write(words)
+        for text in (form.buttons[0], form.buttons[0].replace("\n", " ")):
+            assert [mail.kind for mail in club.ann.reply(text, form)] == ["confirm"]
+    assert not club.bob.new()
+
+
+@pytest.mark.parametrize("line", ["games 0", "start 31 February", "start 1 May 2020", "length 99"])
+def test_a_wrong_line_starts_nothing(club_of, line):
+    assert [mail.kind for mail in club_of(4).ann.write(f"new season\n{line}")] == ["error"]
+
+
+def test_a_season_waits_for_its_date_and_people_may_change_their_minds(club_of):
+    club = club_of(5, poll="1d")
+    open_season(club, "start 10 April")
+    answer_all(club, club.members, "no")
+    club.live(days=35)
+    answer_all(club, club.members[1:], "yes")
+    club.live(days=4)
+    assert not tables(club)
+    club.live(days=1)
+    assert seated(club) == club.members[1:]
+
+
+def test_too_few_players_are_told_after_a_week(club_of):
+    club = club_of(5, poll="1d")
+    open_season(club)
+    club.bob.reply("join")
+    club.quiet()
+    club.live(days=7)
+    assert club.news() == {"Ann": ["notice"], "Bob": ["notice"]}
+
+
+def test_dropouts_are_last_marked_and_not_drawn_until_they_join_again(club_of):
+    club = club_of(6, poll="1d")
+    start_season(club, "games 3")
+    club.bob.reply("resign")
+    club.bob.reply("confirm")
+    play_stage(club, [club.ann, club.dan, club.eve, club.fay])
+    while progress(club)[1] == 1:
+        club.wait(days=1)
+    last = [(row["name"], row["points"], row["dropouts"]) for row in standings(club)[4:]]
+    assert sorted(last) == [("Bob", 0, 1), ("Cat", 0, 1)]
+    assert len(players := seated(club)) == 4
+    club.cat.reply("join season", club_mails(club.cat)[-1])
+    play_stage(club, players)
+    assert club.cat in seated(club) and club.bob not in seated(club)
+
+
+def test_a_paused_table_cannot_hold_the_season(club_of):
+    club = club_of(4, poll="1d")
+    start_season(club, "games 1", "no final")
+    club.ann.reply("pause for 30d")
+    club.quiet()
+    club.live(days=13)
+    assert progress(club) == ("playing", 1) and [m.kind for m in club.bob.new()] == ["notice"]
+    club.live(days=1)
+    assert progress(club) == ("over", 1)
+    assert [(row["games"], row["dropouts"]) for row in standings(club)] == [(1, 0)] * 4
+
+
+def test_an_organiser_at_the_table_cannot_end_or_void_it_alone(club_of):
+    club = club_of(4)
+    start_season(club, "games 2")
+    (game,) = tables(club)
+    club.ann.reply("end game")
+    ballots = [club.bob.last, club.cat.last]
+    club.ann.reply(f"void {game}")
+    assert club.ann.reply("confirm")[0].kind == "error"
+    club.bob.reply("confirm", ballots[0])
+    assert game in tables(club)
+    club.cat.reply("confirm", ballots[1])
+    assert progress(club) == ("playing", 2)
+    assert {row["games"] for row in standings(club)} == {0}
+
+
+def test_an_organiser_withdraws_voids_and_calls_off(club_of):
+    club = club_of(5)
+    start_season(club, "games 2")
+
+    def order(text):
+        assert [mail.kind for mail in club.admin.write(text)] == ["confirm"]
+        assert [mail.kind for mail in club.admin.reply("confirm")] == ["receipt"]
+
+    order("withdraw bob")
+    assert club.bob not in seated(club)
+    assert club.bob.reply("join season", club.bob.mails[0])[0].kind == "error"
+    (game,) = tables(club)
+    order(f"void {game}")
+    assert progress(club) == ("playing", 2) and len(seated(club)) == 4
+    order("call off season")
+    assert progress(club) == ("called off", 2)
+
+
+def test_a_small_budget_is_warned_of_and_kept(club_of):
+    club = club_of(8, poll="1d", limits={"mails_per_day": 6})
+    open_season(club)
+    assert club.ann.mails[0].mentions("mails_per_day")
+    assert sum(len(each.mails) for each in club.members) == 6
+    club.live(days=2)
+    assert all(club_mails(each, "invitation") for each in club.members)
+
+
+def test_an_outage_during_a_draw_costs_no_time_and_draws_once(club_of):
+    club = club_of(4, poll="1d")
+    start_season(club, "games 2")
+    club.post.send_trouble = ServerTrouble("The provider is down.")
+    play_stage(club, club.members)
+    drawn = tables(club)
+    club.live(days=20)
+    club.post.send_trouble = None
+    club.live(days=1)
+    assert tables(club) == drawn
+    assert look(club, lambda each: each.season.due_at) >= START + timedelta(days=34)
+    assert all(len(club_mails(each)) == 1 for each in club.members)
+    play_stage(club, club.members)
+    assert {(row["games"], row["dropouts"]) for row in standings(club)} == {(2, 0)}
+
+
+def test_an_outage_of_the_invitations_does_not_call_the_season_off(club_of):
+    club = club_of(4, poll="1d")
+    club.ann.write("new season\ngames 1")
+    club.post.send_trouble = ServerTrouble("The provider is down.")
+    club.ann.reply("confirm")
+    club.live(days=9)
+    club.post.send_trouble = None
+    club.live(days=1)
+    club.run()
+    answer_all(club, club.members, "join")
+    assert progress(club) == ("playing", 1)
+
+
+@pytest.mark.parametrize("name", ["ann", "bob"])
+def test_a_finalist_is_forgotten_and_the_season_ends(club_of, name):
+    club = club_of(4)
+    start_season(club, "games 1")
+    play_stage(club, club.members)
+    gone = getattr(club, name)
+    gone.reply("forget me")
+    gone.reply("confirm")
+    play_stage(club, [each for each in club.members if each is not gone])
+    assert progress(club) == ("over", 2) and len(standings(club)) == 3
+    assert standings(club)[0]["name"] in club_mails(club.cat)[-1].subject
+    assert f"{gone.name}" not in str(club.dump()).replace("Announce", "")
+
+
+def test_a_restore_from_before_a_stage_ended_plays_it_again(club_of, new_database, tmp_path):
+    club = club_of(4)
+    start_season(club, "games 1")
+    back_up(club.service.database, tmp_path / "backup.db", overwrite=True)
+    with closing(connect(url := new_database())) as empty:
+        restore(tmp_path / "backup.db", empty)
+    first = tables(club)
+    play_stage(club, club.members)
+    lost = question(club.bob)
+    club.settings.database = url
+    club.restart()
+    club.wait(days=20)
+    assert tables(club) == first
+    assert club.bob.reply(WHOLE_GAME, lost)[0].kind == "error"
+    play_stage(club, club.members)
+    play_stage(club, club.members)
+    assert progress(club) == ("over", 2)
+    assert {(row["games"], row["dropouts"]) for row in standings(club)} == {(2, 0)}
