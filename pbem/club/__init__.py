@@ -5,6 +5,7 @@ from importlib import import_module
 # Importing a module enters its commands, its tables and its hooks.
 _MODULES = (
     "models",
+    "results",
     "roster",
 )
 for _module in _MODULES:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from sqlmodel import col, select
 
+from pbem.club.duties import duty
 from pbem.club.placing import placings
 from pbem.club.result_models import Dropout, StoredPlacing, StoredResult
 from pbem.gameplay.context import GameContext, UnitOfWork
@@ -14,6 +15,8 @@ from pbem.store import games
 from pbem.store.database import add, find
 from pbem.store.models import FINISHED, Member, StoredGame
 from pbem_engine.pieces import Score
+
+_GAMES_AT_ONCE = 20
 
 
 @dataclass(frozen=True)
@@ -55,10 +58,13 @@ class Result:
         return len({placing.seat for placing in self.placings})
 
 
-def record_finished(uow: UnitOfWork) -> None:
-    """Store the result of each finished game that has none, however long ago it ended."""
-    for game_id in _unrecorded(uow, None):
+@duty
+def record_finished(uow: UnitOfWork, horizon: datetime) -> bool:
+    """Store the results of a few finished games that have none, however long ago they ended."""
+    waiting = _unrecorded(uow, None)
+    for game_id in waiting[:_GAMES_AT_ONCE]:
         _record(uow.lock_game(game_id))
+    return len(waiting) > _GAMES_AT_ONCE
 
 
 def results(uow: UnitOfWork, game_ids: Collection[str] | None = None) -> list[Result]:
@@ -90,7 +96,8 @@ def _unrecorded(uow: UnitOfWork, among: Collection[str] | None) -> list[str]:
     query = select(StoredGame.id).outerjoin(StoredResult).where(col(StoredResult.game_id).is_(None))
     if among is not None:
         query = query.where(col(StoredGame.id).in_(among))
-    return list(uow.session.exec(query.where(col(StoredGame.state).in_(FINISHED))))
+    query = query.where(col(StoredGame.state).in_(FINISHED))
+    return list(uow.session.exec(query.order_by(col(StoredGame.id))))
 
 
 def _record(game: GameContext) -> StoredResult:

@@ -22,6 +22,30 @@ def _person() -> sa.Column[Any]:
 
 def upgrade() -> None:
     _members()
+    _results()
+
+
+def _results() -> None:
+    op.create_table(
+        "club_result",
+        sa.Column("game_id", sa.String(), sa.ForeignKey("game.id"), primary_key=True),
+        _required("ended_at", _TIME),
+        _required("void", sa.Boolean()),
+    )
+    op.create_table(
+        "club_placing",
+        sa.Column("member_id", sa.Integer(), sa.ForeignKey("member.id"), primary_key=True),
+        sa.Column("game_id", sa.String(), sa.ForeignKey("club_result.game_id"), nullable=False),
+        _required("seat", sa.Integer()),
+        _required("place", sa.Integer()),
+        _required("score", sa.JSON()),
+        sa.Column("dropout", sa.String()),
+        _required("is_substitute", sa.Boolean()),
+        _required("deadlines", sa.Integer()),
+        _required("missed", sa.Integer()),
+        _required("reply_seconds", sa.JSON()),
+    )
+    op.create_index("ix_club_placing_game_id", "club_placing", ["game_id"])
 
 
 def _members() -> None:
