@@ -15,6 +15,7 @@ from pbem.cli import (
     backup,
     demo,
     doctor,
+    export,
     health,
     init,
     read_mail,
@@ -35,6 +36,7 @@ app.command()(doctor.doctor)
 app.command()(serve.serve)
 app.command()(admin.admin)
 app.command()(health.health)
+app.command()(export.export)
 app.command()(backup.backup)
 app.command()(backup.restore)
 app.command()(replay.replay)

@@ -6,6 +6,7 @@ from importlib import import_module
 _MODULES = (
     "models",
     "results",
+    "stats",
     "roster",
 )
 for _module in _MODULES:

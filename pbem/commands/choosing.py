@@ -3,6 +3,7 @@
 The grammar knows no game. All that a short or ambiguous answer needs of one is decided here.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from pbem.commands.buttons import with_buttons
@@ -21,6 +22,8 @@ from pbem.store.models import UNDER_WAY
 from pbem_engine.events import Took
 
 _FILLERS = ("yes", "ok", "no")
+# For packages that add commands: each may return what an order means in this mail.
+MEANINGS: list[Callable[[Request, Order], Command | None]] = []
 
 
 def choose(request: Request) -> Reading:
@@ -114,6 +117,7 @@ def _with_whisper(request: Request, reading: Reading) -> Reading:
 def _in_context(request: Request, order: Order) -> Command:
     """Return what a short answer means in reply to this mail."""
     typed, asked = order.command, request.replied_to
+    typed = next(filter(None, (meaning(request, order) for meaning in MEANINGS)), typed)
     if typed.verb == "yes" and _answers_round(request):
         return Command("ok")
     is_in_game = request.membership and request.member.state != "gone"

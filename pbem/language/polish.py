@@ -137,6 +137,8 @@ FORMS = {
     "rules": ("zasady", "(zasady gry|reguły|instrukcja)"),
     "status": ("stan", "stan gry", "(kto teraz|czyja [teraz] (kolej|tura)|czyj [teraz] ruch) [?]"),
     "history": ("historia", "historia gry"),
+    "standings": ("tabela", "(ranking|klasyfikacja)"),
+    "stats": ("statystyki {who}", "statystyki", "(moje statystyki|mój ranking|statystyka)"),
     "relive": ("kronika", "kronika gry", "(odkryj|odsłoń) karty", "cała historia"),
     "games": ("gry", "moje gry"),
     "new game": ("nowa gra", "(załóż|zakładam|zacznij) [nową] grę"),

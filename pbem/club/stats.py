@@ -1,0 +1,134 @@
+"""`standings` and `stats`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from pbem.club.ladder import Stats, all_stats, ladder
+from pbem.club.roles import MEMBER
+from pbem.commands import choosing
+from pbem.commands.effects import Effects, Refused, Reply, report
+from pbem.commands.registry import command
+from pbem.commands.request import Request
+from pbem.language.command import Command
+from pbem.language.naming import fitting
+from pbem.language.phrase import Phrase, say, say_n
+from pbem.language.reading import Order
+
+_MOST_LISTED = 30
+_MOST_SUGGESTED = 6
+_NO_RATING = say("A rating comes with the first finished game against other people.")
+
+
+@command("standings", who=MEMBER, help=say("{it} shows who leads the club."))
+def standings(request: Request, typed: Command) -> Effects:
+    return [ladder_report(request)]
+
+
+def ladder_report(request: Request) -> Reply:
+    """Return the top of the ladder, and the writer's own line wherever that is."""
+    headline, rated = say("The club's ladder"), ladder(request.uow)
+    if not rated:
+        return report(headline, say("Nobody is on the ladder yet."), _NO_RATING)
+    own = next((each for each in rated if each.person_id == request.person.id), None)
+    shown = [each for at, each in enumerate(rated) if at < _MOST_LISTED or each is own]
+    notes = [say("You are not on the ladder yet."), _NO_RATING]
+    if own and own.place:
+        notes = [say("You are in place {place} of {all}.", place=own.place, all=len(rated))]
+    return report(headline, *notes, ladder=[[each.place or 0, _line(each)] for each in shown])
+
+
+def _line(stats: Stats) -> Phrase:
+    return say(
+        "{name}: {rating} ({games}, {wins})",
+        name=stats.name,
+        rating=stats.rating or 0,
+        games=say_n("{n} game", "{n} games", stats.games),
+        wins=say_n("{n} win", "{n} wins", stats.wins),
+    )
+
+
+@command(
+    "stats",
+    who=MEMBER,
+    help=say(
+        "{it} shows your games, wins and rating, and {other} shows another member's.",
+        other=Command("stats", {"who": "Kim"}),
+    ),
+)
+def show_stats(request: Request, typed: Command) -> Effects:
+    everybody = all_stats(request.uow)
+    stats = _named(typed["who"], everybody) if typed.get("who") else _own(request, everybody)
+    headline = say("Stats: {name}", name=stats.name)
+    if not stats.games:
+        return [report(headline, say("{name} has finished no game yet.", name=stats.name))]
+    rated = sum(each.place is not None for each in everybody)
+    return [report(headline, list=list(_figures(stats, rated)))]
+
+
+def _own(request: Request, everybody: Sequence[Stats]) -> Stats:
+    if own := next((each for each in everybody if each.person_id == request.person.id), None):
+        return own
+    raise Refused(  # an organiser
+        say("That is for the club's members. To join, write {it}.", it=Command("join club"))
+    )
+
+
+def _named(name: str, everybody: Sequence[Stats]) -> Stats:
+    found = [everybody[at] for at in fitting(name, [each.name for each in everybody])]
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise Refused(
+            say(
+                "No member is called {name}. For all the names, write {members}.",
+                name=name,
+                members=Command("members"),
+            )
+        )
+    choices = [Command("stats", {"who": each.name}) for each in found[:_MOST_SUGGESTED]]
+    raise Refused(say("Several members have that name. Write {choices:or}.", choices=choices))
+
+
+def _figures(stats: Stats, rated: int) -> Iterator[Phrase]:
+    yield say("Games: {games}. Wins: {wins}.", games=stats.games, wins=stats.wins)
+    if stats.rating is None or stats.place is None:
+        yield _NO_RATING
+    else:
+        yield say(
+            "Rating: {rating}, which is place {place} of {all}.",
+            rating=stats.rating, place=stats.place, all=rated,
+        )  # fmt: skip
+    if stats.dropouts:
+        yield say("Games left early or ended on autopilot: {n}.", n=stats.dropouts)
+    if stats.deadlines:
+        yield say(
+            "Deadlines kept: {share}% ({kept} of {all}).",
+            share=100 * stats.deadlines_kept // stats.deadlines,
+            kept=stats.deadlines_kept,
+            all=stats.deadlines,
+        )
+    if stats.usual_reply is not None:
+        yield say("Usual reply time: {span}.", span=_rounded(stats.usual_reply))
+
+
+def _rounded(span: timedelta) -> timedelta:
+    unit = timedelta(hours=1) if span >= timedelta(hours=2) else timedelta(minutes=1)
+    return max(1, round(span / unit)) * unit
+
+
+def _in_context(request: Request, order: Order) -> Command | None:
+    """Read "What are the standings?" as the club's, unless it is asked in an unfinished game.
+
+    Where there is no club, these words can only ask for a game's scores.
+    """
+    verb = order.command.verb
+    if not request.uow.settings.club:
+        return Command("status") if verb in ("standings", "stats") and request.membership else None
+    is_in_game = request.membership and not request.game.is_finished
+    if verb == "status" and not is_in_game and re.search("(?i)standings", order.text):
+        return Command("standings")
+    return None
+
+
+choosing.MEANINGS.append(_in_context)
