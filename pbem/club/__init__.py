@@ -5,6 +5,8 @@ from importlib import import_module
 # Importing a module enters its commands, its tables and its hooks.
 _MODULES = (
     "models",
+    "results",
+    "stats",
     "roster",
     "seasons.new_season",
     "seasons.organising",
