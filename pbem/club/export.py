@@ -9,6 +9,8 @@ from typing import Any
 from pbem.club import roster
 from pbem.club.ladder import ladder
 from pbem.club.results import Placing, Result, results
+from pbem.club.seasons import store
+from pbem.club.seasons.standings import Standings
 from pbem.gameplay.context import UnitOfWork
 
 Row = dict[str, Any]
@@ -27,7 +29,9 @@ _FORMULA_INSIDE = re.compile(r'(?<=[;\t\r\n])(?=[\s"]*[=+@-])')
 
 
 def standings(uow: UnitOfWork) -> list[Row]:
-    """Return the ladder, whose points are the ratings."""
+    """Return the latest season's standings. Before the first, the ladder and its ratings."""
+    if season := store.latest(uow):
+        return Standings(uow, season).exported()
     return [
         {"place": s.place, "name": s.name, "games": s.games, "wins": s.wins, "points": s.rating}
         for s in ladder(uow)

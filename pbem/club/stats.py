@@ -6,8 +6,9 @@ from datetime import timedelta
 
 from pbem.club.ladder import Stats, all_stats, ladder
 from pbem.club.roles import MEMBER
+from pbem.club.seasons.status import coming_season, season_report
 from pbem.commands import choosing
-from pbem.commands.effects import Effects, Refused, Reply, report
+from pbem.commands.effects import Effects, Refused, Remark, Reply, report
 from pbem.commands.registry import command
 from pbem.commands.request import Request
 from pbem.language.command import Command
@@ -22,7 +23,8 @@ _NO_RATING = say("A rating comes with the first finished game against other peop
 
 @command("standings", who=MEMBER, help=say("{it} shows who leads the club."))
 def standings(request: Request, typed: Command) -> Effects:
-    return [ladder_report(request)]
+    season, coming = season_report(request), map(Remark, coming_season(request.uow))
+    return [season or ladder_report(request), *coming]
 
 
 def ladder_report(request: Request) -> Reply:

@@ -3,7 +3,7 @@
 from pbem.club.seasons import store
 from pbem.club.seasons.standings import Standings
 
-WHOLE_GAME = "always auto rest"
+WHOLE_GAME = "always auto rest\nalways auto negotiations"
 
 
 def open_season(club, *options):

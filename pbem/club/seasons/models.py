@@ -26,7 +26,7 @@ class Season(SQLModel, table=True):
     rules: dict[str, Any] = Field(sa_type=JSON)
     has_date: bool  # or else it starts as soon as all have answered
     created_at: datetime
-    due_at: datetime  # its start, and later the end of the present stage
+    due_at: datetime  # its start, then the present stage's limit, and at last its end
     stage: int = 0
     is_warned: bool = False  # that the stage's time is running out
 

@@ -47,7 +47,8 @@ def new_season(request: Request, typed: Command) -> Effects:
     _check_none_is_live(request.uow)
     options = options_of(request.reading)
     if not options:
-        return [report(say("Your new season"), *_form_notes(request.uow), draft=_DEFAULTS)]
+        form = [typed, *_DEFAULTS]
+        return [report(say("Your new season"), *_form_notes(request.uow), draft=form)]
     known = [each for each in options if each.verb in (*_AS_IN_A_GAME, *SEASON_OPTIONS)]
     left_out = (
         say("“{line}” is no setting of a season, so it was left out.", line=write(each))

@@ -74,7 +74,7 @@ def _end_stage(uow: UnitOfWork, season: Season) -> None:
         wanted = min(max(len(players) // _PLAYERS_A_FINALIST, PLAYERS[0]), PLAYERS[-1])
         players = players[:wanted]
     if season.stage >= season.games + season.has_final or len(players) < _FEWEST_TO_GO_ON:
-        season.state = "over"
+        season.state, season.due_at = "over", uow.now
         mails.at_the_end(uow, standings)
     else:
         mails.after_stage(uow, standings, players)
