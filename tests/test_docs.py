@@ -14,16 +14,20 @@ from pbem.language.grammar import parse
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FOR_PLAYERS = ("commands", "plans", "moderating", "rules", "zasady")
+FOR_PLAYERS = ("commands", "plans", "moderating", "rules", "zasady", "club", "klub")
 NO_COMMAND = re.compile(r"pbem |--|X-|List-|deploy/|[A-Z]{4}|UTC|always$|rest$|auto$")
 
 
 def examples(name):
     text = (ROOT / "docs" / f"{name}.md").read_text("utf-8")
     text = text.partition("## The command line")[0]
+    text = re.sub(r"```(?:toml|sh)\n.*?```", "", text, flags=re.DOTALL)
     blocks = re.findall(r"```\n(.*?)```", text, re.DOTALL)
     inline = re.findall(r"`([^`]+)`", re.sub(r"```.*?```", "", text, flags=re.DOTALL))
-    lines = [*"".join(blocks).splitlines(), *(" ".join(each.split()) for each in inline)]
+    lines = [
+        *(x for x in "".join(blocks).splitlines() if "\t" not in x),
+        *(" ".join(each.split()) for each in inline),
+    ]
     return [line for line in lines if not NO_COMMAND.match(line)]
 
 

@@ -1,4 +1,4 @@
-"""An organiser's commands about the members: adding them, removing one, and writing to all."""
+"""An organiser's commands for the whole club: its members, announcements and tables."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,8 @@ from pbem.club import joining, roster
 from pbem.club.members import member_named
 from pbem.club.proof import ask_for_proof
 from pbem.club.roles import ORGANISER, is_organiser
+from pbem.club.tables import is_club_table
+from pbem.commands import admin
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, asking
 from pbem.commands.effects import Effects, Refused, receipt
 from pbem.commands.registry import command, intercept
@@ -18,7 +20,7 @@ from pbem.language.command import Command
 from pbem.language.pasted import read_list
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.language.plain import plain
-from pbem.store import people
+from pbem.store import games, people
 from pbem.store.models import Consent
 
 MOST_ADDED = 1000  # by one mail
@@ -147,6 +149,19 @@ def announce(request: Request, typed: Command) -> Effects | None:
             told.add(person.id)
     count = say_n("It goes to {n} person.", "It goes to {n} people.", len(told))
     return [receipt(say("An announcement"), count)]
+
+
+@intercept("game")
+def moderate(request: Request, typed: Command) -> Effects | None:
+    """Let any organiser moderate one of the club's tables, unless they have a seat at it."""
+    uow = request.uow
+    if request.is_admin or not is_organiser(request) or not games.by_id(uow.session, typed["id"]):
+        return None
+    game = uow.lock_game(typed["id"])
+    own = (member for member in game.members if member.person_id == request.person.id)
+    if not is_club_table(game) or any(x.seat is not None or x.former_seat is not None for x in own):
+        raise Refused(say("An organiser can do that only at a club table where they do not play."))
+    return admin.in_game(request, typed) if request.token else ask_for_proof(request, typed)
 
 
 CONSENT_KINDS["add members"] = ConsentKind(_ask_to_invite, _invite_all)

@@ -109,7 +109,7 @@ def _may_create(uow: UnitOfWork, person: Person) -> bool:
 def _forget(uow: UnitOfWork, person: Person) -> None:
     """Take the name out of the club's mail. The person's rows go with the person."""
     if row := entry(uow, person):
-        forgetting.remove_name(uow, row.name, pages=["members"])
+        forgetting.remove_name(uow, row.name, pages=["members", "ladder"])
 
 
 def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:

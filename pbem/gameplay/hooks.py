@@ -1,6 +1,7 @@
 """Where a package above the game can add to it. Each is a list of functions, called in order."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from pbem.gameplay.context import UnitOfWork
 from pbem.language.phrase import Phrase
@@ -12,6 +13,8 @@ KNOWS: list[Callable[[UnitOfWork, str], bool]] = []
 HOW_TO_JOIN: list[Callable[[UnitOfWork], list[Phrase]]] = []
 # Whether somebody whom the settings do not list may start games.
 MAY_CREATE: list[Callable[[UnitOfWork, Person], bool]] = []
+# After the service was down, or could not send, for that long.
+ON_TIME_LOST: list[Callable[[UnitOfWork, timedelta], None]] = []
 # Before a person is erased.
 ON_FORGET: list[Callable[[UnitOfWork, Person], None]] = []
 # Before all that is the first person's becomes the second's.

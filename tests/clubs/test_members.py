@@ -89,7 +89,7 @@ def test_members_are_invited_by_name_to_two_tables_and_no_address_is_shown(club_
     assert kinds(club.bob.write("new game\ninvite Cat, Zed\nbots 2")) == ["error"]
     for host, line in (
         (club.bob, "invite cat and Dan"),
-        (club.ann, "Zaproś Cat, eve@players.test"),
+        (club.ann, "Zaproś Cata, eve@players.test"),
     ):
         host.write(f"new game\n{line}\nbots 1")
         host.reply("confirm")
