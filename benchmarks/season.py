@@ -1,6 +1,6 @@
 """Whole seasons, through the real service on a simulated clock.
 
-    python -m benchmarks.season [MEMBERS ...] [--games N] [--seed N]
+    python -m benchmarks.season [MEMBERS ...] [--games N] [--length N] [--seed N]
 
 Each has a final. Every tenth member drops out, in turn by silence, by `resign` and by `leave club`.
 The others leave each game to the advisor with one mail, and read plain text. The organiser does not
@@ -44,12 +44,12 @@ def play_stage(club, leaving):
         club.wait(days=1)
 
 
-def run(size, games, seed):
+def run(size, games, length, seed):
     settings = {"poll": "1d", "club": {"name": "Pirates", "organisers": ["ann@players.test"]}}
     with tempfile.TemporaryDirectory() as folder, closing(Club(folder, seed, **settings)) as club:
         make_members(club, size)
         began, first_day, met = time.process_time(), club.now, Counter()
-        seasons.open_season(club, f"games {games}")
+        seasons.open_season(club, f"games {games}", f"length {length}")
         club.ann.reply("decline")
         seasons.answer_all(club, club.members, "join")
         dropouts = list(enumerate(club.members[::10]))
@@ -75,9 +75,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("members", nargs="*", type=int, default=[30, 100, 1000])
     parser.add_argument("--games", type=int, default=3)
+    parser.add_argument("--length", default="short")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    times = {size: run(size, options.games, options.seed) for size in options.members}
+    times = {size: run(size, options.games, options.length, options.seed) for size in options.members}
     if {100, 1000} <= set(times):
         print(f"time a member, 1000 against 100: {times[1000] / times[100]:.2f}")
 

@@ -27,6 +27,11 @@ def standings(request: Request, typed: Command) -> Effects:
     return [season or ladder_report(request), *coming]
 
 
+@command("ladder", who=MEMBER, help=say("{it} shows the club's ladder, even during a season."))
+def show_ladder(request: Request, typed: Command) -> Effects:
+    return [ladder_report(request)]
+
+
 def ladder_report(request: Request) -> Reply:
     """Return the top of the ladder, and the writer's own line wherever that is."""
     headline, rated = say("The club's ladder"), ladder(request.uow)

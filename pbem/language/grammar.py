@@ -23,7 +23,7 @@ _FREE_SLOTS = {
     "command": r".+",
     "hours": r".{0,8}[0-9].{0,30}",
 }
-_FREE_TEXT = ("say", "tell", "note", "announce", "title", "greeting", "game")
+_FREE_TEXT = ("say", "tell", "note", "announce", "announce to season", "title", "greeting", "game")
 _NUMBERING = re.compile(r"^\s*\d{1,2}[.)]\s+(?=[^\W\d])")
 _DRESSING = " \t*_\"'„“”‘’«»`"
 

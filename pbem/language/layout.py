@@ -111,6 +111,12 @@ def unflattened(text: str) -> list[str]:
     return next(split(0), [])
 
 
+def is_flattened_form(text: str) -> bool:
+    """Return whether a line is a whole form, such as `new game` and its lines, in one."""
+    found = parse(" ".join(text.split()[:2]))
+    return bool(found and found[0].verb in UNDER and unflattened(text))
+
+
 def _is_whole(piece: str, verbs: frozenset[str] | set[str], is_form: bool) -> bool:
     found = parse(piece) if piece[-1] not in ",;" else None
     if not found or found[0].verb not in verbs or not (is_form or is_printed_form(piece)):

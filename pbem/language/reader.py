@@ -188,7 +188,7 @@ class _Mail:
         """Add a line to the message above it, unless it may be meant for us or for another."""
         text = self._lines[at]
         assert talk.command
-        is_public = talk.command.verb in ("say", "announce")
+        is_public = talk.command.verb not in ("tell", "note")
         is_private = is_public and whispers.sounds_private(text)
         guess = self._whisper_in(text, talk.command)
         if not guess and not is_private:

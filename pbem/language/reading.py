@@ -21,7 +21,7 @@ UNDER_NEW_GAME = OPTIONS | {"deadline", "invite", "bots", "not playing", "name"}
 SEASON_OPTIONS = frozenset({"games each", "start on", "final", "no final"})
 # The commands that have lines under them, each with the verbs of those lines.
 UNDER = {"new game": UNDER_NEW_GAME, "new season": UNDER_NEW_GAME | SEASON_OPTIONS}
-TALK = frozenset({"say", "tell", "note", "announce"})
+TALK = frozenset({"say", "tell", "note", "announce", "announce to season"})
 # In one of the command's own forms; surely meant by a sentence; or only guessed.
 Source = Literal["form", "sentence", "guess"]
 

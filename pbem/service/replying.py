@@ -25,6 +25,7 @@ from pbem.gameplay import contact, forgetting, hooks, restoring, talk
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.grammar import is_command
+from pbem.language.layout import is_flattened_form
 from pbem.language.phrase import Phrase, say, to_json
 from pbem.language.reader import read
 from pbem.language.reading import UNDER, Reading
@@ -86,7 +87,11 @@ def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity
 def _answers_to(sent: str) -> Callable[[str], bool]:
     """Return a test for commands and our mail's labels. A long label would pass for a quote."""
     labels = {match_key(one or other) for one, other in _LABEL.findall(sent)}
-    return lambda text: is_command(text) or (text[:1] != "•" and match_key(text) in labels)
+    return lambda text: (
+        is_command(text)
+        or (text[:1] != "•" and match_key(text) in labels)
+        or is_flattened_form(text)
+    )
 
 
 def _reply_to_foreign(

@@ -20,8 +20,9 @@ def answer_all(club, players, text, mails=None):
 
 
 def start_season(club, *options):
-    open_season(club, *options)
-    answer_all(club, club.members, "join")
+    """Its games have one round, and its mails no pictures, unless an option or a player says so."""
+    open_season(club, "length 3", *options)
+    answer_all(club, club.members, "set format text\njoin")
 
 
 def question(player):

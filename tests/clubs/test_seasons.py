@@ -30,6 +30,7 @@ def test_a_season_of_seven_runs_to_its_champion(club_of):
     club = club_of(7)
     start_season(club, "games 1")
     assert sorted(map(len, tables(club).values())) == [4, 4]
+    club.bob.reply("set format html")
     play_stage(club, club.members)
     best = {row["name"] for row in standings(club)[:4]}
     assert [set(names) for names in tables(club).values()] == [best]
@@ -39,8 +40,10 @@ def test_a_season_of_seven_runs_to_its_champion(club_of):
     assert champion["final_place"] == 1
     for player in club.members:
         assert len(club_mails(player, "invitation")) == 1
-        after_stage, last = club_mails(player)
-        assert after_stage.files and champion["name"] in last.subject
+        _, last = club_mails(player)
+        assert champion["name"] in last.subject
+    assert all(mail.files for mail in club_mails(club.bob))
+    assert club.cat.write("standings")[0].mentions(*(each.name for each in club.members))
     assert not club.admin.mails
 
 
@@ -82,7 +85,7 @@ def test_too_few_players_are_told_after_a_week(club_of):
 
 def test_dropouts_are_last_marked_and_not_drawn_until_they_join_again(club_of):
     club = club_of(6, poll="1d")
-    start_season(club, "games 3")
+    start_season(club, "games 3", "length 5")
     club.bob.reply("resign")
     club.bob.reply("confirm")
     play_stage(club, [club.ann, club.dan, club.eve, club.fay])
@@ -101,7 +104,7 @@ def test_a_paused_table_cannot_hold_the_season(club_of):
     start_season(club, "games 1", "no final")
     club.ann.reply("pause for 30d")
     club.quiet()
-    club.live(days=13)
+    club.live(days=3)
     assert progress(club) == ("playing", 1) and [m.kind for m in club.bob.new()] == ["notice"]
     club.live(days=1)
     assert progress(club) == ("over", 1)
@@ -160,7 +163,7 @@ def test_an_outage_during_a_draw_costs_no_time_and_draws_once(club_of):
     club.post.send_trouble = None
     club.live(days=1)
     assert tables(club) == drawn
-    assert look(club, lambda each: each.season.due_at) >= START + timedelta(days=34)
+    assert look(club, lambda each: each.season.due_at) >= START + timedelta(days=24)
     assert all(len(club_mails(each)) == 1 for each in club.members)
     play_stage(club, club.members)
     assert {(row["games"], row["dropouts"]) for row in standings(club)} == {(2, 0)}

@@ -42,11 +42,12 @@ def _confirmed_season(request: Request, consent: Consent) -> Season:
 )
 def withdraw(request: Request, typed: Command) -> Effects:
     uow, season = request.uow, live_season(request.uow)
-    member = roster.named(uow, typed["name"])
+    name = typed.get("name") or typed["who"]
+    member = roster.named(uow, name)
     if not member or not store.entrant(uow, season, member.person_id):
         raise Refused(say(
             "Nobody in the season is called “{name}”. For the names, write {it}.",
-            name=plain(typed["name"], 40), it=Command("members"),
+            name=plain(name, 40), it=Command("members"),
         ))  # fmt: skip
     return [
         ask_consent(request, request.person, "withdraw", season=season.id, who=member.person_id)
