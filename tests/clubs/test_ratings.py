@@ -137,7 +137,9 @@ def test_only_people_who_played_from_the_start_are_rated():
     assert found.keys() == {1, 4} and found[1] > FIRST_RATING > found[4]
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+48", "-x", "@SUM(A1)", "007", "TRUE", "＝1", "May 2027"])
+@pytest.mark.parametrize(
+    "name", ["=1+1", "+48", "-x", "@SUM(A1)", "007", "TRUE", "＝1", "May 2027"]
+)
 def test_a_name_stays_text_in_a_spreadsheet(name):
     text = export.standings_csv([{"name": name}, {"name": "Żaneta"}, {"name": "A;=1"}])
     assert [row["name"] for row in csv.DictReader(io.StringIO(text))] == [
