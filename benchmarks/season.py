@@ -78,7 +78,9 @@ def main():
     parser.add_argument("--length", default="short")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    times = {size: run(size, options.games, options.length, options.seed) for size in options.members}
+    times = {
+        size: run(size, options.games, options.length, options.seed) for size in options.members
+    }
     if {100, 1000} <= set(times):
         print(f"time a member, 1000 against 100: {times[1000] / times[100]:.2f}")
 

@@ -58,18 +58,19 @@ def forget(uow: UnitOfWork, person: Person) -> None:
     erasing.erase(session, person, theirs)
 
 
-def remove_from_pages(uow: UnitOfWork, page: str, name: str) -> None:
-    """Take a name out of the mails that have that page, whoever they are for."""
-    aliases, nothing, named = {name: "…"}, _any_of([]), _any_of([name])
+def remove_name(uow: UnitOfWork, name: str, pages: Iterable[str]) -> None:
+    """Take a name out of the mail that belongs to no game, and of any with one of those pages."""
+    names, no_address = {name: "…"}, _any_of(())
     for mail, logged in erasing.mail_about(uow.session, [], [name]):
-        if page in mail.pages:
-            mail.headline = _replaced(mail.headline, aliases, nothing)
-            mail.notes = _replaced(mail.notes, aliases, nothing)
-            mail.pages = {key: _replaced(x, aliases, nothing) for key, x in mail.pages.items()}
-            if logged and logged.text:
-                logged.text = "\n".join(x for x in logged.text.splitlines() if not named.search(x))
-            if queued := outbox.queued(uow.session, mail.id):
-                write_again(uow, queued)
+        if mail.member_id and mail.pages.keys().isdisjoint(pages):
+            continue
+        mail.headline = _replaced(mail.headline, names, no_address)
+        mail.notes = _replaced(mail.notes, names, no_address)
+        mail.pages = {page: _replaced(x, names, no_address) for page, x in mail.pages.items()}
+        if logged and logged.text:
+            logged.text = _any_of(names).sub("…", logged.text)
+        if queued := outbox.queued(uow.session, mail.id):
+            write_again(uow, queued)
 
 
 def _anonymise(game: GameContext, member: Member) -> dict[str, str]:

@@ -134,6 +134,9 @@ def test_an_organiser_withdraws_voids_and_calls_off(club_of):
         assert [mail.kind for mail in club.admin.write(text)] == ["confirm"]
         assert [mail.kind for mail in club.admin.reply("confirm")] == ["receipt"]
 
+    club.quiet()
+    order("announce to the season: Play fair")
+    assert club.news() == {each.name: ["notice"] for each in club.members}
     order("withdraw bob")
     assert club.bob not in seated(club)
     assert club.bob.reply("join season", club.bob.mails[0])[0].kind == "error"

@@ -1,6 +1,7 @@
-"""An organiser withdraws a player or calls the season off. Each takes a `confirm`."""
+"""An organiser writes to a season, withdraws a player from it, or calls it off."""
 
 from pbem.club import roster
+from pbem.club.proof import ask_for_proof
 from pbem.club.roles import ORGANISER
 from pbem.club.seasons import mails, store
 from pbem.club.seasons.entering import live_season
@@ -15,16 +16,40 @@ from pbem.commands.consent import (
 from pbem.commands.effects import Effect, Effects, GameChanged, Refused, receipt
 from pbem.commands.registry import command
 from pbem.commands.request import Request
+from pbem.commands.talk import checked_talk
 from pbem.gameplay import contact, history, seats
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
-from pbem.language.phrase import say
+from pbem.language.phrase import say, say_n
 from pbem.language.plain import plain
 from pbem.store import people
 from pbem.store.models import Consent
 
 _GAMES_GO_ON = say("Games that have begun go on, and count for the ladder only.")
+
+
+@command(
+    "announce to season",
+    who=ORGANISER,
+    help=say("{it} goes to the season's players."),
+    example={"text": "…"},
+)
+def announce(request: Request, typed: Command) -> Effects:
+    uow, season, text = request.uow, live_season(request.uow), checked_talk(typed["text"])
+    if not request.token:
+        return ask_for_proof(request, typed)
+    note = say("From the organisers of {club}: “{text}”", club=season.title, text=text)
+    told = [
+        person
+        for entrant, person, member in store.entrants(uow, season)
+        if entrant.state in ("playing", "dropped") and member and member.state == "member"
+        if person is not request.person and not person.gets_no_mail
+    ]
+    for person in told:
+        roster.mail(uow, person, Notification("notice", say("An announcement"), [note]))
+    count = say_n("It goes to {n} person.", "It goes to {n} people.", len(told))
+    return [receipt(say("An announcement"), count)]
 
 
 def _confirmed_season(request: Request, consent: Consent) -> Season:
