@@ -24,8 +24,9 @@ def examples(name):
     text = re.sub(r"```(?:toml|sh)\n.*?```", "", text, flags=re.DOTALL)
     blocks = re.findall(r"```\n(.*?)```", text, re.DOTALL)
     inline = re.findall(r"`([^`]+)`", re.sub(r"```.*?```", "", text, flags=re.DOTALL))
+    typed = [x for x in "".join(blocks).splitlines() if "\t" not in x]  # but a spreadsheet's rows
     lines = [
-        *(x for x in "".join(blocks).splitlines() if "\t" not in x),
+        *typed,
         *(" ".join(each.split()) for each in inline),
     ]
     return [line for line in lines if not NO_COMMAND.match(line)]

@@ -6,7 +6,6 @@ from pbem.club import results, roster
 from pbem.club.roles import ORGANISER
 from pbem.club.seasons import store
 from pbem.club.tables import is_club_table
-from pbem.commands import moderator
 from pbem.commands.consent import (
     CONSENT_KINDS,
     ConsentKind,
@@ -15,7 +14,7 @@ from pbem.commands.consent import (
     confirmation,
 )
 from pbem.commands.effects import Effects, Refused, receipt
-from pbem.commands.registry import command
+from pbem.commands.registry import COMMANDS, command, intercept
 from pbem.commands.request import Request
 from pbem.gameplay import attendance, history
 from pbem.gameplay.context import GameContext, UnitOfWork
@@ -71,12 +70,14 @@ def _confirmed(request: Request, consent: Consent) -> Effects:
     return _ask_table(request, game) if _has_played(game, request.person) else _void(game)
 
 
-def _guard_ending(request: Request) -> Effects:
+@intercept("end game")
+def guard_ending(request: Request, typed: Command) -> Effects | None:
     """Turn `end game` into a vote, if it comes from a player at one of the club's tables."""
-    game = request.game
-    if not (request.uow.settings.club and request.writer and is_club_table(game)):
-        return []
-    return _ask_table(request, game) if _has_played(game, request.writer) else []
+    if not (request.uow.settings.club and request.writer):
+        return None
+    if COMMANDS[typed.verb].objection(request) or not is_club_table(request.game):
+        return None
+    return _ask_table(request, request.game) if _has_played(request.game, request.writer) else None
 
 
 def _has_played(game: GameContext, person: Person) -> bool:
@@ -137,4 +138,3 @@ def _news(game: GameContext) -> Phrase:
 
 CONSENT_KINDS["void"] = ConsentKind(_ask, _confirmed)
 CONSENT_KINDS[_VOTE] = ConsentKind(_ask, _agree)
-moderator.INSTEAD_OF_ENDING.append(_guard_ending)

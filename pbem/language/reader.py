@@ -25,9 +25,8 @@ from pbem.language.sentences.orders import Draft
 from pbem.language.sentences.tokens import is_courtesy, language_of
 from pbem.language.text import words_of
 
-_AS_SUBJECT = (
-    *UNDER, "help", "rules", "games", "status", "stop mail", "join club", "find game", "members",
-)  # fmt: skip
+_AS_SUBJECT: tuple[str, ...] = (*UNDER, "help", "rules", "games", "status", "stop mail")
+_AS_SUBJECT += ("join club", "find game", "members")
 _SETTINGS = ("language", "timezone")
 _BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
@@ -205,7 +204,7 @@ class _Mail:
         """Add a line to the message above it, unless it may be meant for us or for another."""
         text = self._lines[at]
         assert talk.command
-        is_public = talk.command.verb in ("say", "announce")
+        is_public = talk.command.verb not in ("tell", "note")
         is_private = is_public and whispers.sounds_private(text)
         guess = self._whisper_in(text, talk.command)
         if not guess and not is_private:

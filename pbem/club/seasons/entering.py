@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.club import roster
+from pbem.club.proof import ask_for_proof
 from pbem.club.roles import MEMBER
 from pbem.club.seasons import store, terms
 from pbem.club.seasons.models import Entrant, Season
-from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, confirmation
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind
 from pbem.commands.effects import Effects, Progress, Refused, receipt
 from pbem.commands.registry import attempt, command
 from pbem.commands.request import Request, resume_mail
-from pbem.gameplay import forgetting, hooks
+from pbem.gameplay import hooks
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent
 from pbem.language.command import Command
@@ -76,7 +77,7 @@ def _decline(request: Request, consent: Consent) -> Effects:
 def join_season(request: Request, typed: Command) -> Effects:
     season = live_season(request.uow)
     if not request.token:
-        return [ask_consent(request, request.person, "join season")]
+        return ask_for_proof(request, typed)
     return _join(request, season)
 
 
@@ -84,7 +85,7 @@ def join_season(request: Request, typed: Command) -> Effects:
 def leave_season(request: Request, typed: Command) -> Effects:
     season = live_season(request.uow)
     if not request.token:
-        return [ask_consent(request, request.person, "leave season")]
+        return ask_for_proof(request, typed)
     return _leave(request, season)
 
 
@@ -124,12 +125,9 @@ def _leave(request: Request, season: Season) -> Effects:
 
 
 def _forget(uow: UnitOfWork, person: Person) -> None:
-    """Take the person's name out of the standings that were mailed, and out of their own titles."""
-    if not (member := roster.entry(uow, person)):
-        return
-    forgetting.remove_name(uow, member.name, pages=["ranking"])
+    """Drop the title of a season that is named after its organiser."""
     for season in store.run_by(uow, person):
-        if member.name in season.title:
+        if roster.name_of(uow, person) in season.title:
             season.title = DEFAULT_TITLE
 
 
@@ -144,13 +142,5 @@ def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:
 
 
 CONSENT_KINDS[store.INVITATION] = ConsentKind(_invitation, _accept, _decline, is_invitation=True)
-CONSENT_KINDS["join season"] = ConsentKind(
-    confirmation(say("Do you want to join the season?"), say("You take part in the next draw.")),
-    lambda request, _: _join(request, live_season(request.uow)),
-)
-CONSENT_KINDS["leave season"] = ConsentKind(
-    confirmation(say("Do you want to leave the season?"), say("You are drawn for no more games.")),
-    lambda request, _: _leave(request, live_season(request.uow)),
-)
-hooks.ON_FORGET.insert(0, _forget)  # while the club still has the name
+hooks.ON_FORGET.append(_forget)
 hooks.ON_MERGE.append(_merge)

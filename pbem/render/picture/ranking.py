@@ -18,9 +18,8 @@ def ranking_png(heading: str, rows: Sequence[RankingRow], language: str) -> byte
     shown = [row for at, row in enumerate(rows) if at < _LEADERS or row.is_reader]
     canvas = Canvas(_bars(shown))
     canvas.put_from(label(heading, WHITE, "Black", 30, SEA), (16, _HEAD // 2))
-    width = _BARS_FROM - _NAMES_FROM - 20
-    for at, row in enumerate(shown):
-        (name,) = short_names((row.name,), width, language)
+    names = short_names(tuple(row.name for row in shown), _BARS_FROM - _NAMES_FROM - 20, language)
+    for at, (row, name) in enumerate(zip(shown, names, strict=True)):
         canvas.put(label(str(row.place), MUTED, "Black", NAME), (46, _middle(at)))
         canvas.put_from(name_tag(name, bool(row.is_reader)), (_NAMES_FROM, _middle(at)))
         value = label(str(row.value), DARK, "Bold", NAME)
