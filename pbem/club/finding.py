@@ -16,6 +16,7 @@ from pbem.gameplay import lobby
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
+from pbem.language.grammar import is_printed_form
 from pbem.language.phrase import say
 from pbem.store import games, tokens
 from pbem.store.models import Consent
@@ -56,7 +57,10 @@ def accept_invitation(request: Request, typed: Command) -> Effects | None:
 def join_something(request: Request, typed: Command) -> Effects | None:
     """Take "I would like to play" for `find game`, if a member's mail answers no invitation."""
     uow, person = request.uow, request.writer
-    if request.token or not uow.settings.club or not person or not roster.member(uow, person):
+    is_answer = request.membership or request.consent or is_printed_form(request.reading.text)
+    if request.token and is_answer:
+        return None
+    if not uow.settings.club or not person or not roster.member(uow, person):
         return None
     is_invited = any(
         member.state in lobby.UNANSWERED for member, _ in games.memberships(uow.session, person.id)

@@ -5,7 +5,8 @@ from pbem.club.models import ClubMember
 from pbem.club.proof import ask_for_proof
 from pbem.club.roles import MEMBER
 from pbem.commands import invitations
-from pbem.commands.effects import Effects, Refused, receipt, report
+from pbem.commands.consent import asking
+from pbem.commands.effects import Effects, Refused, SeparateMail, receipt, report
 from pbem.commands.registry import COMMANDS, command, intercept
 from pbem.commands.request import Request
 from pbem.gameplay.context import UnitOfWork
@@ -92,4 +93,8 @@ def set_own(request: Request, typed: Command) -> Effects | None:
         return None
     if not request.token:
         return ask_for_proof(request, typed)
-    return COMMANDS[typed.verb].handler(request, typed)
+    effects = COMMANDS[typed.verb].handler(request, typed)
+    is_alone = request.reading.commands == [typed]
+    if typed.verb == "set language" and is_alone and request.consent and request.consent.open:
+        return [SeparateMail(request.person, asking(request.uow, request.consent))]
+    return effects

@@ -18,7 +18,7 @@ from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent
 from pbem.language.command import Command
 from pbem.language.pasted import read_list
-from pbem.language.phrase import Phrase, say, say_n
+from pbem.language.phrase import Blank, Phrase, say, say_n
 from pbem.language.plain import plain
 from pbem.store import games, people
 from pbem.store.models import Consent
@@ -59,10 +59,13 @@ def _ask_to_invite(uow: UnitOfWork, consent: Consent) -> Notification:
         "You have listed {n} people for the club.",
         len(listed),
     )
-    rows = [f"{name} <{address}>".strip() for address, name in listed.items()]
-    pages = {
-        "confirm": [say("Each gets one invitation, unless they have had it already.")],
+    rows: list[Blank] = [
+        say("{name} ({address})", name=name, address=address) if name else address
+        for address, name in listed.items()
+    ]
+    pages: dict[str, Blank] = {
         "list": rows,
+        "confirm": [say("Each gets one invitation, unless they have had it already.")],
     }
     notes = [note, *_left_out(consent.detail["unread"])]
     return Notification("confirm", say("Shall we invite them?"), notes, pages)

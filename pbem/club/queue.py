@@ -10,6 +10,7 @@ from pbem.club.duties import duty
 from pbem.club.models import QueueEntry
 from pbem.club.tables import start_table
 from pbem.commands.consent import asking
+from pbem.gameplay import hooks
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import new_consent
 from pbem.language.command import Command
@@ -148,3 +149,12 @@ def _start(uow: UnitOfWork, table: list[Waiting]) -> None:
     deadline = max(_DEADLINE, uow.settings.limits.shortest_deadline)
     title = roster.settings(uow).name
     start_table(uow, seats, 0, title, LENGTHS["standard"], deadline, rules, moderator)
+
+
+def _extend_roll_calls(uow: UnitOfWork, lost: timedelta) -> None:
+    for row, _ in _everybody(uow):
+        if row.called_at:
+            row.called_at = min(row.called_at + lost, uow.now)
+
+
+hooks.ON_TIME_LOST.append(_extend_roll_calls)

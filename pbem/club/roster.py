@@ -59,8 +59,10 @@ def free_name(uow: UnitOfWork, person: Person, wish: str) -> str:
 def admit(uow: UnitOfWork, person: Person, wish: str, state: Standing = "member") -> ClubMember:
     """Enter the person under a free name, which an invitation does not hold. It sends no mail."""
     name = free_name(uow, person, wish)
-    row = entry(uow, person) or ClubMember(person_id=person.id, name=name, state=state)
-    if row.state != state or not row.since:
+    row = entry(uow, person) or ClubMember(
+        person_id=person.id, name=name, state=state, since=uow.now
+    )
+    if row.state != state:
         row.state, row.since = state, uow.now
     row.name, row.name_key = name, None if state == "invited" else fold(name)
     return add(uow.session, row)

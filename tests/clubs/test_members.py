@@ -64,7 +64,8 @@ def test_a_pasted_list_gets_one_invitation_each_even_to_a_closed_club(club_of):
         club.quiet()
         club.ann.reply("confirm")
         assert club.news() == expected
-    club.eve.reply("join")
+    assert kinds(club.eve.reply("po polsku")) == ["invitation"]
+    club.eve.reply("gram")
     club.fay.reply("no thanks")
     assert is_listed(club, "Ewa Lis") and not is_listed(club, "Fay")
 

@@ -31,7 +31,7 @@ def test_six_start_at_once_and_the_last_gets_no_receipt(club_of):
 
 
 def test_old_entries_answer_a_roll_call_or_go(club_of):
-    club = club_of(6)
+    club = club_of(6, poll="6h")
     for player in (club.bob, club.cat):
         player.write("find game")
     wait(club, days=9)
@@ -40,8 +40,9 @@ def test_old_entries_answer_a_roll_call_or_go(club_of):
     club.eve.write("find game")
     assert club.news() == {"Bob": ["confirm"], "Cat": ["confirm"]}
     club.bob.reply("yes")
-    wait(club, hours=25)
-    assert seated(club) == []
+    for _ in range(5):
+        wait(club, hours=5)
+    assert seated(club) == [] and len(club.dump()["club_queue"]) == 3
     club.fay.write("find game")
     wait(club, hours=2)
     assert seated(club) == ["Bob", "Dan", "Eve", "Fay"]
