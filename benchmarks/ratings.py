@@ -4,8 +4,8 @@
 
 Each club is 30 normal bots, which move at random from 0% to 60% of the time. Each plays 20 games
 of standard length by the tournament rules, at tables of five that are drawn by lot. The service
-starts the games, and the bots' moves go straight into its journal, not by mail. Results and
-ratings then come from the club's step and the ladder.
+starts the games, and the bots move in its engine, with no mail. The club's own code then stores
+the results and makes the ladder.
 """
 
 import argparse
@@ -19,10 +19,9 @@ from openskill.models import BradleyTerryFull, PlackettLuce
 from pbem.club import roster
 from pbem.club.ladder import ladder
 from pbem.club.ratings import by_place, ratings
-from pbem.club.results import results
+from pbem.club.results import record_finished, results
 from pbem.club.tables import start_table
 from pbem.gameplay import attendance
-from pbem.service.passes import run_step
 from pbem.store import people
 from pbem_engine.bots import normal
 from pbem_engine.pieces import LENGTHS
@@ -35,12 +34,13 @@ TARGET = 0.8
 
 def play(uow, table, randomness, rng):
     game = start_table(uow, table, 0, "Ladder", LENGTHS["standard"], None, TOURNAMENT, table[0])
-    with uow.session.no_autoflush:
-        while not game.engine.over:
-            view = game.engine.view(game.engine.seat)
-            is_random = rng.random() < randomness[table[view.seat].id]
-            game.play(view.seat, rng.choice(view.legal) if is_random else normal.choose(view, rng))
+    engine = game.engine
+    while not engine.over:
+        view = engine.view(engine.seat)
+        is_random = rng.random() < randomness[table[view.seat].id]
+        engine.play(view.seat, rng.choice(view.legal) if is_random else normal.choose(view, rng))
     attendance.set_state(game, "over")
+    record_finished(uow, uow.now)
 
 
 def correlation(rating, strongest_first):
@@ -65,7 +65,6 @@ def measure(seed):
                 club.now += club.settings.poll
                 with club.service.transaction() as uow:
                     play(uow, drawn[at : at + SEATS], randomness, rng)
-        run_step(club.service, "club")
         with club.service.transaction() as uow:
             played = results(uow)
             ways = {

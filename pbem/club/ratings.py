@@ -21,7 +21,12 @@ def by_place(placing: Placing) -> int:
 
 
 def by_total(placing: Placing) -> float:
-    """Rank by all three tracks together, which luck sways less than the weakest alone."""
+    """Rank by all three tracks together, which luck sways less than the weakest alone.
+
+    A winner stays first, so that nobody is paid for preferring points to the win.
+    """
+    if placing.has_won:
+        return -inf
     return inf if placing.dropout else -sum(placing.score)
 
 

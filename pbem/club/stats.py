@@ -39,13 +39,17 @@ def ladder_report(request: Request) -> Reply:
 
 
 def _line(stats: Stats) -> Phrase:
+    rating = stats.rating or 0
     return say(
-        "{name}: {rating} ({games}, {wins})",
-        name=stats.name,
-        rating=stats.rating or 0,
-        games=say_n("{n} game", "{n} games", stats.games),
-        wins=say_n("{n} win", "{n} wins", stats.wins),
+        "{name}: {rating} ({games}, {wins})", name=stats.name, rating=rating, **_counts(stats)
     )
+
+
+def _counts(stats: Stats) -> dict[str, Phrase]:
+    return {
+        "games": say_n("{n} game", "{n} games", stats.games),
+        "wins": say_n("{n} win", "{n} wins", stats.wins),
+    }
 
 
 @command(
@@ -81,9 +85,9 @@ def _named(name: str, everybody: Sequence[Stats]) -> Stats:
     if not found:
         raise Refused(
             say(
-                "No member is called {name}. For all the names, write {members}.",
+                "No member is called {name}. For your own figures, write {stats}.",
                 name=name,
-                members=Command("members"),
+                stats=Command("stats"),
             )
         )
     choices = [Command("stats", {"who": each.name}) for each in found[:_MOST_SUGGESTED]]
@@ -91,7 +95,7 @@ def _named(name: str, everybody: Sequence[Stats]) -> Stats:
 
 
 def _figures(stats: Stats, rated: int) -> Iterator[Phrase]:
-    yield say("Games: {games}. Wins: {wins}.", games=stats.games, wins=stats.wins)
+    yield say("{name}: {games}, {wins}.", name=stats.name, **_counts(stats))
     if stats.rating is None or stats.place is None:
         yield _NO_RATING
     else:

@@ -54,7 +54,7 @@ def exported(club, tmp_path, *words):
 
 @pytest.fixture
 def club(club_of):
-    return club_of(5).start("length short")
+    return club_of(5, poll="1h").start("length short", "deadline 4h")
 
 
 def test_a_finished_game_reaches_the_ladder_the_stats_and_the_export(club, tmp_path):
@@ -68,7 +68,7 @@ def test_a_finished_game_reaches_the_ladder_the_stats_and_the_export(club, tmp_p
     assert club.bob.write("games")[0].mentions(winner)
 
     found = stats(club)
-    assert found[winner].wins == 1 and found[winner].rating >= FIRST_RATING
+    assert found[winner].wins == 1 and found[winner].place == 1
     assert found[first.name].usual_reply == timedelta(hours=3)
     assert (found["Eve"].games, found["Eve"].rating) == (0, None)
     (ladder,) = club.eve.write("What are the standings?")
@@ -92,7 +92,7 @@ def test_dropouts_come_last_and_are_marked(club):
     club.dan.reply("resign")
     club.dan.reply("confirm")
     late, _ = club.asked()
-    club.live(days=3)
+    club.live(hours=6)
     member_id = club.member(late).id
     club.look(lambda game: setattr(game.member(member_id), "autopilot", True))
     finish(club)
@@ -157,6 +157,8 @@ def test_a_name_stays_text_in_a_spreadsheet(name):
         ("Pokaż ranking", "standings"),
         ("Jak wygląda tabela?", "standings"),
         ("What is my rating?", "stats"),
+        ("Stats please", "stats"),
+        ("Statystyki poproszę", "stats"),
         ("How many games have I won?", "stats"),
         ("Poproszę moje statystyki", "stats"),
         ("Jaki mam ranking?", "stats"),
