@@ -8,6 +8,14 @@ _MODULES = (
     "results",
     "stats",
     "roster",
+    "joining",
+    "members",
+    "organising",
+    "finding",
+    "seasons.new_season",
+    "seasons.organising",
+    "seasons.stages",
+    "voiding",
 )
 for _module in _MODULES:
     import_module(f"{__name__}.{_module}")

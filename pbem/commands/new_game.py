@@ -31,7 +31,7 @@ def new_game(request: Request, typed: Command) -> Effects:
     proposal = Proposal(request.sender, request.reading.language or request.language)
     proposal.timezone = request.person.timezone or proposal.timezone
     for option in options:
-        _apply(request, proposal, option)
+        apply_option(request, proposal, option)
     if not proposal.invited and not proposal.bots:
         return _form(request, proposal, options)
     _check_size(proposal)
@@ -42,7 +42,7 @@ def new_game(request: Request, typed: Command) -> Effects:
     return [asked]  # the limit on answers holds, or a forged From could flood any address
 
 
-def _apply(request: Request, proposal: Proposal, option: Command) -> None:
+def apply_option(request: Request, proposal: Proposal, option: Command) -> None:
     match option.verb:
         case "title":
             proposal.title = plain(option["text"], names.LONGEST_TITLE)
@@ -53,7 +53,7 @@ def _apply(request: Request, proposal: Proposal, option: Command) -> None:
                 raise Refused(say("That is too long: the most is {most} characters.", most=most))
         case "invite":
             listed = [proposal.creator, *proposal.invited]
-            proposal.invited += guests(request.uow, option, [each.address for each in listed])
+            proposal.invited += guests(request, option, [each.address for each in listed])
         case "bots":
             proposal.bots = int(option["number"])
             proposal.strength = option.get("strength") or proposal.strength
@@ -144,7 +144,7 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
     game = game_of(uow, consent)
     lines = list(lobby.terms(game))
     meaning = say("The game begins.")
-    if invited := [member.invited_as or "" for member in lobby.unanswered(game)]:
+    if invited := [member.invited_as or member.name for member in lobby.unanswered(game)]:
         meaning = say(
             "{addresses|An invitation goes|Invitations go} to {addresses}.", addresses=invited
         )

@@ -11,7 +11,8 @@ from pbem.render.history import HistoryEvent, sentence
 from pbem.store import games
 from pbem.store.models import HistoryEntry, Member
 
-_CLOSINGS = ("ended", "called off", "deserted", "lobby expired")
+_NEED_A_MODERATOR = ("unreached", "broken", "replace refused")
+_CLOSINGS = ("ended", "voided", "called off", "deserted", "lobby expired")
 _HEADLINES = {
     **dict.fromkeys(_CLOSINGS, say("The game is closed")),
     **dict.fromkeys(("resumed", "pause expired", "player returned"), say("The game goes on")),
@@ -43,7 +44,8 @@ def publish(game: GameContext, *events: HistoryEvent) -> None:
             shows="round" if event.kind == "restored" else None,
         )
         for member in _audience(game, event):
-            notify(game.uow, member, notice)
+            if member in game.followers or member.id == event.by or event.kind in _NEED_A_MODERATOR:
+                notify(game.uow, member, notice)
 
 
 def events(game: GameContext) -> list[tuple[int, HistoryEvent]]:
@@ -80,7 +82,7 @@ def _audience(game: GameContext, event: HistoryEvent) -> list[Member]:
 def _consequences(game: GameContext, event: HistoryEvent) -> Iterator[Phrase]:
     match event.kind:
         case "deadline set":
-            yield terms_of_time(game.stored)
+            yield terms_of_time(game.stored.deadline)
         case "paused":
             yield say(
                 "It goes on when the moderator says so, and by itself on {date}.", date=event.value
