@@ -78,7 +78,7 @@ def measure(seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--clubs", type=int, default=10)
+    parser.add_argument("--clubs", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     clubs = [measure(given.seed + number) for number in range(given.clubs)]
