@@ -35,7 +35,7 @@ def draw(
     """Return each table's players in seat order. `earlier` has each past table's seat by player."""
     search = _Search(rng.sample(players, len(players)), sizes, earlier)
     best, least = search.copy(), search.cost()
-    for sweep in range(1, _SWEEPS):
+    for sweep in range(1, min(_SWEEPS, len(players) ** 2)):
         if not least:
             break
         if sweep % _SWEEPS_A_START == 0 and len(players) <= _SWAPS_WEIGHED:
