@@ -59,7 +59,7 @@ class Standings:
         return None
 
     def own_place(self, reader: Person) -> list[Phrase]:
-        if not (place := self.places.get(reader.id)):
+        if not (place := self.places.get(reader.id)) or not self.rows[place - 1].games:
             return []
         return [say("Your place is {place} of {count}.", place=place, count=len(self.rows))]
 
