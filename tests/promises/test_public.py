@@ -12,7 +12,7 @@ import typer
 from pbem.cli import app
 from pbem.commands.registry import COMMANDS
 from pbem.language.forms import VOCABULARIES
-from pbem.language.reading import OPTIONS
+from pbem.language.reading import OPTIONS, SEASON_OPTIONS
 from pbem.render.letter import Kind
 from pbem.settings import ClubSettings, Limits, OAuth, Server, Settings
 from pbem_engine.matches import Match
@@ -35,7 +35,8 @@ def rows(heading):
 
 def test_the_commands():
     listed = {verb for _, verbs in rows("Commands by mail") for verb in verbs}
-    assert listed == {*COMMANDS, *OPTIONS, "not playing"} - {"pick", "line"}  # these have no verb
+    known = {*COMMANDS, *OPTIONS, *SEASON_OPTIONS, "not playing"}
+    assert listed == known - {"pick", "line"}  # these have no verb
     assert all(each.forms.keys() == listed | {"pick"} for each in VOCABULARIES.values())
 
 

@@ -110,8 +110,8 @@ def _season(request: Request, options: list[Command]) -> Season:
 def _start(uow: UnitOfWork, option: Command) -> datetime:
     """Return the time that the option names, in the club's zone. A bare day means its noon."""
     now = uow.now.astimezone(zones.clock(roster.settings(uow).timezone))
-    days = zip(*(times.moments(option["date"], now, x) for x in (_NOON, time(23, 59))), strict=True)
-    meant = [noon if noon > now else night for noon, night in days]
+    noons, nights = times.moments(option["date"], now, _NOON), times.moments(option["date"], now)
+    meant = [noon if noon > now else night for noon, night in zip(noons, nights, strict=True)]
     possible = [each for each in meant if now < each <= now + _LATEST_START]
     if len(possible) != 1:
         raise Refused(say(

@@ -81,7 +81,7 @@ def _opposition(
     totals: Mapping[int, Standing],
 ) -> float:
     met = (x.entrant for own, table in played[row.entrant] if own.place for x in table)
-    return fmean([totals[x].points for x in met if x in totals and x != row.entrant] or [0])
+    return fmean([totals[x].points for x in met if x and x in totals and x != row.entrant] or [0])
 
 
 def _with_final(row: Standing, finish: Finish | None) -> Standing:
