@@ -24,7 +24,7 @@ LIMITS: dict[Outcome, int] = {
 MOST_REPEATS = 12  # of the very same commands
 MOST_ALIKE = 40  # of commands that differ in their numbers, or in a day in their words
 _ASKING = {"status", "games", "history", "relive", "hint", "plan", "help", "rules"}
-_ASKING |= {"standings", "stats"}
+_ASKING |= {"standings", "ladder", "stats"}
 # These undo progress or make room for more, so a mail that has one could go on for ever.
 _ENDLESS = ("new game", "new season", "rematch", "rollback")
 _DAY = timedelta(days=1)

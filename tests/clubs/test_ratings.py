@@ -154,7 +154,7 @@ def test_a_name_stays_text_in_a_spreadsheet(name):
     [
         ("Could you send me the league table?", "standings"),
         ("Who is leading the club?", "standings"),
-        ("Pokaż ranking", "standings"),
+        ("Pokaż ranking", "ladder"),
         ("Jak wygląda tabela?", "standings"),
         ("What is my rating?", "stats"),
         ("Stats please", "stats"),
