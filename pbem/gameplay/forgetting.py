@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pbem.gameplay import hooks
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.lobby import DEFAULT_TITLE
 from pbem.gameplay.notifications import write_again
@@ -13,6 +14,8 @@ from pbem.store.models import Member, Person
 
 def forget(uow: UnitOfWork, person: Person) -> None:
     """Erase a person, who must have left their games first."""
+    for hook in hooks.ON_FORGET:
+        hook(uow, person)
     session = uow.session
     addresses = erasing.addresses(session, person.id)
     any_address = "|".join(map(re.escape, addresses))
@@ -53,6 +56,21 @@ def forget(uow: UnitOfWork, person: Person) -> None:
     consents = erasing.consents_holding(session, addresses)
     theirs = [c.id for c in consents if address.search(f"{c.address} {c.detail}")]
     erasing.erase(session, person, theirs)
+
+
+def remove_name(uow: UnitOfWork, name: str, pages: Iterable[str]) -> None:
+    """Take a name out of the mail that belongs to no game, and of any with one of those pages."""
+    names, no_address = {name: "…"}, _any_of(())
+    for mail, logged in erasing.mail_about(uow.session, [], [name]):
+        if mail.member_id and mail.pages.keys().isdisjoint(pages):
+            continue
+        mail.headline = _replaced(mail.headline, names, no_address)
+        mail.notes = _replaced(mail.notes, names, no_address)
+        mail.pages = {page: _replaced(x, names, no_address) for page, x in mail.pages.items()}
+        if logged and logged.text:
+            logged.text = _any_of(names).sub("…", logged.text)
+        if queued := outbox.queued(uow.session, mail.id):
+            write_again(uow, queued)
 
 
 def _anonymise(game: GameContext, member: Member) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """From a creator's proposal to the first question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -29,6 +29,10 @@ DEFAULT_BOT = "normal"
 DEFAULT_TITLE = "Atalanta"
 LONGEST_GREETING = 200  # characters
 _GAME_ID_LENGTH = 4
+
+
+class KnownByName(Correspondent):
+    """A guest whom the moderator has named, and whose address they must not learn."""
 
 
 @dataclass
@@ -123,7 +127,7 @@ def add_person(game: GameContext, who: Correspondent) -> Member:
         game_id=game.stored.id,
         person_id=person.id,
         name=name,
-        invited_as=who.address,
+        invited_as=None if isinstance(who, KnownByName) else who.address,
         state="listed",
     )
     return game.add_member(member)
@@ -240,7 +244,7 @@ def terms(game: GameContext) -> Iterator[Phrase]:
         yield say("You get one mail a round, and one tap answers it. A raid takes one more.")
     else:
         yield say("You get a mail for each decision.")
-    yield terms_of_time(stored)
+    yield terms_of_time(stored.deadline)
     if stored.seating == "listed":
         yield say("The seats go in the order of the list.")
     else:
@@ -314,10 +318,11 @@ def leave_out(*members: Member) -> None:
         member.state = "gone"
 
 
-def begin(game: GameContext) -> None:
+def begin(game: GameContext, order: Sequence[Member] = ()) -> None:
+    """Seat those who have joined, in that order or else as the game says, and start."""
     uow, stored = game.uow, game.stored
-    players = _as_listed(game, *joined(game))
-    if stored.seating == "random":
+    players = list(order) or _as_listed(game, *joined(game))
+    if stored.seating == "random" and not order:
         uow.rng.shuffle(players)
     for seat, member in enumerate(players):
         member.seat = seat
@@ -325,8 +330,8 @@ def begin(game: GameContext) -> None:
     stored.port = list(shuffle_port(stored.port_size, uow.rng))
     attendance.set_state(game, "running")
     sealed = commitment(stored.salt, stored.port)
-    for member in game.participants:
-        order = [game.seats(member).marked(seat) for seat in range(len(players))]
-        pages = {"start": StartPage(order, sealed)}
+    for member in (m for m in game.participants if m in game.followers):
+        seats = [game.seats(member).marked(seat) for seat in range(len(players))]
+        pages = {"start": StartPage(seats, sealed)}
         start = Notification("notice", say("The game has begun"), pages=pages, shows="news")
         notify(uow, member, start)

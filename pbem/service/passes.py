@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from pbem.gameplay.context import BrokenGame
 from pbem.service.broken import mark_broken
+from pbem.service.club import club
 from pbem.service.fetch import fetch
 from pbem.service.handle import handle
 from pbem.service.installs import OtherInstall, may_work, sign
@@ -20,10 +21,10 @@ from pbem.store.database import Collision, DatabaseTrouble
 from pbem.transport.base import ServerTrouble
 
 _STEPS: dict[str, Callable[[Service], None]] = {
-    step.__name__: step for step in (fetch, sign, handle, sweep, send, think, tidy)
+    step.__name__: step for step in (fetch, sign, handle, sweep, club, send, think, tidy)
 }
 # The mark is ahead of what the players are sent, so that a crash leaves it true.
-READING = ("fetch", "sign", "handle", "sweep", "sign")
+READING = ("fetch", "sign", "handle", "sweep", "club", "sign")
 _MOST_COLLISIONS = 10
 _LONGEST_PASS = timedelta(hours=1)  # in a longer one the machine has slept, which is downtime
 _Result = TypeVar("_Result")

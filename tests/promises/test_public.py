@@ -12,9 +12,9 @@ import typer
 from pbem.cli import app
 from pbem.commands.registry import COMMANDS
 from pbem.language.forms import VOCABULARIES
-from pbem.language.reading import OPTIONS
+from pbem.language.reading import OPTIONS, SEASON_OPTIONS
 from pbem.render.letter import Kind
-from pbem.settings import Limits, OAuth, Server, Settings
+from pbem.settings import ClubSettings, Limits, OAuth, Server, Settings
 from pbem_engine.matches import Match
 from pbem_engine.pieces import DECISIONS
 from pbem_engine.record import Record
@@ -35,7 +35,8 @@ def rows(heading):
 
 def test_the_commands():
     listed = {verb for _, verbs in rows("Commands by mail") for verb in verbs}
-    assert listed == {*COMMANDS, *OPTIONS, "not playing"} - {"pick", "line"}  # these have no verb
+    known = {*COMMANDS, *OPTIONS, *SEASON_OPTIONS, "not playing"}
+    assert listed == known - {"pick", "line"}  # these have no verb
     assert all(each.forms.keys() == listed | {"pick"} for each in VOCABULARIES.values())
 
 
@@ -69,6 +70,7 @@ def test_the_keys_that_commands_print(tmp_path):
 
 def test_the_settings():
     models = {"imap": Server, "smtp": Server, "oauth": OAuth, "limits": Limits}
+    models["club"] = ClubSettings
     (_, top), *tables = rows("Settings")
     assert {*top, *models} == Settings.model_fields.keys()
     listed = {name: set(keys) for names, keys in tables for name in names}
@@ -76,7 +78,9 @@ def test_the_settings():
 
 
 def test_the_record():
-    written = json.loads(Record.loads((OLDEST / "record.json").read_bytes()).dumps())
+    old = Record.loads((OLDEST / "record.json").read_bytes())
+    written = json.loads(Record.of(old.replay(), old.names, old.salt).dumps())
+    written |= json.loads(old.dumps())
     assert written.keys() == {key for (key,), _ in rows("Game records")}
     example = re.search("```json(.*?)```", PAGE, re.DOTALL)[1]
     assert len(Record.loads(example).replay().moves) == 3

@@ -1,0 +1,127 @@
+"""Who is in the club, under which name, and who runs it."""
+
+from sqlmodel import col, select
+
+from pbem.club.models import ClubMember, QueueEntry, Standing
+from pbem.gameplay import forgetting, hooks, names
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, notify
+from pbem.language.text import fold
+from pbem.settings import ClubSettings
+from pbem.store import people
+from pbem.store.database import add, find
+from pbem.store.models import Person
+
+
+def settings(uow: UnitOfWork) -> ClubSettings:
+    assert uow.settings.club
+    return uow.settings.club
+
+
+def entry(uow: UnitOfWork, person: Person) -> ClubMember | None:
+    """Return the person's row, in whatever state."""
+    return find(uow.session, ClubMember, person.id)
+
+
+def member(uow: UnitOfWork, person: Person) -> ClubMember | None:
+    """Return the person's row, if they are a member."""
+    found = entry(uow, person)
+    return found if found and found.state == "member" else None
+
+
+def members(uow: UnitOfWork) -> list[tuple[ClubMember, Person]]:
+    """Return the members, by name."""
+    query = select(ClubMember, Person).join(Person).where(ClubMember.state == "member")
+    return list(uow.session.exec(query.order_by(col(ClubMember.name_key))))
+
+
+def named(uow: UnitOfWork, name: str) -> ClubMember | None:
+    """Return the member or applicant who holds that name, however it is accented."""
+    return uow.session.exec(select(ClubMember).where(ClubMember.name_key == fold(name))).first()
+
+
+def name_of(uow: UnitOfWork, person: Person) -> str:
+    """Return the person's name in the club. An organiser who has none is named by address."""
+    found = entry(uow, person)
+    return found.name if found else names.person_name("", person.address, ())
+
+
+def free_name(uow: UnitOfWork, person: Person, wish: str) -> str:
+    """Return the name wished for, with a number if somebody else holds it."""
+    taken: list[str] = []
+    while holder := named(uow, name := names.person_name(wish, person.address, taken)):
+        if holder.person_id == person.id:
+            break
+        taken.append(name)
+    return name
+
+
+def admit(uow: UnitOfWork, person: Person, wish: str, state: Standing = "member") -> ClubMember:
+    """Enter the person under a free name, which an invitation does not hold. It sends no mail."""
+    name = free_name(uow, person, wish)
+    row = entry(uow, person) or ClubMember(
+        person_id=person.id, name=name, state=state, since=uow.now
+    )
+    if row.state != state:
+        row.state, row.since = state, uow.now
+    row.name, row.name_key = name, None if state == "invited" else fold(name)
+    return add(uow.session, row)
+
+
+def remove(uow: UnitOfWork, row: ClubMember) -> None:
+    """Take somebody out of the club and its queue. The row stays, so they are not invited again."""
+    row.state, row.name_key, row.since = "left", None, uow.now
+    if waiting := find(uow.session, QueueEntry, row.person_id):
+        uow.session.delete(waiting)
+
+
+def organiser_addresses(uow: UnitOfWork) -> list[str]:
+    return list(dict.fromkeys([*settings(uow).organisers, *uow.settings.admins]))
+
+
+def organisers(uow: UnitOfWork) -> list[Person]:
+    """Return those whom the settings name as organisers, then the admins."""
+    return [people.find_or_add(uow.session, address) for address in organiser_addresses(uow)]
+
+
+def is_organiser(uow: UnitOfWork, person: Person) -> bool:
+    return not set(people.addresses(uow.session, person.id)).isdisjoint(organiser_addresses(uow))
+
+
+def mail(uow: UnitOfWork, person: Person, notification: Notification) -> None:
+    """Queue a mail of the club, in the person's language or else the club's."""
+    if not person.gets_no_mail:
+        language = person.language or person.writes_in or settings(uow).language
+        notify(uow, person, notification).language = language
+
+
+def _knows(uow: UnitOfWork, address: str) -> bool:
+    if not uow.settings.club:
+        return False
+    person = people.by_address(uow.session, address)
+    row = person and entry(uow, person)
+    return address in organiser_addresses(uow) or bool(row and row.state != "left")
+
+
+def _may_create(uow: UnitOfWork, person: Person) -> bool:
+    is_allowed = uow.settings.club and "members" in uow.settings.creators
+    return bool(is_allowed and (member(uow, person) or is_organiser(uow, person)))
+
+
+def _forget(uow: UnitOfWork, person: Person) -> None:
+    """Take the name out of the club's mail. The person's rows go with the person."""
+    if row := entry(uow, person):
+        forgetting.remove_name(uow, row.name, pages=["members", "ladder", "ranking"])
+
+
+def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:
+    """Keep the membership of an address that has turned out to be another person's."""
+    if (row := member(uow, other)) and not member(uow, into):
+        remove(uow, row)
+        admit(uow, into, row.name)
+
+
+hooks.KNOWS.append(_knows)
+hooks.MAY_CREATE.append(_may_create)
+hooks.ON_FORGET.append(_forget)
+hooks.ON_MERGE.append(_merge)
