@@ -390,10 +390,11 @@ class Club(Group):
             query = "SELECT name, seq FROM sqlite_sequence" if is_sqlite else _SEQUENCES
             counters = connection.exec_driver_sql(query).all()
         boxes = self.post.folders, {p.address: self.post.inbox(p.address) for p in self.everybody}
-        return rows, counters, [{name: list(x) for name, x in each.items()} for each in boxes]
+        mails = [{name: list(x) for name, x in each.items()} for each in boxes]
+        return rows, counters, mails, list(self.post.mark_names), list(self.post.handled)
 
     def _load(self, saved):
-        rows, counters, (folders, inboxes) = saved
+        rows, counters, (folders, inboxes), marks, handled = saved
         with self.service.database.engine.begin() as connection:
             for table in _TABLES[::-1]:
                 connection.execute(table.delete())
@@ -404,7 +405,7 @@ class Club(Group):
             for name, last in counters:
                 query = _SET_SQLITE_COUNTER if is_sqlite else "SELECT setval(:name, :last)"
                 connection.execute(sqlalchemy.text(query), {"name": name, "last": last})
-        self.post.mark_names = []
+        self.post.mark_names, self.post.handled = list(marks), list(handled)
         for name, mails in folders.items():
             self.post.folders[name][:] = mails
         for address, mails in inboxes.items():

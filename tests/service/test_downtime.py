@@ -38,7 +38,7 @@ def test_a_slow_pass_is_no_downtime_but_sleep_is(table, monkeypatch, took, gap, 
 
 def test_every_deadline_moves_with_no_statement_for_each_game(table):
     first, statements = due(table), []
-    multiply(table, 60)
+    multiply(table, 150)
     table.now += timedelta(hours=5)
     engine = table.service.database.engine
 
@@ -48,6 +48,6 @@ def test_every_deadline_moves_with_no_statement_for_each_game(table):
     event.listen(engine, "before_cursor_execute", count)
     table.run()
     event.remove(engine, "before_cursor_execute", count)
-    assert len(statements) < 60
+    assert len(statements) < 150
     deadlines = [row.due_at for row in table.dump()[Question.__tablename__]]
-    assert deadlines == [first + timedelta(hours=5)] * 60
+    assert deadlines == [first + timedelta(hours=5)] * 150
