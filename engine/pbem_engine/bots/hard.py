@@ -1,112 +1,101 @@
 """Searches over the worlds that agree with what its seat has seen.
 
-Each move is tried in the same worlds with the same chance, so that luck cancels out. Normal bots
-play the round to its end, and the position is scored. The worse half of the moves is then dropped.
+Each move is tried in the same worlds with the same chance, so that luck cancels out.
 """
 
-from collections.abc import Sequence
-from math import ceil, exp, log2
+from math import ceil
 from random import Random
 
 from pbem_engine.bots import normal
-from pbem_engine.bots.outlook import forecast
-from pbem_engine.moves import OFFERS, Move
-from pbem_engine.pieces import SHIP_ROLES
+from pbem_engine.bots.outlook import launches_left
+from pbem_engine.bots.playouts import Playouts, kind_of, share_out
+from pbem_engine.moves import OFFERS, Move, OneCard, Sail
+from pbem_engine.pieces import ROLES, SHIP_ROLES
 from pbem_engine.view import View
 from pbem_engine.worlds import World, sample_world, variants
 
 PLAYOUTS = 4000  # about a second
 
-PLAYOUTS_A_WORLD = 150  # then a new one is sampled
-VARIANTS = 40  # tries for each world
-SURPRISE = 0.1  # the share of the others' cards that are taken to be laid at random
-SPREAD = 0.8  # in doubts: a lead that makes a seat e times as likely to win, fitted to self-play
+PLAYOUTS_A_WORLD = 100  # then a new one is sampled
+VARIANTS = 50  # tries for each world
+SURPRISE = 0.05  # the share of the others' moves that are taken to be made at random
+LEAST_GAIN = 0.002  # in its chance to win, for which it leaves the normal bot's move
+SHARPNESS = 30  # a card whose chance to win is 1/30 less is laid about a third as often
 
 
 def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
-    if len(view.legal) == 1 or not _is_searched(view):
-        return normal.choose(view, rng)
-    worlds, weights = _worlds(view, rng, ceil(playouts / PLAYOUTS_A_WORLD))
-    # The sort is stable, so a tie goes to what the normal bot would do.
+    if _wants_idle_officer(view):
+        return OFFERS["officer"][0]
     habit = normal.choose(view, rng)
-    moves = sorted(rng.sample(view.legal, len(view.legal)), key=lambda move: move != habit)
-    totals = dict.fromkeys(moves, 0.0)
-    stages = ceil(log2(len(moves)))
-    while len(moves) > 1:
-        for world in _resample(worlds, weights, max(1, playouts // stages // len(moves)), rng):
-            seed = rng.random()
-            for move in moves:
-                totals[move] += _playout(world, view.seat, move, Random(seed))
-        moves = sorted(moves, key=lambda move: -totals[move])[: ceil(len(moves) / 2)]
-    return moves[0]
+    if len(view.legal) == 1 or not _is_searched(view):
+        return habit
+    values = _values(view, _one_of_each_kind(view, habit, rng), rng, playouts)
+    best = max(values.values())
+    if isinstance(habit, Sail | OneCard) and best > min(values.values()):
+        # By lot among the nearly best, so that a person cannot work out the lane.
+        return rng.choices(list(values), [(x / best) ** SHARPNESS for x in values.values()])[0]
+    return max(values, key=values.__getitem__) if best > values[habit] + LEAST_GAIN else habit
+
+
+def _wants_idle_officer(view: View) -> bool:
+    """Whether to take the officer of a leaving warship, whose card can mislead the pirate.
+
+    The figure stays on the board for a round, so not if the next officer would be this seat's.
+    """
+    assert view.question
+    table = view.table
+    if view.question.role != "officer" or not table.warship_leaving:
+        return False
+    if table.rules.lowest_first or table.rules.spare_cards:
+        return False
+    return view.seat != (table.active + len(ROLES)) % table.players
 
 
 def _is_searched(view: View) -> bool:
     """Whether a playout, which ends with the round, can tell the answers apart.
 
-    A policy costs nothing, and the pirates in a playout ignore the report. What a pass brings lies
-    in later rounds, except that in a fixed rotation it can keep the seat off a doomed ship.
+    The pirates in a playout ignore the report. What a pass brings lies in later rounds, unless the
+    game is ending, or in a fixed rotation it keeps the seat off a doomed ship.
     """
     assert view.question
     if view.question.role:
-        return view.question.role in SHIP_ROLES and not view.table.rules.lowest_first
-    return view.question.decision not in ("policy", "report")
+        is_ending = launches_left(view.table) <= (view.question.role == "shipowner")
+        return is_ending or (view.question.role in SHIP_ROLES and not view.table.rules.lowest_first)
+    return view.question.decision not in ("board", "report")
+
+
+def _one_of_each_kind(view: View, habit: Move, rng: Random) -> list[Move]:
+    """Return the moves to try, with the normal bot's among them."""
+    moves = {kind_of(habit): habit}
+    for move in rng.sample(view.legal, len(view.legal)):
+        moves.setdefault(kind_of(move), move)
+    return list(moves.values())
+
+
+def _values(view: View, moves: list[Move], rng: Random, playouts: int) -> dict[Move, float]:
+    """Return the seat's chance to win after each move."""
+    worlds, weights = _worlds(view, rng, ceil(playouts / PLAYOUTS_A_WORLD))
+    shares = share_out(weights, playouts / len(moves), rng)
+    total = sum(share for _, share in shares)
+    search, values = Playouts(view.seat, view.table.round), dict.fromkeys(moves, 0.0)
+    for index, share in shares:
+        world, seed = worlds[index], rng.random()
+        for seat in range(view.table.players):
+            world.view(seat)  # so that the copies need not each read the whole log
+        for move in moves:
+            values[move] += search.value(world, move, share, Random(seed)) * share / total
+    return values
 
 
 def _worlds(view: View, rng: Random, count: int) -> tuple[list[World], list[float]]:
     found = [
         variant
         for _ in range(count)
-        for variant in variants(sample_world(view, rng), view, rng, VARIANTS, chance_of)
+        for variant in variants(sample_world(view, rng, chance_of), view, rng, VARIANTS, chance_of)
     ]
-    for world, _ in found:
-        for seat in range(view.table.players):
-            world.view(seat)  # so that the copies need not each read the whole log
     return [world for world, _ in found], [weight for _, weight in found]
 
 
 def chance_of(view: View, move: Move) -> float:
     odds = normal.odds(view, view.legal)
     return (1 - SURPRISE) * odds[view.legal.index(move)] / sum(odds) + SURPRISE / len(odds)
-
-
-def _resample(
-    worlds: Sequence[World], weights: Sequence[float], count: int, rng: Random
-) -> list[World]:
-    """Pick `count` worlds in proportion to their weights, with less noise than drawing lots."""
-    step = sum(weights) / count
-    due, picked = rng.random() * step, []
-    for world, weight in zip(worlds, weights, strict=True):
-        due -= weight
-        while due < 0:
-            picked.append(world)
-            due += step
-    return picked
-
-
-def _playout(world: World, seat: int, move: Move, rng: Random) -> float:
-    game, this_round = world.copy(), world.state.round
-    game.play(seat, move)
-    while not game.over and game.state.round == this_round:
-        game.play(game.seat, _normal_move(game, rng))
-    return _chance_to_win(game, seat)
-
-
-def _normal_move(game: World, rng: Random) -> Move:
-    """Return the normal bot's move. A role that it always takes needs no view, which is slow."""
-    if game.state.offered and normal.always_takes(game.state.offered, game.state.rules):
-        return OFFERS[game.state.offered][0]
-    return normal.choose(game.view(game.seat), rng)
-
-
-def _chance_to_win(game: World, seat: int) -> float:
-    table, ships = game.table(), game.state.ships
-    if game.over:
-        return (seat in table.winners) / len(table.winners)
-    cargoes = {ship.colour: ship.cargo for ship in ships}
-    policies = {ship.colour: ship.policy or "none" for ship in ships}
-    outlooks = [forecast(table, each, cargoes, policies) for each in range(table.players)]
-    standings = [outlook.standing() / (SPREAD * outlook.doubt) for outlook in outlooks]
-    best = max(standings)
-    odds = [exp(standing - best) for standing in standings]
-    return odds[seat] / sum(odds)

@@ -122,7 +122,11 @@ def _stake(ship: ShipView, seat: int, rules: RuleSet, cargo: Cargo | None, polic
 
 
 def forecast(
-    table: Table, seat: int, cargoes: Mapping[Colour, Cargo], policies: Mapping[Colour, Level]
+    table: Table,
+    seat: int,
+    cargoes: Mapping[Colour, Cargo],
+    policies: Mapping[Colour, Level],
+    seized_a_voyage: float = SEIZED_A_VOYAGE,
 ) -> Outlook:
     """Estimate the final score from the points so far, the ships at sea and the roles to come."""
     rules, launches = table.rules, launches_left(table)
@@ -138,7 +142,7 @@ def forecast(
     piracy += pirate * SEIZED_IN_ALL * rules.insurance["low"].piracy
     for ship in table.ships:
         if seat in ship.crew.values():
-            risk = 1 if ship.held else SEIZED_A_VOYAGE * ship.exposed
+            risk = 1 if ship.held else seized_a_voyage * ship.exposed
             policy = policies.get(ship.colour, _LIKELY_POLICY)
             stake = _stake(ship, seat, rules, cargoes.get(ship.colour), policy)
             profit += stake.profit * (1 - risk) - stake.loss * risk
@@ -167,10 +171,10 @@ def _turns_to_come(table: Table, seat: int, launches: int) -> tuple[float, ...]:
     place, in_turn = (seat - table.active) % table.players, IN_TURN
     if table.rules.lowest_first:
         place, in_turn = 0, 0
-    return _turns(place, table.players, _next_role(table), launches, in_turn)
+    return _turns(place, table.players, next_role_of(table), launches, in_turn)
 
 
-def _next_role(table: Table) -> int:
+def next_role_of(table: Table) -> int:
     """Return the index in `ROLES` of the role that is on offer, or will be next."""
     question = table.question
     if question is None:

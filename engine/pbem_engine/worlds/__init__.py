@@ -11,7 +11,7 @@ from pbem_engine.pieces import Cargo, Lane
 from pbem_engine.view import View
 from pbem_engine.worlds.cards import cards_seen, sample_cards
 from pbem_engine.worlds.port import sample_port
-from pbem_engine.worlds.reuse import variants
+from pbem_engine.worlds.reuse import Model, variants
 from pbem_engine.worlds.tokens import sample_token_moves
 
 __all__ = ["World", "sample_world", "variants"]
@@ -19,14 +19,19 @@ __all__ = ["World", "sample_world", "variants"]
 World = Game  # a sampled one, which a bot may look into
 
 
-def sample_world(view: View, rng: Random) -> World:
-    """Deal a random whole game, secrets and all, that gives the seat exactly this view."""
+def sample_world(view: View, rng: Random, model: Model | None = None) -> World:
+    """Deal a random whole game, secrets and all, that gives the seat exactly this view.
+
+    With a model, the policies of the ships at sea are drawn by its odds, and were accepted unless
+    the seat knows better.
+    """
     table = view.table
     port, loads = sample_port(view, rng)
     game = Game.start(table.players, port, table.rules)
     cards = sample_cards(cards_seen(view), table.rules.cards, rng)
-    token_moves = sample_token_moves(view, rng)
-    for move in _moves(view, game, iter(loads), iter(cards), iter(token_moves)):
+    chance = (lambda move: model(game.view(game.seat), move)) if model else None
+    token_moves = sample_token_moves(view, rng, chance)
+    for move in _moves(view, game, iter(loads), iter(cards), token_moves):
         game.play(game.seat, move)
     return game
 

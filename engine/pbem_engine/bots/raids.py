@@ -1,0 +1,107 @@
+"""How many ships each seat will still seize, where the roles follow the rotation.
+
+A raid succeeds far more often while the warship is leaving. So it matters who is the pirate in
+those rounds, and that follows from the route that the warship takes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from pbem_engine.bots.outlook import launches_left, next_role_of
+from pbem_engine.pieces import ROLES, SHIP_ROLES
+from pbem_engine.view import Table
+
+
+class Round(NamedTuple):
+    """What decides a raid's chances when the round opens."""
+
+    warship_at_sea: bool
+    warship_leaving: bool
+    has_new: bool
+    has_steered: bool
+
+
+# All of these figures were counted in games of four normal bots.
+# The chances that the new and the steered ship are seized, by (has_new, has_steered).
+_GUARDED = {(True, True): (0.2, 0.1), (True, False): (0.07, 0), (False, True): (0, 0.21)}
+_UNGUARDED = {(True, True): (0.4, 0.39), (True, False): (0.38, 0), (False, True): (0, 0.97)}
+GULF = 0.66  # how often a ship or the warship takes that route
+GULF_TOGETHER = 0.87  # where the one can meet the other there
+
+_CACHED = 1024
+
+
+def round_of(table: Table) -> Round:
+    """Return the round that has just opened."""
+    has_steered = any(ship.exposed and ship.lane for ship in table.ships)
+    return Round(bool(table.warship), table.warship_leaving, table.launching, has_steered)
+
+
+def seizure_chances(now: Round) -> tuple[float, float]:
+    """Return the chances that the new ship and the steered one are seized."""
+    chances = _UNGUARDED if now.warship_leaving else _GUARDED
+    return chances.get((now.has_new, now.has_steered), (0, 0))
+
+
+def ransoms_to_come(table: Table) -> list[Sequence[float]]:
+    """Return each seat's chances of 0, 1, 2… more ransoms, from a round that has just opened."""
+    first = (table.active + ROLES.index("pirate") - next_role_of(table)) % table.players
+    pirates = tuple(
+        _pirates(first, table.figures.get("pirate"), launches_left(table), table.players)
+    )
+    ransoms = list(_ransoms(round_of(table), pirates, table.players))
+    held = sum(ship.held for ship in table.ships)
+    ransoms[pirates[0]] = (*[0] * held, *ransoms[pirates[0]])
+    return ransoms
+
+
+def _pirates(first: int, last: int | None, launches: int, players: int) -> Iterator[int]:
+    """Yield the pirate of each round up to the closing one. Nobody is the pirate twice in a row."""
+    for left in reversed(range(launches + 1)):
+        last = (first + (first == last)) % players
+        yield last
+        first = (first + len(ROLES) - len(SHIP_ROLES) * (left == 1)) % players
+
+
+@lru_cache(maxsize=_CACHED)
+def _ransoms(first: Round, pirates: tuple[int, ...], players: int) -> Sequence[Sequence[float]]:
+    ransoms: list[Sequence[float]] = [(1.0,)] * players
+    rounds = {first: 1.0}
+    for number, pirate in enumerate(pirates):
+        seized = [0.0, 0.0, 0.0]
+        following: dict[Round, float] = defaultdict(float)
+        for now, chance in rounds.items():
+            new, steered = seizure_chances(now)
+            for count, share in enumerate(_add((1 - new, new), (1 - steered, steered))):
+                seized[count] += chance * share
+            for then, share in _next_rounds(now, has_new=number < len(pirates) - 2):
+                following[then] += chance * share
+        ransoms[pirate] = _add(ransoms[pirate], seized)
+        rounds = following
+    return ransoms
+
+
+def _next_rounds(now: Round, has_new: bool) -> Iterator[tuple[Round, float]]:
+    """Yield each round that can follow, with its chance."""
+    is_in_gulf = now.warship_at_sea and not now.warship_leaving
+    steered = now.has_new * (GULF_TOGETHER if is_in_gulf else GULF) * (1 - seizure_chances(now)[0])
+    if now.warship_at_sea:
+        leaving = float(is_in_gulf)
+    else:
+        leaving = 1 - (GULF_TOGETHER if now.has_steered else GULF)
+    for is_leaving, has_steered in product((False, True), repeat=2):
+        chance = (leaving if is_leaving else 1 - leaving) * (
+            steered if has_steered else 1 - steered
+        )
+        yield Round(not now.warship_leaving, is_leaving, has_new, has_steered), chance
+
+
+def _add(first: Sequence[float], second: Sequence[float]) -> list[float]:
+    """Return the chances of each sum of two independent counts."""
+    total = [0.0] * (len(first) + len(second) - 1)
+    for (a, x), (b, y) in product(enumerate(first), enumerate(second)):
+        total[a + b] += x * y
+    return total

@@ -1,0 +1,61 @@
+"""A seat's chance to win a sampled world, judged when a round opens."""
+
+from collections.abc import Sequence
+from math import exp, prod, tanh
+
+from pbem_engine.bots.outlook import Outlook, forecast
+from pbem_engine.bots.raids import ransoms_to_come, round_of, seizure_chances
+from pbem_engine.worlds import World
+
+# Fitted to self-play.
+SPREAD = 0.8  # in doubts: a lead that makes a seat e times as likely to win
+SPREAD_BY_RANSOMS = 0.7  # the same between two seats, when their numbers of ransoms are given
+SOFTNESS = 1.5  # in doubts: of the minimum of the three tracks, since the others break a tie
+
+_RARE = 0.005  # a number of ransoms that is less likely is left out
+
+_Standings = list[tuple[float, float]]  # each with its chance
+
+
+def chance_to_win(world: World, seat: int) -> float:
+    table, ships = world.table(), world.state.ships
+    if world.over:
+        return (seat in table.winners) / len(table.winners)
+    cargoes = {ship.colour: ship.cargo for ship in ships}
+    policies = {ship.colour: ship.policy or "none" for ship in ships}
+    seats = range(table.players)
+    if table.rules.lowest_first:
+        return _by_forecast([forecast(table, each, cargoes, policies) for each in seats], seat)
+    _, risk = seizure_chances(round_of(table))
+    outlooks = [forecast(table, each, cargoes, policies, risk) for each in seats]
+    ransom = table.rules.insurance["low"].piracy
+    standings = [
+        _standings(outlook._replace(piracy=score.piracy), ransoms, ransom)
+        for outlook, score, ransoms in zip(
+            outlooks, table.scores, ransoms_to_come(table), strict=True
+        )
+    ]
+    own = standings.pop(seat)
+    return sum(chance * prod(_beats(mine, rival) for rival in standings) for mine, chance in own)
+
+
+def _by_forecast(outlooks: Sequence[Outlook], seat: int) -> float:
+    standings = [outlook.standing() / (SPREAD * outlook.doubt) for outlook in outlooks]
+    best = max(standings)
+    odds = [exp(standing - best) for standing in standings]
+    return odds[seat] / sum(odds)
+
+
+def _standings(outlook: Outlook, ransoms: Sequence[float], ransom: int) -> _Standings:
+    """Return the standing for each number of ransoms. They are too few and large for a mean."""
+    spread = SPREAD_BY_RANSOMS * outlook.doubt
+    softer = outlook._replace(doubt=SOFTNESS * outlook.doubt)
+    return [
+        (softer.standing(piracy=count * ransom) / spread, chance)
+        for count, chance in enumerate(ransoms)
+        if chance > _RARE
+    ]
+
+
+def _beats(standing: float, rival: _Standings) -> float:
+    return sum(chance * (1 + tanh((standing - other) / 2)) / 2 for other, chance in rival)
