@@ -93,3 +93,13 @@ def test_the_leaving_warship_is_taken_unless_that_costs_the_next_rounds_officer(
         moves[game.seat] = hard.choose(game.view(game.seat), Random(1), playouts=8)
         game.play(game.seat, Pass("officer"))
     assert moves == {2: Take("officer"), 0: Take("officer"), 1: Pass("officer")}
+
+
+@pytest.mark.parametrize(
+    ("patrol", "move"), [("patrol G3", Pass("pirate")), ("patrol A1", Take("pirate"))]
+)
+def test_the_lowest_pirate_waits_for_the_round_in_which_the_warship_leaves(patrol, move):
+    game = play(Game.start(4, PORT, TOURNAMENT), *LAUNCH, *to_raid("sail G2 hide A1", patrol))
+    play_until(play(game, "raid G1"), lambda state: state.offered == "pirate")
+    game.state.scores[game.seat] = Score(piracy=0)
+    assert hard.choose(game.view(game.seat), Random(1), playouts=8) == move

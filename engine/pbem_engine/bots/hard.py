@@ -9,6 +9,7 @@ from random import Random
 from pbem_engine.bots import normal
 from pbem_engine.bots.outlook import launches_left
 from pbem_engine.bots.playouts import Playouts, kind_of, share_out
+from pbem_engine.bots.raids import next_pirate
 from pbem_engine.moves import OFFERS, Move, OneCard, Sail
 from pbem_engine.pieces import ROLES, SHIP_ROLES
 from pbem_engine.view import View
@@ -21,11 +22,14 @@ VARIANTS = 50  # tries for each world
 SURPRISE = 0.05  # the share of the others' moves that are taken to be made at random
 LEAST_GAIN = 0.002  # in its chance to win, for which it leaves the normal bot's move
 SHARPNESS = 30  # a card whose chance to win is 1/30 less is laid about a third as often
+SHARPNESS_LOWEST_FIRST = 90  # catching up brings the values of all cards closer together
 
 
 def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
     if _wants_idle_officer(view):
         return OFFERS["officer"][0]
+    if _waits_for_unguarded_raid(view):
+        return OFFERS["pirate"][1]
     habit = normal.choose(view, rng)
     if len(view.legal) == 1 or not _is_searched(view):
         return habit
@@ -33,7 +37,8 @@ def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
     best = max(values.values())
     if isinstance(habit, Sail | OneCard) and best > min(values.values()):
         # By lot among the nearly best, so that a person cannot work out the lane.
-        return rng.choices(list(values), [(x / best) ** SHARPNESS for x in values.values()])[0]
+        sharpness = SHARPNESS_LOWEST_FIRST if view.table.rules.lowest_first else SHARPNESS
+        return rng.choices(list(values), [(x / best) ** sharpness for x in values.values()])[0]
     return max(values, key=values.__getitem__) if best > values[habit] + LEAST_GAIN else habit
 
 
@@ -49,6 +54,22 @@ def _wants_idle_officer(view: View) -> bool:
     if table.rules.lowest_first or table.rules.spare_cards:
         return False
     return view.seat != (table.active + len(ROLES)) % table.players
+
+
+def _waits_for_unguarded_raid(view: View) -> bool:
+    """Whether passing the pirate makes the seat the next round's, when the warship is leaving."""
+    assert view.question
+    table, candidates = view.table, view.question.candidates
+    if (
+        view.question.role != "pirate"
+        or not table.rules.lowest_first
+        or view.seat == candidates[-1]
+    ):
+        return False
+    if not table.warship or table.warship_leaving or not launches_left(table):
+        return False
+    taker = candidates[candidates.index(view.seat) + 1]
+    return next_pirate(table, table.active + len(ROLES), taker) == view.seat
 
 
 def _is_searched(view: View) -> bool:

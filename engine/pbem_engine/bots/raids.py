@@ -1,4 +1,4 @@
-"""How many ships each seat will still seize, where the roles follow the rotation.
+"""How many ships each seat will still seize.
 
 A raid succeeds far more often while the warship is leaving. So it matters who is the pirate in
 those rounds, and that follows from the route that the warship takes.
@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from pbem_engine.bots.outlook import launches_left, next_role_of
+from pbem_engine.order import asking_order
 from pbem_engine.pieces import ROLES, SHIP_ROLES
 from pbem_engine.view import Table
 
@@ -46,9 +47,14 @@ def seizure_chances(now: Round) -> tuple[float, float]:
     return chances.get((now.has_new, now.has_steered), (0, 0))
 
 
+def active_for_pirate(table: Table) -> int:
+    """Return the seat that will be active when this round's pirate is offered."""
+    return (table.active + ROLES.index("pirate") - next_role_of(table)) % table.players
+
+
 def ransoms_to_come(table: Table) -> list[Sequence[float]]:
-    """Return each seat's chances of 0, 1, 2… more ransoms, from a round that has just opened."""
-    first = (table.active + ROLES.index("pirate") - next_role_of(table)) % table.players
+    """Return each seat's chances of 0, 1, 2… more ransoms by the rotation, when a round opens."""
+    first = active_for_pirate(table)
     pirates = tuple(
         _pirates(first, table.figures.get("pirate"), launches_left(table), table.players)
     )
@@ -56,6 +62,12 @@ def ransoms_to_come(table: Table) -> list[Sequence[float]]:
     held = sum(ship.held for ship in table.ships)
     ransoms[pirates[0]] = (*[0] * held, *ransoms[pirates[0]])
     return ransoms
+
+
+def next_pirate(table: Table, active: int, last: int | None) -> int:
+    """Return who is asked first when that seat is active, and `last` has just been the pirate."""
+    order = asking_order("pirate", active % table.players, table.scores, table.rules)
+    return next(seat for seat in order if seat != last)
 
 
 def _pirates(first: int, last: int | None, launches: int, players: int) -> Iterator[int]:

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from math import exp, prod, tanh
 
 from pbem_engine.bots.outlook import Outlook, forecast
-from pbem_engine.bots.raids import ransoms_to_come, round_of, seizure_chances
+from pbem_engine.bots.raids import (
+    active_for_pirate,
+    next_pirate,
+    ransoms_to_come,
+    round_of,
+    seizure_chances,
+)
+from pbem_engine.view import Table
 from pbem_engine.worlds import World
 
 # Fitted to self-play.
@@ -23,12 +30,11 @@ def chance_to_win(world: World, seat: int) -> float:
         return (seat in table.winners) / len(table.winners)
     cargoes = {ship.colour: ship.cargo for ship in ships}
     policies = {ship.colour: ship.policy or "none" for ship in ships}
-    seats = range(table.players)
-    if table.rules.lowest_first:
-        return _by_forecast([forecast(table, each, cargoes, policies) for each in seats], seat)
-    _, risk = seizure_chances(round_of(table))
-    outlooks = [forecast(table, each, cargoes, policies, risk) for each in seats]
+    new, steered = seizure_chances(round_of(table))
+    outlooks = [forecast(table, each, cargoes, policies, steered) for each in range(table.players)]
     ransom = table.rules.insurance["low"].piracy
+    if table.rules.lowest_first:
+        return _by_forecast(_with_next_raid(outlooks, table, (new + steered) * ransom), seat)
     standings = [
         _standings(outlook._replace(piracy=score.piracy), ransoms, ransom)
         for outlook, score, ransoms in zip(
@@ -37,6 +43,15 @@ def chance_to_win(world: World, seat: int) -> float:
     ]
     own = standings.pop(seat)
     return sum(chance * prod(_beats(mine, rival) for rival in standings) for mine, chance in own)
+
+
+def _with_next_raid(outlooks: Sequence[Outlook], table: Table, piracy: float) -> list[Outlook]:
+    """Give this round's likely piracy to its pirate. The forecasts share it equally."""
+    pirate = next_pirate(table, active_for_pirate(table), table.figures.get("pirate"))
+    return [
+        outlook._replace(piracy=outlook.piracy + piracy * ((seat == pirate) - 1 / table.players))
+        for seat, outlook in enumerate(outlooks)
+    ]
 
 
 def _by_forecast(outlooks: Sequence[Outlook], seat: int) -> float:
