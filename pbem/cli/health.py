@@ -19,7 +19,7 @@ def health(
     """Say whether mail is flowing. Exits 1 if it is not."""
     from pbem.gameplay.health import Health, check
     from pbem.render.translator import Translator
-    from pbem.service.budget import allowance
+    from pbem.service.budget import sendable
     from pbem.service.opening import open_service
     from pbem.settings import SettingsError, load_settings
     from pbem.store.database import DatabaseTrouble
@@ -30,7 +30,7 @@ def health(
         with closing(service), service.transaction() as uow:
             found = check(uow)
             problems = list(map(Translator(), found.problems))
-            if problems and found.unsent and allowance(uow) in ("questions only", "nothing"):
+            if problems and found.unsent and sendable(uow) in ("questions only", "nothing"):
                 problems.append(_OVER_BUDGET)
         report = asdict(found) | {"problems": problems}
     except (SettingsError, DatabaseTrouble) as trouble:

@@ -21,8 +21,8 @@ def serve(
     ] = False,
 ) -> None:
     """Run the service: read the mailbox, play the moves, send the mails."""
+    from pbem.service.faults import where_it_failed
     from pbem.service.installs import wait_for_other_install
-    from pbem.service.outage import where_it_failed
     from pbem.service.passes import run_pass
     from pbem.service.scheduler import run_until_stopped
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pbem.club import roster
 from pbem.club.models import ClubTable
-from pbem.gameplay import lobby
+from pbem.gameplay import lobby, proposals
 from pbem.gameplay.advance import advance
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.mail.incoming import Correspondent
@@ -36,7 +36,7 @@ def start_table(
     club, seats = roster.settings(uow), [*people, *[None] * bots]
     players = [person for person in seats if person]
     plays = any(person.id == moderator.id for person in players)
-    proposal = lobby.Proposal(
+    proposal = proposals.Proposal(
         named(moderator),
         club.language,
         title,
@@ -48,7 +48,7 @@ def start_table(
         creator_plays=plays,
         rules=rules,
     )
-    game = lobby.propose(uow, proposal)
+    game = proposals.propose(uow, proposal)
     add(uow.session, ClubTable(game_id=game.stored.id))
     for member in game.members:
         member.state, member.invited_as = "joined", None  # no moderator has typed an address

@@ -4,9 +4,9 @@ from importlib import import_module
 
 # Importing a family enters its commands in the registry.
 _FAMILIES = (
-    "status", "moves", "plans", "talk", "deadlines", "join", "new_game", "lobby",
-    "pause", "moderator", "replace", "watch", "rollback", "mail_settings", "leave", "consent",
-    "relive", "admin",
+    "status", "help", "moves", "plans", "talk", "deadlines", "availability", "join", "new_game",
+    "lobby", "pause", "moderator", "replace", "watch", "rollback", "mail_settings", "addresses",
+    "leave", "consent", "relive", "admin",
 )  # fmt: skip
 for _family in _FAMILIES:
     import_module(f"{__name__}.{_family}")

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
+from pbem.commands.availability import zone_in
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, game_of
-from pbem.commands.deadlines import deadline_in, zone_in
+from pbem.commands.deadlines import deadline_in
 from pbem.commands.effects import Effects, GameChanged, Progress, Refused, Reply, report
 from pbem.commands.invitations import guests, send_invitations
 from pbem.commands.registry import command
 from pbem.commands.request import Request, resume_mail
-from pbem.gameplay import lobby, names
+from pbem.gameplay import lobby, names, proposals
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.gameplay.lobby import Proposal
 from pbem.gameplay.notifications import Notification
+from pbem.gameplay.proposals import Proposal
 from pbem.language import zones
 from pbem.language.command import Command
 from pbem.language.forms import spellings
@@ -35,7 +36,7 @@ def new_game(request: Request, typed: Command) -> Effects:
     if not proposal.invited and not proposal.bots:
         return _form(request, proposal, options)
     _check_size(proposal)
-    game = lobby.propose(request.uow, proposal)
+    game = proposals.propose(request.uow, proposal)
     asked = ask_consent(request, game.moderator, "new game")
     if request.person.agreed or "anyone" not in request.uow.settings.creators:
         return [asked, GameChanged(game)]
@@ -48,8 +49,8 @@ def apply_option(request: Request, proposal: Proposal, option: Command) -> None:
             proposal.title = plain(option["text"], names.LONGEST_TITLE)
         case "greeting":
             proposal.greeting = plain(option["text"])
-            if len(proposal.greeting) > lobby.LONGEST_GREETING:
-                most = lobby.LONGEST_GREETING
+            if len(proposal.greeting) > proposals.LONGEST_GREETING:
+                most = proposals.LONGEST_GREETING
                 raise Refused(say("That is too long: the most is {most} characters.", most=most))
         case "invite":
             listed = [proposal.creator, *proposal.invited]
@@ -114,7 +115,7 @@ def _form(request: Request, proposal: Proposal, options: list[Command]) -> Effec
     bots = max(0, PLAYERS[0] - proposal.creator_plays - len(friends)) if friends else 0
     form = {
         "new game": Command("new game"),
-        "title": Command("title", {"text": lobby.DEFAULT_TITLE}),
+        "title": Command("title", {"text": proposals.DEFAULT_TITLE}),
         "invite": Command("invite", {"addresses": ", ".join(friends) or "…@…, …@…, …@…"}),
         "bots": Command("bots", {"number": str(bots)}),
         "length": Command("length", {"length": "standard"}),
@@ -186,7 +187,7 @@ def rematch(request: Request, typed: Command) -> Effects:
         raise Refused(
             say("There is a rematch already. For its mail, write {it}.", it=Command("games"))
         )
-    game = lobby.propose_again(old, request.member)
+    game = proposals.propose_again(old, request.member)
     return [
         replace(e, about=game.moderator) if isinstance(e, Reply) else e
         for e in _invite(request, game)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from pbem.commands.availability import end_of
 from pbem.commands.consent import (
     CONSENT_KINDS,
     NO_LONGER_STANDS,
@@ -11,7 +12,6 @@ from pbem.commands.consent import (
     confirmation,
     game_of,
 )
-from pbem.commands.deadlines import end_of
 from pbem.commands.effects import Effects, GameChanged, Refused, advance_games, receipt
 from pbem.commands.registry import command
 from pbem.commands.request import Request

@@ -56,7 +56,9 @@ class Sandbox:
 
     def deliver(self) -> None:
         if not run_pass(self.service):
-            raise DemoError(*(each.reason for each in self.service.outages.values() if each.reason))
+            raise DemoError(
+                *(each.reason for each in self.service.backoffs.values() if each.reason)
+            )
 
     def wait_for_mail(self, me: Client) -> None:
         """Let days go by until this player gets a mail, or a month has passed."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from pbem.gameplay import hooks
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.gameplay.lobby import DEFAULT_TITLE
 from pbem.gameplay.notifications import write_again
+from pbem.gameplay.proposals import DEFAULT_TITLE
 from pbem.store import erasing, games, outbox, people
 from pbem.store.models import Member, Person
 

@@ -1,123 +1,32 @@
-"""From a creator's proposal to the first question."""
+"""A game before its start: who is invited, who has joined, and what they are told."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import timedelta
 
 from pbem.gameplay import attendance, history, names
 from pbem.gameplay.context import GameContext, UnitOfWork
-from pbem.gameplay.deadlines import seconds, terms_of_time
+from pbem.gameplay.deadlines import terms_of_time
 from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say, say_n
 from pbem.mail.incoming import Correspondent
-from pbem.mail.marks import new_code
 from pbem.render.history import HistoryEvent
 from pbem.render.pages import StartPage
 from pbem.render.values import which_rules
 from pbem.store import games, people
-from pbem.store.database import add
-from pbem.store.models import Member, Pace, Person, Seating, StoredGame
+from pbem.store.models import Member, Person
 from pbem_engine.commitment import commitment
 from pbem_engine.game import shuffle_port
-from pbem_engine.pieces import LENGTHS, PLAYERS, TOKENS_DRAWN
-from pbem_engine.ruleset import STANDARD, RuleSet
+from pbem_engine.pieces import PLAYERS, TOKENS_DRAWN
+from pbem_engine.ruleset import RuleSet
 
 UNANSWERED = ("listed", "invited")
 EXPIRES_AFTER = timedelta(days=14)
 DEFAULT_BOT = "normal"
-DEFAULT_TITLE = "Atalanta"
-LONGEST_GREETING = 200  # characters
-_GAME_ID_LENGTH = 4
 
 
 class KnownByName(Correspondent):
     """A guest whom the moderator has named, and whose address they must not learn."""
-
-
-@dataclass
-class Proposal:
-    creator: Correspondent
-    language: str
-    title: str | None = None
-    invited: list[Correspondent] = field(default_factory=list)
-    bots: int = 0
-    strength: str = DEFAULT_BOT
-    timezone: str = "UTC"
-    deadline: timedelta | None = timedelta(hours=24)
-    length: int = LENGTHS["standard"]
-    order: Seating = "random"
-    pace: Pace = "rounds"
-    creator_plays: bool = True
-    rules: RuleSet = STANDARD
-    greeting: str | None = None
-
-    @property
-    def players(self) -> int:
-        return self.creator_plays + len(self.invited) + self.bots
-
-
-def propose(uow: UnitOfWork, proposal: Proposal) -> GameContext:
-    stored = StoredGame(
-        id=_new_game_id(uow),
-        title=proposal.title or DEFAULT_TITLE,
-        greeting=proposal.greeting,
-        state="proposed",
-        created_at=uow.now,
-        language=proposal.language,
-        timezone=proposal.timezone,
-        deadline_seconds=seconds(proposal.deadline),
-        port_size=proposal.length,
-        seating=proposal.order,
-        pace=proposal.pace,
-        rules=proposal.rules.to_json(),
-        salt=new_code(32),
-        closes_at=uow.now + EXPIRES_AFTER,
-        secret=new_code(32),
-    )
-    game = uow.lock_game(add(uow.session, stored).id)
-    creator = add_person(game, proposal.creator)
-    creator.state, creator.moderates, creator.plays = "joined", True, proposal.creator_plays
-    for guest in proposal.invited:
-        add_person(game, guest)
-    set_bots(game, proposal.bots, proposal.strength)
-    return game
-
-
-def propose_again(old: GameContext, asker: Member) -> GameContext:
-    uow, stored = old.uow, old.stored
-
-    def again(member: Member) -> Correspondent:
-        return Correspondent(uow.person(member).address, member.name)
-
-    others = [again(m) for m in old.seated if m.person_id is not None and m is not asker]
-    plays = asker.seat is not None
-    proposal = Proposal(
-        again(asker),
-        stored.language,
-        stored.title,
-        others,
-        bots=len(old.seated) - len(others) - plays,
-        strength=next((member.bot for member in old.seated if member.bot), DEFAULT_BOT),
-        timezone=stored.timezone,
-        deadline=stored.deadline,
-        length=stored.port_size,
-        pace=stored.pace,
-        creator_plays=plays,
-        rules=uow.settings.rematch_rules(RuleSet.from_json(stored.rules)),
-    )
-    game = propose(uow, proposal)
-    for member in game.members:
-        member.invited_as = None  # nobody has typed these addresses, so nobody is shown them
-    stored.rematch_id = game.stored.id
-    return game
-
-
-def _new_game_id(uow: UnitOfWork) -> str:
-    length = _GAME_ID_LENGTH
-    while games.by_id(uow.session, game_id := new_code(length)):
-        length += 1
-    return game_id
 
 
 def add_person(game: GameContext, who: Correspondent) -> Member:

@@ -7,7 +7,7 @@ recipient whose mail was failing already while others' went through is no eviden
 import logging
 from datetime import UTC, datetime, timedelta
 
-from pbem.gameplay import deadlines, delivery, health, verdicts
+from pbem.gameplay import deadlines, delivery, downtime, health, verdicts
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify, tell_admins
 from pbem.language.phrase import say
@@ -181,7 +181,7 @@ def hold(uow: UnitOfWork, state: ServiceState, polls: int = _HOLD_POLLS) -> None
     """Move the deadlines on by the outage so far. This locks every game, so not at each poll."""
     step = min(polls * uow.settings.poll, _LONGEST_UNHELD)
     if state.held_until and uow.now - state.held_until > step:
-        deadlines.make_up_for(uow, state.held_until, uow.now)
+        downtime.make_up_for(uow, state.held_until, uow.now)
         state.held_until = uow.now
 
 

@@ -6,7 +6,7 @@ from pbem.gameplay import attendance, health, history, rollback
 from pbem.gameplay.context import BrokenGame, GameContext, UnitOfWork
 from pbem.gameplay.notifications import tell_admins, write_again
 from pbem.render.history import HistoryEvent
-from pbem.service.outage import where_it_failed
+from pbem.service.faults import where_it_failed
 from pbem.store import games, outbox
 from pbem.store.models import UNDER_WAY
 

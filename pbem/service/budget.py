@@ -6,12 +6,13 @@ from typing import Literal
 from pbem.gameplay.context import UnitOfWork
 from pbem.store import mail_log
 
-Allowance = Literal["any order", "questions first", "questions only", "nothing"]
+Sendable = Literal["any order", "questions first", "questions only", "nothing"]
 
 _KEPT_FOR_QUESTIONS = 0.2  # of the day's budget
 
 
-def allowance(uow: UnitOfWork) -> Allowance:
+def sendable(uow: UnitOfWork) -> Sendable:
+    """Return which mail the budget lets us send now."""
     limits = uow.settings.limits
     if limits.mails_per_minute is None and limits.mails_per_day is None:
         return "any order"

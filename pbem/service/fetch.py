@@ -3,7 +3,7 @@
 import logging
 from datetime import datetime, timedelta
 
-from pbem.gameplay import broadcasts, deadlines, outages
+from pbem.gameplay import broadcasts, downtime, outages
 from pbem.gameplay.context import UnitOfWork
 from pbem.service.broken import check_games
 from pbem.service.identify import game_named_by
@@ -40,11 +40,11 @@ def _note_fetch(uow: UnitOfWork, began: datetime) -> None:
     if began - idle_since > _POLLS_TO_DOWNTIME * max(poll, timedelta(seconds=state.usual_gap)):
         until = min(began, state.outage_since or began)  # `hold` counts the rest
         if until > idle_since:
-            deadlines.make_up_for(uow, idle_since, until)
+            downtime.make_up_for(uow, idle_since, until)
         log.info("No mail was fetched for %s, so the deadlines move.", gap)
     elif gap < -poll:
         timestamps.move_back(uow.session, uow.now, -gap)
-        deadlines.pull_back(uow, -gap)
+        downtime.pull_back(uow, -gap)
         log.warning("The clock has been set back by %s. The deadlines are mended.", -gap)
     outages.hold(uow, state)
     state.address = uow.settings.address

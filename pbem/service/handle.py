@@ -13,13 +13,15 @@ from pbem.mail import authentication
 from pbem.mail.incoming import Mail, read_mail
 from pbem.mail.marks import UNSUBSCRIBE, untagged
 from pbem.service import aliases
+from pbem.service.faults import where_it_failed
 from pbem.service.identify import identify, returned_mail
-from pbem.service.outage import where_it_failed
-from pbem.service.replying import is_stranger, reply_to
+from pbem.service.replying import reply_to
 from pbem.service.screening import with_author
 from pbem.service.service import Service
+from pbem.service.strangers import is_stranger
+from pbem.service.trace_notes import note_for_trace
 from pbem.service.warnings import warn_of_failed_check
-from pbem.store import inbox, mail_log, outbox, people
+from pbem.store import inbox, people
 from pbem.store.database import DatabaseTrouble
 from pbem.store.models import Incoming, Outcome
 
@@ -45,7 +47,7 @@ def _handle_oldest(service: Service) -> bool:
             mail = with_author(read_mail(incoming.raw or b""), uow.settings)
             outcome = incoming.outcome = _outcome(uow, incoming, mail)
             incoming.handled_at, incoming.raw = uow.now, None
-            _note_for_trace(uow, incoming, mail)
+            note_for_trace(uow, incoming, mail)
             place = log_ids(incoming.game_id, incoming.member_id)
     except (DatabaseTrouble, BrokenGame):
         raise
@@ -85,28 +87,6 @@ def _outcome(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> Outcome:
         warn_of_failed_check(uow, identity, mail.sender.address)
         return "forged"
     return reply_to(uow, incoming, mail, identity)
-
-
-def _note_for_trace(uow: UnitOfWork, incoming: Incoming, mail: Mail) -> None:
-    """Keep the mail's Message-ID and, if it was screened out, whose it was and why."""
-    outcome = incoming.outcome
-    if mail.sender and outcome in ("copy", "machine", "blocked", "junk"):
-        # Not a stranger's auto-reply, which may answer our farewell to somebody forgotten.
-        if outcome == "junk" or people.by_address(uow.session, mail.sender.address):
-            incoming.sender, incoming.screened_as = mail.sender.address, mail.screened_as
-        if outcome == "machine" and incoming.sender:
-            incoming.is_open = _may_answer_only_open_mail(uow, mail, incoming.sender)
-    if outcome in ("blocked", "junk", "forged"):
-        incoming.is_open = True
-    incoming.message_id = mail.message_id if incoming.sender else None
-
-
-def _may_answer_only_open_mail(uow: UnitOfWork, mail: Mail, sender: str) -> bool:
-    """Return False for an auto-reply whose time could be that of a whisper's delivery."""
-    answered = identify(uow, mail, sender).answered
-    if not answered:
-        answered = mail_log.last_success(uow.session, uow.now, to=sender)
-    return not answered or outbox.notification(uow.session, answered.id).is_open
 
 
 def _is_forged(mail: Mail, trusted_id: str | None) -> bool:

@@ -40,7 +40,7 @@ def run_pass(service: Service) -> bool:
     run_step(service, "sign")
     run_step(service, "tidy")
     note_slow_pass(service, began)
-    return not service.refusal and not any(outage.reason for outage in service.outages.values())
+    return not service.refusal and not any(backoff.reason for backoff in service.backoffs.values())
 
 
 def note_slow_pass(service: Service, began: datetime) -> None:
@@ -53,19 +53,19 @@ def note_slow_pass(service: Service, began: datetime) -> None:
 
 def run_step(service: Service, name: str) -> bool:
     """Run a step, unless it is in trouble or another process is at it. Return whether it ran."""
-    outage, ran = service.outages[name], False
-    if not outage.is_waiting and not service.refusal and (name != "sign" or service.is_reader):
+    backoff, ran = service.backoffs[name], False
+    if not backoff.is_waiting and not service.refusal and (name != "sign" or service.is_reader):
         try:
             with service.database.alone("fetch" if name == "sign" else name) as alone:
                 if is_due := alone and (name == "fetch" or may_work(service)):
                     with_retries(service, _STEPS[name])
             ran = is_due
-            outage.ended()
+            backoff.ended()
         except OtherInstall as other:
             service.refusal = str(other)
             service.stopping.set()
         except (ServerTrouble, DatabaseTrouble) as trouble:
-            outage.failed(trouble)
+            backoff.failed(trouble)
     if name == "fetch":
         service.is_reader = ran
     return ran

@@ -13,7 +13,7 @@ from pbem.language.phrase import say, to_json
 from pbem.mail.outgoing import Envelope, new_message_id, to_bytes
 from pbem.render.mails import render
 from pbem.service import budget
-from pbem.service.outage import where_it_failed
+from pbem.service.faults import where_it_failed
 from pbem.service.service import Service
 from pbem.store import games, inbox, mail_log, outbox
 from pbem.store.database import Collision, DatabaseTrouble
@@ -92,10 +92,10 @@ def _send_oldest(service: Service) -> bool:
 
 
 def _claim(service: Service, uow: UnitOfWork) -> QueuedMail | None:
-    allowance, queued = budget.allowance(uow), None
-    if allowance in ("questions first", "questions only"):
+    sendable, queued = budget.sendable(uow), None
+    if sendable in ("questions first", "questions only"):
         queued = outbox.claim_next(uow.session, service.database, uow.now, urgent=True)
-    if allowance in ("questions first", "any order") and not queued:
+    if sendable in ("questions first", "any order") and not queued:
         queued = outbox.claim_next(uow.session, service.database, uow.now, urgent=False)
     return queued
 

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from random import Random, SystemRandom
 
 from pbem.gameplay.context import UnitOfWork
+from pbem.service.backoff import Backoff
 from pbem.service.install_mark import InstallMark
-from pbem.service.outage import Outage
 from pbem.settings import Settings
 from pbem.store.database import Database
 from pbem.transport.base import Mailbox, Sender
@@ -36,8 +36,8 @@ class Service:
     stopping: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
-        self.outages = {
-            step: Outage(step, self.clock, self.settings.poll)
+        self.backoffs = {
+            step: Backoff(step, self.clock, self.settings.poll)
             for step in ("fetch", "sign", "handle", "sweep", "club", "send", "think", "tidy")
         }
 

@@ -4,7 +4,7 @@ import logging
 from random import Random
 
 from pbem.gameplay.advance import advance
-from pbem.service.outage import where_it_failed
+from pbem.service.faults import where_it_failed
 from pbem.service.searching import in_own_process
 from pbem.service.service import Service
 from pbem.store import games

@@ -6,7 +6,7 @@ from threading import Event, Semaphore
 from types import SimpleNamespace
 
 from pbem.service import scheduler
-from pbem.service.outage import Outage
+from pbem.service.backoff import Backoff
 from pbem.transport.base import ServerTrouble
 from tests.servers.loopback import PATIENCE
 
@@ -43,8 +43,8 @@ def test_the_scheduler_does_not_wait_for_the_clock_to_catch_up(monkeypatch):
 
 
 def test_nor_does_a_step_in_trouble(monkeypatch):
-    outage = Outage("fetch", lambda: Clock.now(UTC), timedelta(minutes=5))
-    outage.failed(ServerTrouble("Down."))
-    assert outage.is_waiting
+    backoff = Backoff("fetch", lambda: Clock.now(UTC), timedelta(minutes=5))
+    backoff.failed(ServerTrouble("Down."))
+    assert backoff.is_waiting
     monkeypatch.setattr(Clock, "behind", timedelta(hours=1))
-    assert not outage.is_waiting
+    assert not backoff.is_waiting

@@ -14,8 +14,8 @@ from pbem.commands.registry import command
 from pbem.commands.request import Request
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.deadlines import seconds
-from pbem.gameplay.lobby import Proposal
 from pbem.gameplay.notifications import Notification
+from pbem.gameplay.proposals import Proposal
 from pbem.language import times, zones
 from pbem.language.command import Command
 from pbem.language.grammar import write

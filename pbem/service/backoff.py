@@ -1,7 +1,6 @@
 """Waiting out a server or a disk: try less and less often, and give each reason once."""
 
 import logging
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -13,7 +12,7 @@ _MOST_POLLS = 8
 
 
 @dataclass
-class Outage:
+class Backoff:
     step: str
     clock: Callable[[], datetime]
     poll: timedelta
@@ -42,9 +41,3 @@ class Outage:
         if self.reason is not None:
             log.info("The %s step works again.", self.step)
         self.reason, self._failures, self._retry_at = None, 0, None
-
-
-def where_it_failed(error: BaseException) -> str:
-    """Return an error's type and traceback, but not its message, which may hold a secret."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    return f"{type(error).__name__} at\n{frames}".rstrip()

@@ -1,0 +1,124 @@
+"""A player's own time: their zone, quiet hours and holidays."""
+
+from datetime import UTC, datetime, timedelta, tzinfo
+
+from pbem.commands.effects import Effects, PersonChanged, Refused, receipt
+from pbem.commands.registry import command
+from pbem.commands.request import Request
+from pbem.gameplay import contact, deadlines
+from pbem.language import times, zones
+from pbem.language.command import Command
+from pbem.language.phrase import Zone, say
+from pbem.language.plain import plain
+from pbem.language.zone_names import zones_named
+
+LONGEST_ABSENCE = timedelta(days=21)
+LONGEST_QUIET = timedelta(hours=14)
+_ZONE = {"name": "Europe/Warsaw"}
+_QUIET = Command("set quiet", {"hours": "22:00-07:00"})
+
+
+def zone_in(typed: Command) -> str:
+    meant, name = zones_named(typed["name"]), plain(typed["name"], 40)
+    if len(meant) == 1:
+        return meant[0]
+    if meant:
+        raise Refused(say(
+            "“{name}” has several time zones. Name the place that has your time: {zones:or,city}.",
+            name=name, zones=[Zone(zone) for zone in meant],
+        ))  # fmt: skip
+    raise Refused(say(
+        "“{name}” is no time zone that we know. Name your country or a big city that has your time,"
+        " as in {example}, or give an offset, as in {offset}.",
+        name=name, example=Command(typed.verb, _ZONE),
+        offset=Command(typed.verb, {"name": "UTC+2"}),
+    ))  # fmt: skip
+
+
+@command("set timezone", who="guest", help=say("{it} shows times in your zone."), example=_ZONE)
+def set_timezone(request: Request, typed: Command) -> Effects:
+    request.person.timezone = zone_in(typed)
+    zone = Zone(request.person.timezone)
+    _reset_clocks(request)
+    note = say("Your time zone is {zone}, where it is now {now}.", zone=zone, now=request.uow.now)
+    return [receipt(say("Your time zone is set"), note)]
+
+
+@command(
+    "set quiet",
+    who="guest",
+    help=say("{it} keeps deadlines out of your night."),
+    example=_QUIET.slots,
+)
+def set_quiet(request: Request, typed: Command) -> Effects:
+    if not typed.slots:
+        request.person.quiet = None
+        return [receipt(say("Your quiet hours"), say("You have no quiet hours."))]
+    hours = times.quiet_hours(typed["hours"])
+    if not hours:
+        raise Refused(say("Write the hours as in {example}.", example=_QUIET))
+    begins, ends = (timedelta(hours=each.hour, minutes=each.minute) for each in hours)
+    if (ends - begins) % timedelta(days=1) > LONGEST_QUIET:
+        raise Refused(say("Quiet hours can last 14 hours at most."))
+    request.person.quiet = "-".join(f"{each:%H:%M}" for each in hours)
+    _reset_clocks(request)
+    note = say(
+        "No deadline of yours falls within {hours}, in the zone {zone}.",
+        hours=request.person.quiet,
+        zone=Zone(request.game.zone(request.member)),
+    )
+    return [receipt(say("Your quiet hours"), note)]
+
+
+def _reset_clocks(request: Request) -> None:
+    for game, member in contact.games_under_way(request.uow, request.person):
+        if (question := game.question_for(member)) and not question.overdue:
+            deadlines.move_out_of_quiet(game, question)
+
+
+@command(
+    "away", who="guest", help=say("{it} lets the advisor play for you."), example={"duration": "3d"}
+)
+def away(request: Request, typed: Command) -> Effects:
+    until = end_of(request, typed, LONGEST_ABSENCE)
+    if not until:
+        raise Refused(say(
+            "The date must lie ahead, and no later than {latest}. For longer, ask the moderator to"
+            " pause the game.",
+            latest=_latest(request, LONGEST_ABSENCE),
+        ))  # fmt: skip
+    changed = [PersonChanged(request.person)] if until != request.person.away_until else []
+    request.person.away_until = until
+    note = say(
+        "You are away until {date}. Until then the advisor plays for you in all your games, and you"
+        " are not asked. To return sooner, reply with {back}.",
+        date=until,
+        back=Command("back"),
+    )
+    return [*changed, receipt(say("You are away"), note)]
+
+
+def end_of(request: Request, typed: Command, longest: timedelta) -> datetime | None:
+    """Return when an absence or a pause is to end, or None if that is past or too far off."""
+    now = request.uow.now
+    if span := typed.get("duration"):
+        meant = [now + (times.duration(span) or timedelta())]
+    else:
+        meant = times.moments(typed["text"], now.astimezone(_zone(request)))
+    possible = [moment for moment in meant if now < moment <= _latest(request, longest)]
+    if len(possible) == 1:
+        return possible[0].astimezone(UTC)
+    if meant and not possible:
+        return None
+    example = Command(typed.verb, {"text": f"{(now + timedelta(days=7)):%Y-%m-%d}"})
+    raise Refused(say("Which date is that? Write it as in {example}.", example=example))
+
+
+def _latest(request: Request, longest: timedelta) -> datetime:
+    last_day = (request.uow.now + longest).astimezone(_zone(request))
+    return last_day.replace(hour=23, minute=59, second=59)
+
+
+def _zone(request: Request) -> tzinfo:
+    game = request.game
+    return zones.clock(game.zone(request.insider) if request.insider else game.stored.timezone)

@@ -1,0 +1,78 @@
+"""Queues the one answer to a person's mail, and the separate mails that it has asked for."""
+
+from dataclasses import replace
+
+from pbem.commands.effects import Effects, Remark, Reply, SeparateMail, answer, only, receipt
+from pbem.commands.request import Request
+from pbem.commands.status import copies_of_questions
+from pbem.gameplay.notifications import Notification, notify
+from pbem.language.phrase import say, to_json
+from pbem.language.reading import UNDER
+from pbem.mail.incoming import Mail
+from pbem.service import limits
+from pbem.store.models import Member, Outcome, Person
+
+_MOST_REMARKS = 12
+
+
+def queue_answers(
+    request: Request, mail: Mail, effects: Effects, outcome: Outcome, left: int | None
+) -> Outcome:
+    """Queue the answer and the separate mails, if the writer has any `left`. None is no limit."""
+    if left is not None and left <= 0:
+        return "over the limit"
+    if left == 1 and outcome != "stranger":
+        effects = [*effects, receipt(say("Done"), limits.LAST_ANSWER)]
+    effects = _with_remarks_placed(request, effects)
+    if reply := answer(effects):
+        consent = request.consent
+        # An unconfirmed address never gets a token that is good for more than its consent.
+        if consent and not consent.open and not request.is_unconfirmed_address:
+            consent = None
+        notification = Notification(
+            reply.kind, reply.headline, reply.notes, reply.pages, reply.shows, None, consent
+        )
+        to = request.sender.address if outcome == "stranger" else _addressee(request, reply)
+        _queue(request, mail, to, notification)
+    for separate in only(SeparateMail, effects):
+        _queue(request, mail, separate.to, separate.notification)
+    return outcome
+
+
+def _with_remarks_placed(request: Request, effects: Effects) -> Effects:
+    """Find a mail for remarks that have no answer to join: another of these, or the next."""
+    remarks, member = [each.note for each in only(Remark, effects)], request.membership
+    if not remarks or only(Reply, effects):
+        return effects
+    for separate in only(SeparateMail, effects)[:1]:
+        notes = [*separate.notification.notes, *remarks]
+        with_remarks = replace(separate, notification=replace(separate.notification, notes=notes))
+        return [with_remarks if each is separate else each for each in effects]
+    if member and member.state == "joined" and not request.game.is_finished:
+        member.remarks = [*member.remarks, *to_json(remarks)][-_MOST_REMARKS:]
+        return effects
+    return [*effects, receipt(say("Done"))]
+
+
+def _addressee(request: Request, reply: Reply) -> Member | Person:
+    """Return whose mail the answer is. The error for a move with no token repeats the question."""
+    is_lost = (
+        not request.token and reply.kind == "error" and not any(map(request.reading.has, UNDER))
+    )
+    if is_lost and len(asked := copies_of_questions(request)) == 1:
+        return asked[0].to
+    return reply.about or request.membership or request.person
+
+
+def _queue(
+    request: Request, mail: Mail, to: Member | Person | str, notification: Notification
+) -> None:
+    stored = notify(request.uow, to, notification)
+    stored.is_answer, stored.language, stored.is_open = True, request.language, False
+    stored.answered_token = request.token.code if request.token else None
+    # A seat's mail goes to its own address, unless the writer may have lost that mailbox.
+    to_sender = not request.token or not isinstance(to, Member)
+    if to_sender and not stored.address and request.sender.address != request.person.address:
+        stored.address = request.sender.address
+    if stored.address in (None, request.sender.address):
+        stored.in_reply_to = mail.message_id

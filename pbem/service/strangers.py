@@ -1,0 +1,86 @@
+"""Mail from somebody who is in no game and may not start one."""
+
+from dataclasses import replace
+
+from pbem.commands.dispatch import carry_out
+from pbem.commands.effects import Reply, report
+from pbem.commands.registry import COMMANDS
+from pbem.commands.request import Request
+from pbem.gameplay import hooks, restoring
+from pbem.gameplay.context import UnitOfWork
+from pbem.language.command import Command
+from pbem.language.phrase import say
+from pbem.language.reader import read
+from pbem.mail.incoming import Mail
+from pbem.service import limits
+from pbem.service.answering import queue_answers
+from pbem.store import games, people
+from pbem.store.models import Incoming, Outcome
+
+_TRIES_TO_JOIN = 2  # in a day, beyond a stranger's one answer
+
+
+def is_stranger(uow: UnitOfWork, address: str) -> bool:
+    person = people.by_address(uow.session, address)
+    return not (
+        uow.settings.may_create(address)
+        or (person and games.memberships(uow.session, person.id))
+        or any(knows(uow, address) for knows in hooks.KNOWS)
+    )
+
+
+def answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
+    """Send one short answer a day, about no game. A stranger may only join or leave."""
+    reading, person = request.reading, request.writer
+    if not reading.has("stop mail") and any(
+        _is_for_strangers(request, x) for x in reading.commands
+    ):
+        return _let_stranger_in(request, incoming, mail)
+    allowed = ["stop mail", "forget me", *(["back"] if person and person.stopped else [])]
+    if person and (wanted := [verb for verb in allowed if reading.has(verb)]):
+        effects = carry_out(replace(request, reading=read(wanted[:1])))
+    elif person and person.stopped and not reading.commands:
+        return "stopped"
+    elif mail.subject_tokens and (loss := restoring.recent_loss(request.uow)):
+        effects = [Reply("error", restoring.HEADLINE, [loss])]
+    else:
+        effects = [_about_us(request)]
+    left = limits.Allowance(request.uow, incoming, reading).answers_left("stranger")
+    return queue_answers(request, mail, effects, "stranger", left)
+
+
+def _is_for_strangers(request: Request, typed: Command) -> bool:
+    declared = COMMANDS.get(typed.verb)
+    return bool(declared and declared.for_strangers and not declared.objection(request))
+
+
+def _let_stranger_in(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
+    """Carry out a request to join, with its name. It may follow the day's answer to `help`."""
+    uow, reading = request.uow, request.reading
+    left = limits.Allowance(uow, incoming, reading).answers_left("stranger", _TRIES_TO_JOIN)
+    if left <= 0:
+        return "over the limit"
+    orders = tuple(
+        each
+        for each in reading.due
+        if each.command.verb == "name" or _is_for_strangers(request, each.command)
+    )
+    effects = carry_out(replace(request, reading=replace(reading, orders=orders, unread=())))
+    request = replace(request, writer=people.by_address(uow.session, request.sender.address))
+    return queue_answers(request, mail, effects, "stranger", left)
+
+
+def _about_us(request: Request) -> Reply:
+    reading = request.reading
+    ways_in = [note for hook in hooks.HOW_TO_JOIN for note in hook(request.uow)]
+    headline = say("About this address")
+    about = say("This address runs the board game Operacja Atalanta by mail.")
+    if reading.has("help") or reading.has("rules"):
+        return report(
+            headline, about, *(ways_in or [say("To play, you need an invitation.")]), minute=[]
+        )
+    note = say(
+        "Your address is in no game here and may not start one, so nothing was done. If you"
+        " were invited at another address, look there for our newest mail, and reply to that."
+    )
+    return Reply("error", headline, [about, note, *ways_in])
