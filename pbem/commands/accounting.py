@@ -10,7 +10,7 @@ from dataclasses import replace
 from pbem.commands.effects import Effect, Effects, Remark, Reply, answer, has_changes
 from pbem.commands.request import Request
 from pbem.gameplay import lobby
-from pbem.language import mending
+from pbem.language import attempts
 from pbem.language.answers import MOVE_VERBS
 from pbem.language.command import Command, command_for
 from pbem.language.grammar import LONGEST_LINE, write
@@ -145,7 +145,7 @@ def _why_unread(unread: Unread, legal: list[Command]) -> list[Phrase]:
                 line=line,
             )
             return [text]
-    choices = mending.right_words(unread.text)
+    choices = attempts.right_words(unread.text)
     choices = [each for each in choices if each in legal] or choices
     advice = [say("You can write {choices:or}.", choices=choices)] if choices else []
     return [say("“{line}” was not understood.", line=line), *advice]

@@ -20,7 +20,7 @@ from pbem.commands.request import PlanEdit, Request, resume_mail
 from pbem.gameplay import attendance, planning
 from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Phrase, say
-from pbem.render import hints, plans
+from pbem.render import hints, plan_warnings, plans
 from pbem.render.advice import explain
 from pbem.render.pages import PlanPage
 from pbem.store.models import UNDER_WAY, Question
@@ -169,7 +169,7 @@ def _read_back(request: Request) -> PlanPage:
     return PlanPage(
         view.table.round,
         list(plans.read_back(plan, view, seats)),
-        [plans.warning(line, doubt, seats) for line, doubt in warnings],
+        [plan_warnings.warning(line, doubt, seats) for line, doubt in warnings],
     )
 
 

@@ -7,7 +7,7 @@ from pbem.gameplay.context import GameContext
 from pbem.gameplay.notifications import Notification, new_token, notify
 from pbem.language.phrase import say
 from pbem.mail.marks import new_code
-from pbem.render.rounds import offers_ahead
+from pbem.render.order import offers_ahead
 from pbem.store.database import add
 from pbem.store.models import Member, Question
 from pbem_engine.plans.lines import topic_of

@@ -144,13 +144,18 @@ def _could_be_a_date(text: str) -> bool:
     return text[:1].isdigit() or times.in_english(text) is not None
 
 
+def parse_typed(text: str) -> tuple[Command, str] | None:
+    """Parse a line of a mail, unless it is too long to be tried."""
+    return parse(text) if len(text) <= LONGEST_LINE else None
+
+
 def is_command(text: str) -> bool:
-    return len(text) <= LONGEST_LINE and parse(text) is not None
+    return parse_typed(text) is not None
 
 
 def is_printed_form(text: str) -> bool:
     """Return whether a line is a command as the manual prints it, and no everyday wording."""
-    if not (found := parse(text) if len(text) <= LONGEST_LINE else None):
+    if not (found := parse_typed(text)):
         return False
     command, words = found[0], words_of(text)
     if command.lines or command.verb in _FREE_TEXT:

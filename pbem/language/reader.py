@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.language import layout, mending, pasted, times, whispers
+from pbem.language import attempts, layout, pasted, times, typos, whispers
 from pbem.language.addresses import are_addresses
 from pbem.language.answers import MOVE_VERBS
 from pbem.language.command import Command, command_of
-from pbem.language.grammar import LONGEST_LINE, is_printed_form, parse, write
+from pbem.language.grammar import LONGEST_LINE, is_printed_form, parse, parse_typed, write
 from pbem.language.reading import (
     OPTIONS,
     SEASON_OPTIONS,
@@ -23,10 +23,9 @@ from pbem.language.reading import (
 from pbem.language.sentences.interpreter import Interpreter
 from pbem.language.sentences.orders import Draft
 from pbem.language.sentences.tokens import is_courtesy, language_of
+from pbem.language.subject import is_subject_the_command
 from pbem.language.text import words_of
 
-_AS_SUBJECT: tuple[str, ...] = (*UNDER, "help", "rules", "games", "status", "stop mail")
-_AS_SUBJECT += ("join club", "find game", "members")
 _SETTINGS = ("language", "timezone")
 _BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
@@ -47,7 +46,7 @@ def _with_rows(order: Order, rows: list[str]) -> Order:
 def _read(typed: Sequence[str], subject: str, writer: str) -> Reading:
     typed = layout.without_signature(typed, writer)
     lines = [piece for text in layout.unwrapped(typed) for piece in _pieces(text)]
-    if _is_asked_by(subject, lines):
+    if is_subject_the_command(subject, lines):
         lines = [subject, "", *lines]
     reading = _Mail(lines, Interpreter()).read(tuple(typed))
     if not reading.orders and any(line.reason in ("chat", "doubt") for line in reading.unread):
@@ -60,10 +59,6 @@ def _read(typed: Sequence[str], subject: str, writer: str) -> Reading:
 def read_stored(lines: Sequence[str]) -> Reading:
     """Read the lines of a guess that we have offered. Each is a command, whatever is above it."""
     return read([each for line in lines for each in (line, "")])
-
-
-def _parsed(text: str) -> tuple[Command, str] | None:
-    return parse(text) if len(text) <= LONGEST_LINE else None
 
 
 def _pieces(text: str) -> list[str]:
@@ -99,23 +94,12 @@ def _as_sentences(text: str) -> list[Draft]:
     return interpreter.finish()
 
 
-def _is_asked_by(subject: str, lines: list[str]) -> bool:
-    """Return whether a fresh mail's subject is its command. A reply's subject never parses."""
-    found = _parsed(subject)
-    if not found or found[0].verb not in _AS_SUBJECT:
-        return False
-    verbs = {line[0].verb for line in map(_parsed, lines) if line}
-    if found[0].verb == "join club":
-        return verbs <= {"name"}
-    return not verbs or verbs <= UNDER.get(found[0].verb, set())
-
-
 class _Mail:
     """One mail, as its lines are read in order."""
 
     def __init__(self, lines: list[str], interpreter: Interpreter) -> None:
         self._lines = lines
-        verbs = (found[0].verb for found in map(_parsed, lines) if found)
+        verbs = (found[0].verb for found in map(parse_typed, lines) if found)
         self._options = next((UNDER[verb] for verb in verbs if verb in UNDER), frozenset())
         self._is_form = bool(self._options)
         self._interpreter = interpreter
@@ -144,7 +128,7 @@ class _Mail:
             self._talk = None  # "Regards,"
         elif self._talk:
             self._read_under_talk(at, self._talk)
-        elif text.endswith(":") and any(map(_parsed, self._lines[at + 1 : at + 2])):
+        elif text.endswith(":") and any(map(parse_typed, self._lines[at + 1 : at + 2])):
             self._unread[at] = "chat"  # a heading
         else:
             self._read_prose(at, text)
@@ -175,7 +159,7 @@ class _Mail:
             is_sure = is_printed_form(text) and not layout.is_full(self._lines[at - 1], text)
         if command.verb == "end game":  # which cannot be taken back
             above = self._lines[at - 1] if at else ""
-            is_sure = not self._has_talk and (is_courtesy(above) or bool(_parsed(above)))
+            is_sure = not self._has_talk and (is_courtesy(above) or bool(parse_typed(above)))
         self._languages.add(language)
         if command.verb == "say":
             self._read_say(at, command["text"])
@@ -206,7 +190,8 @@ class _Mail:
         assert talk.command
         is_public = talk.command.verb not in ("tell", "note")
         is_private = is_public and whispers.sounds_private(text)
-        guess = self._whisper_in(text, talk.command)
+        whisper = whispers.under_talk(text, talk.command)
+        guess = [whisper] if whisper else []
         if not guess and not is_private:
             guess = self._order_in(whispers.without_lead_in(text))
         if is_public and not layout.is_full(self._lines[at - 1], text):
@@ -216,17 +201,10 @@ class _Mail:
             self._under_talk.add(at)
             drafts = [self._interpreter.add(command, at, is_sure=False) for command in guess]
             self._talk = drafts[-1] if guess[-1].verb in TALK else talk
-        elif is_private or mending.is_attempt(text, in_form=False) or is_broken_off:
+        elif is_private or attempts.is_attempt(text, in_form=False) or is_broken_off:
             self._unread[at] = "after talk"
         else:
             talk.command = Command(talk.command.verb, {"text": f"{talk.command['text']} {text}"})
-
-    def _whisper_in(self, text: str, above: Command) -> list[Command]:
-        start, talk = whispers.split_off_talk(text)
-        if talk and start:
-            talk = talk if talk.verb != "say" else None
-        talk = talk or (whispers.addressed(text) if above.verb != "note" else None)
-        return [talk] if talk else []
 
     def _order_in(self, text: str) -> list[Command]:
         """Return the moves that a line would surely ask for if it stood alone."""
@@ -237,7 +215,7 @@ class _Mail:
         is_order = any(c.verb in MOVE_VERBS - {"ok"} for c in commands) and all(
             d.is_sure for d in drafts
         )
-        return commands if is_order else mending.mend(text, alone=False)
+        return commands if is_order else typos.corrections(text, alone=False)
 
     def _read_prose(self, at: int, text: str) -> None:
         interpreter = self._interpreter
@@ -245,7 +223,7 @@ class _Mail:
         has_room = sum(map(len, self._prose)) < _MOST_PROSE
         self._prose.append(text)
         is_alone = sum(bool(line) and not is_courtesy(line) for line in self._lines[:5]) <= 1
-        if has_room and not talk and (mended := mending.mend(text, alone=is_alone)):
+        if has_room and not talk and (mended := typos.corrections(text, alone=is_alone)):
             for command in mended:
                 interpreter.add(command, at, is_sure=False)
             return
@@ -294,10 +272,10 @@ class _Mail:
             text = self._lines[at]
             if at in self._interpreter.without_date:
                 continue
-            if reason in ("chat", "no option") and mending.is_attempt(text, in_form=self._is_form):
+            if reason in ("chat", "no option") and attempts.is_attempt(text, in_form=self._is_form):
                 found[at] = "attempt"
             elif reason == "chat" and has_ok and at not in self._interpreter.talk:
-                found |= {at: "doubt"} if mending.sounds_like_a_change(text) else {}
+                found |= {at: "doubt"} if attempts.sounds_like_a_change(text) else {}
         doubts = self._interpreter.doubts if is_open else self._interpreter.retractions
         for at in doubts:
             found.setdefault(at, "doubt")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+LIKE_A_LANE = re.compile("[ag][0-9]")  # a folded word, such as "g2" or "g7"
 # A question mark is kept: "take captain?" wonders, and does not decide.
 _WORD = re.compile(r"[^\W_]+|[<>]=?|!?=|\?")
 _SMILEY = re.compile(r"(?<!\S)(?:[:;]-?[dpo]|xd+|<3)(?!\S)")

@@ -99,7 +99,7 @@ def leaves_somebody_out(text: str) -> bool:
     return bool(_EXCEPT.match(text))
 
 
-def addressed(text: str) -> Command | None:
+def _addressed(text: str) -> Command | None:
     """Return the whisper that a line such as "to Bob: I sail G1" is, if it stands under talk."""
     found = _ADDRESSED.fullmatch(without_lead_in(text))
     name, words = (found[1] or found[3], found[2] or found[4]) if found else ("", "")
@@ -114,3 +114,11 @@ def sounds_private(text: str) -> bool:
 
 def names_a_lane(text: str) -> bool:
     return Words(best_tokens(text[:500])).has("lane")
+
+
+def under_talk(text: str, above: Command) -> Command | None:
+    """Return the talk for somebody else that a line under a message seems to be."""
+    start, talk = split_off_talk(text)
+    if talk and not (start and talk.verb == "say"):
+        return talk
+    return _addressed(text) if above.verb != "note" else None

@@ -1,18 +1,11 @@
-"""Render a letter's subject, text and HTML through the templates."""
+"""Turns a letter into a mail's subject, text, HTML and pictures."""
 
-import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
-from jinja2.runtime import Context
-
-from pbem.language.command import Command
-from pbem.language.phrase import Blank, Noun, Phrase, say, say_n
-from pbem.mail.marks import BANNER, mailto, tag
+from pbem.language.phrase import Blank, Phrase, say
+from pbem.mail.marks import tag
 from pbem.mail.outgoing import SERVICE_NAME, Attachment, Content
 from pbem.render import (
     board,
@@ -20,21 +13,19 @@ from pbem.render import (
     outcome,
     pages,
     picture,
-    plans,
+    played,
     questions,
     result,
-    roles,
     rounds,
     secrets,
     standing,
     story,
 )
-from pbem.render.introduction import INTRODUCTION
 from pbem.render.letter import Letter, PlayedFor, Seats
 from pbem.render.picture.animation import animation_gif
 from pbem.render.picture.ranking import ranking_png
+from pbem.render.templating import as_html, as_text, content_id
 from pbem.render.translator import Translator
-from pbem.render.values import house_rules, values
 
 _MOST_HTML = 60_000  # bytes; Gmail clips a mail at about 102 KB, as encoded
 _MOST_ROUNDS = 3  # of news in one mail
@@ -53,7 +44,7 @@ def _with_animation(content: Content, letter: Letter) -> Content:
     file = Attachment(f"atalanta-{letter.game_id}.gif", "image/gif", gif)
     if not content.html:
         return replace(content, attachments=(*content.attachments, file))
-    shown = replace(file, content_id=_content_id(letter, "animation"))
+    shown = replace(file, content_id=content_id(letter, "animation"))
     return replace(content, pictures=(*content.pictures, shown))
 
 
@@ -63,10 +54,10 @@ def _render(letter: Letter) -> Content:
     if letter.record:
         name = f"atalanta-{letter.game_id}.json"
         attachments.append(Attachment(name, "application/json", letter.record.encode()))
-    content = Content(parts["subject"], _text(parts), None, tuple(attachments))
+    content = Content(parts["subject"], as_text(parts), None, tuple(attachments))
     if letter.text_only:
         return content
-    html = _fill(parts, html=True)
+    html = as_html(parts)
     if len(html.encode()) > _MOST_HTML:  # only a long history is; plain text is never clipped
         return content
     pictures = (*_pictures(letter, html), *_ranking_picture(letter, parts["pages"].get("ranking")))
@@ -77,33 +68,27 @@ def _ranking_picture(letter: Letter, page: pages.RankingPage | None) -> list[Att
     if page is None:
         return []
     png = ranking_png(Translator(letter.language)(page.heading), page.rows, letter.language)
-    return [Attachment("ranking.png", "image/png", png, _content_id(letter, "ranking"))]
+    return [Attachment("ranking.png", "image/png", png, content_id(letter, "ranking"))]
 
 
 def _pictures(letter: Letter, html: str) -> tuple[Attachment, ...]:
     wanted = (
-        (name, draw) for name, draw in _DRAW.items() if f'"cid:{_content_id(letter, name)}"' in html
+        (name, draw) for name, draw in _DRAW.items() if f'"cid:{content_id(letter, name)}"' in html
     )
     return tuple(
         Attachment(
             f"{name}.png",
             "image/png",
             draw(letter.view, letter.names, letter.language),
-            _content_id(letter, name),
+            content_id(letter, name),
         )
         for name, draw in wanted
         if letter.view
     )
 
 
-def _content_id(letter: Letter, name: str) -> str:
-    """Return a picture id unique to this mail, or a client may show an earlier picture."""
-    mark = hashlib.sha256(str(letter.token).encode()).hexdigest()[:12]
-    return f"{name}.{mark}@atalanta.invalid"
-
-
 def render_text(letter: Letter) -> str:
-    return _text(_parts(letter))
+    return as_text(_parts(letter))
 
 
 def _parts(letter: Letter) -> dict[str, Any]:
@@ -125,7 +110,7 @@ def _parts(letter: Letter) -> dict[str, Any]:
         parts["standing"] = standing.standing(table, seats)
         parts["debrief"] = letter.all_events and debrief.debrief(view, letter.all_events, seats)
         parts["courses"] = list(board.earlier_courses(view, seats))
-        parts["played"] = list(plans.played(_worth_telling(letter), seats))
+        parts["played"] = list(played.played(_worth_telling(letter), seats))
         if letter.ready:
             parts["round"] = rounds.round_call(
                 view, letter.ready, seats, letter.questions, letter.listeners
@@ -182,66 +167,3 @@ def _headlines(letter: Letter, parts: dict[str, Any]) -> list[Phrase]:
     if letter.kind == "report" and news and not letter.pages:
         return news
     return [letter.headline or say("News")]
-
-
-def _text(parts: dict[str, Any]) -> str:
-    """Render the plain text, without the templates' indentation or repeated blank lines."""
-    lines = "\n".join(line.strip() for line in _fill(parts, html=False).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", lines).strip() + "\n"
-
-
-def _fill(parts: dict[str, Any], html: bool) -> str:
-    letter, template = parts["letter"], _environment(html).get_template("letter.jinja")
-    return template.render(parts, translator=Translator(letter.language, html, letter.zone))
-
-
-@cache
-def _environment(html: bool) -> Environment:
-    environment = Environment(
-        loader=PackageLoader("pbem_templates", ""),
-        autoescape=html,
-        undefined=StrictUndefined,
-        finalize=_worded,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.globals |= {
-        "layout": "layout/html.jinja" if html else "layout/text.jinja",
-        "BANNER": BANNER,
-        "INTRODUCTION": INTRODUCTION,
-        "ROLES": roles.EXPLAINED,
-        "values": values,
-        "house_rules": house_rules,
-        "say": say,
-        "say_n": say_n,
-        "noun": Noun,
-        "command": lambda verb, **slots: Command(verb, slots),
-        "mailto": _mailto,
-        "unmarked": _unmarked,
-        "cid": pass_context(lambda context, name: _content_id(context["letter"], name)),
-    }
-    environment.filters["width"] = pass_context(lambda context, line: len(_unmarked(context, line)))
-    return environment
-
-
-@pass_context
-def _worded(context: Context, value: Any) -> Any:
-    """Translate a value that a template prints into the reader's language."""
-    if isinstance(value, Phrase | Noun | Command | int):
-        return context["translator"](value, "bare")
-    return value
-
-
-@pass_context
-def _mailto(context: Context, lines: Sequence[Blank]) -> str:
-    """Return a link that opens a reply with these lines in it."""
-    letter, translator = context["letter"], Translator(context["letter"].language)
-    body = "".join(translator(line, "bare") + "\r\n" for line in lines)
-    return mailto(letter.service or "", f"Re: {context['subject']}", body)
-
-
-@pass_context
-def _unmarked(context: Context, blank: Blank) -> str:
-    """Translate a value without HTML markup, for an attribute or to measure it."""
-    return Translator(context["letter"].language)(blank, "bare")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from pbem.language.command import Command, command_of
 from pbem.language.phrase import Noun, Phrase, say
 from pbem.render.buttons import Button
-from pbem_engine.pieces import LANES, ROUTE, ROUTE_LANES, Decision, Lane, Role
+from pbem.render.labels import POLICY_LABELS, lane_label, steer_label
+from pbem_engine.pieces import LANES, ROUTE, ROUTE_LANES, Decision, Role
 from pbem_engine.plans.checks import obstacle
 from pbem_engine.plans.lines import TOPICS, PlanLine, role_of
 from pbem_engine.view import View
@@ -84,12 +85,6 @@ def _report(view: View) -> RoundPick:
     return RoundPick("report", say("Truth or lie?"), fact, ways, ways)
 
 
-def lane_label(lane: Lane) -> Phrase:
-    if ROUTE[lane] == "gulf":
-        return say("Through the Gulf, {lane}", lane=lane)
-    return say("Round Africa, {lane}", lane=lane)
-
-
 ROUTES_COMPARED = say("The Gulf is a round quicker, but the pirates get two tries there, not one.")
 
 
@@ -100,12 +95,6 @@ def _sail() -> RoundPick:
         _way(say("Round Africa"), PlanLine.of("sail", "route", "africa")),
     ]
     return RoundPick("sail", say("Which way?"), ROUTES_COMPARED, lanes, routes)
-
-
-def steer_label(lane: Lane, present: Lane | None) -> Phrase:
-    if lane == present:
-        return say("Stay on {lane}", lane=lane)
-    return say("Slip away to {lane}", lane=lane)
 
 
 def _steer(view: View) -> Iterator[RoundPick]:
@@ -121,14 +110,6 @@ def _steer(view: View) -> Iterator[RoundPick]:
             for lane in ROUTE_LANES["gulf"]
         ]
         yield RoundPick("steer", say("Stay, or slip away?"), fact, ways, [])
-
-
-POLICY_LABELS = {
-    "none": say("No policy"),
-    "low": say("Low policy"),
-    "normal": say("Normal policy"),
-    "high": say("High policy"),
-}
 
 
 def _insure() -> RoundPick:

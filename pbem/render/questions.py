@@ -7,8 +7,9 @@ from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render import deck, picks, stakes
 from pbem.render.buttons import Button, ask_less
+from pbem.render.labels import lane_label, move_label
 from pbem.render.letter import Seats
-from pbem.render.order import why_first
+from pbem.render.order import place_in_offer
 from pbem.render.roles import introduction
 from pbem_engine import moves
 from pbem_engine.events import Took
@@ -49,43 +50,9 @@ def _is_first_raid(view: View) -> bool:
 def _choices(view: View, meaning: Callable[..., Phrase | list[Phrase]]) -> list[Button]:
     meanings = ((move, meaning(move)) for move in view.legal)
     return [
-        Button([command_for(move)], _label(move, view), m if isinstance(m, list) else [m])
+        Button([command_for(move)], move_label(move, view), m if isinstance(m, list) else [m])
         for move, m in meanings
     ]
-
-
-_RANSOM_LABELS = {
-    "low": say("Low ransom"),
-    "normal": say("Normal ransom"),
-    "high": say("High ransom"),
-}
-
-
-def _label(move: Move, view: View) -> Phrase:
-    match move:
-        case moves.Take():
-            return say("Take it")
-        case moves.Pass():
-            return say("Pass")
-        case moves.Load(cargo):
-            return say("Load {cargo}", cargo=Noun(cargo))
-        case moves.Insure(level):
-            return picks.POLICY_LABELS[level]
-        case moves.Policy(accept) | moves.Release(accept):
-            return say("Accept") if accept else say("Refuse")
-        case moves.Steer(lane):
-            ship = view.table.ship_with(view.seat, "captain")
-            return picks.steer_label(lane, ship.lane if ship else None)
-        case moves.Patrol(lane):
-            return say("Patrol {lane}", lane=lane)
-        case moves.Board(vessel):
-            return say("{vessel}", vessel=Noun(vessel))
-        case moves.Report(lane):
-            return say("Report {lane}", lane=lane)
-        case moves.Ransom(level):
-            return _RANSOM_LABELS[level]
-    assert isinstance(move, moves.Raid)
-    return say("Raid {lane}", lane=move.lane)
 
 
 def _offer(view: View, question: Question, seats: Seats) -> Asking:
@@ -104,26 +71,16 @@ def _offer(view: View, question: Question, seats: Seats) -> Asking:
         return [onward]
 
     headline = say("Will you be the {role}?", role=role)
-    facts = [*introduction(question.role, view), *_order(view, question, seats), weakest(view)]
+    facts = [
+        *introduction(question.role, view),
+        *place_in_offer(view, question, seats),
+        _weakest(view),
+    ]
     facts += stakes.at_sea(view)
     return Asking(headline, facts, _choices(view, meaning))
 
 
-def _order(view: View, question: Question, seats: Seats) -> list[Phrase]:
-    """Explain the reader's place in the offer, if the scores decide it."""
-    assert question.role
-    if not view.table.rules.lowest_first:
-        return []
-    return why_first(question.role, view.seat, question.candidates, view.table) or [
-        say(
-            "The offer goes from the least {track} upwards: {names}.",
-            track=Noun(EARNS[question.role]),
-            names=[seats.marked(seat) for seat in question.candidates],
-        )
-    ]
-
-
-def weakest(view: View) -> Phrase:
+def _weakest(view: View) -> Phrase:
     tracks = [Noun(track) for track in view.score.weakest]
     if len(tracks) == len(TRACKS):
         return say("Your three tracks are level, and only the weakest will count.")
@@ -209,7 +166,7 @@ def _sail(view: View, question: Question, seats: Seats) -> Asking:
     )]  # fmt: skip
     if view.table.rules.distinct_decoy:
         tips.append(say("In this game it is always of another lane than your ship's."))
-    choices = [Button([Command("sail", {"lane": x})], picks.lane_label(x)) for x in LANES]
+    choices = [Button([Command("sail", {"lane": x})], lane_label(x)) for x in LANES]
     return Asking(say("Which lane will {ship} take?", ship=_ship(question)), facts, choices, tips)
 
 
@@ -302,7 +259,7 @@ def _ransom(view: View, question: Question, seats: Seats) -> Asking:
     ]  # fmt: skip
     if pirate == view.seat:
         facts = [say("You are both the negotiator and the pirate, so you name your own price.")]
-    facts += _own_loss(view, question)
+    facts += stakes.loss_in_ransom(view, question)
     headline = say("What ransom do you offer for {ship}?", ship=_ship(question))
     return Asking(headline, facts, _choices(view, meaning))
 
@@ -321,22 +278,9 @@ def _release(view: View, question: Question, seats: Seats) -> Asking:
         )
 
     facts = [say("You are the pirate, and are offered {ransom}.", ransom=Noun(f"ransom {level}"))]
-    facts += _own_loss(view, question)
+    facts += stakes.loss_in_ransom(view, question)
     headline = say("Do you take the ransom for {ship}?", ship=_ship(question))
     return Asking(headline, facts, _choices(view, meaning))
-
-
-def _own_loss(view: View, question: Question) -> list[Phrase]:
-    """Warn the reader if accepting the ransom may cost them profit."""
-    (ship,) = (each for each in view.table.ships if each.colour == question.ship)
-    placed, handed = view.secrets.policy.get(ship.colour), view.secrets.handed.get(ship.colour)
-    if ship.crew["shipowner"] == view.seat and placed == "none":
-        n = view.table.rules.cargo[view.secrets.cargo[ship.colour]].profit
-        return [say("It is your own ship, uninsured: a ransom costs you {n} profit.", n=n)]
-    if ship.crew.get("insurer") == view.seat and handed and "none" not in (placed, handed):
-        n = view.table.rules.insurance[handed].profit
-        return [say("If your policy for it was accepted, a ransom costs you {n} profit.", n=n)]
-    return []
 
 
 def _ship(question: Question) -> Noun:

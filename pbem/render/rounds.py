@@ -7,16 +7,16 @@ from pbem.language.command import Command
 from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render import plans
 from pbem.render.buttons import Button, ask_less, ask_more
+from pbem.render.deals import deal_tip
 from pbem.render.letter import Seats
-from pbem.render.order import candidates, why_first
+from pbem.render.order import offers_ahead, why_first
 from pbem.render.picks import RoundPick, buttons_for, picks_for
 from pbem.render.roles import introduction
 from pbem.render.stakes import at_sea
-from pbem_engine.events import Took
-from pbem_engine.pieces import ROLES, SHIP_ROLES, Role
-from pbem_engine.plans.lines import TOPICS, PlanLine, role_of, topic_of
+from pbem_engine.pieces import Role
+from pbem_engine.plans.lines import PlanLine, role_of
 from pbem_engine.plans.ready import Questions
-from pbem_engine.view import Table, View
+from pbem_engine.view import View
 
 _MOST_BUTTONS = 6
 _OPENING_ROUNDS = 2  # in which the order of offers is explained, and more questions are offered
@@ -55,7 +55,7 @@ def round_call(
         buttons,
         advisor_buttons()[0 if not picks or questions == "many" else 1],
         _settings(questions, view)[: _MOST_BUTTONS - len(buttons) - 1],
-        _deal(roles, view, seats, listeners),
+        deal_tip(roles, view, seats, listeners),
         plans.in_words(ready, seats),
         [list(_about(role, order, view, seats)) for role, order in offers.items()],
     )
@@ -112,37 +112,6 @@ def _settings(questions: Questions | None, view: View) -> list[Button]:
     return [] if is_settled else ask_more(questions, _OK)
 
 
-def _deal(
-    roles: Sequence[Role], view: View, seats: Seats, listeners: Sequence[int]
-) -> list[Phrase]:
-    """Show how to talk: to the player whose role meets the reader's, or at first to anybody."""
-    if listeners and view.table.round == 1:
-        return [say(
-            "To make a deal, write {tell}, or {everybody} to all.",
-            tell=whisper_to(seats.name(listeners[0])), everybody=Command("say", {"text": "…"}),
-        )]  # fmt: skip
-    holders = {event.role: event.seat for event in view.this_round if isinstance(event, Took)}
-    holders |= {role: order[0] for role, order in offers_ahead(view.table).items()}
-    ship = view.table.ship_with(view.seat, "captain")
-    sails = "captain" in roles or bool(ship and ship.exposed)
-    patrols = not view.table.warship_leaving
-
-    def whisper(role: Role) -> Command | None:
-        return whisper_to(seats.name(holders[role])) if holders.get(role) in listeners else None
-
-    if sails and patrols and (tell := whisper("officer")):
-        return [say("To ask the officer for an escort, write {tell}.", tell=tell)]
-    if "pirate" in roles and (tell := whisper("negotiator")):
-        return [say("To name your price to the negotiator, write {tell}.", tell=tell)]
-    if (sails or "reporter" in roles) and (tell := whisper("pirate")):
-        return [say("To bargain with the pirate, write {tell}.", tell=tell)]
-    return []
-
-
-def whisper_to(name: str) -> Command:
-    return Command("tell", {"text": f"{name}: …"})
-
-
 def _about(role: Role, order: list[int], view: View, seats: Seats) -> Iterator[Phrase]:
     yield _place(role, order, view.seat, seats)
     yield from _why_first(role, view)
@@ -154,23 +123,6 @@ def _why_first(role: Role, view: View) -> list[Phrase]:
     is_on_offer = question and question.role == role  # then the offers ahead lack those who passed
     order = question.candidates if question and is_on_offer else offers_ahead(view.table)[role]
     return why_first(role, view.seat, order, view.table)
-
-
-def offers_ahead(table: Table) -> dict[Role, list[int]]:
-    """Return the seats that will be asked for each remaining role, in order. This is public."""
-    question = table.question
-    if question is None:
-        return {}
-    ahead, active = {}, table.active
-    for role in ROLES:
-        if TOPICS.index(role) < TOPICS.index(topic_of(question)):
-            continue
-        if role in SHIP_ROLES and not table.launching:
-            continue
-        order = candidates(role, active, table)
-        ahead[role] = order[order.index(question.seat) :] if role == question.role else order
-        active += 1
-    return ahead
 
 
 def _place(role: Role, order: list[int], seat: int, seats: Seats) -> Phrase:

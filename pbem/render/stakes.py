@@ -1,7 +1,7 @@
 """What the reader has riding on the ships, as far as they know it."""
 
 from pbem.language.phrase import Noun, Phrase, say
-from pbem_engine.view import ShipView, View
+from pbem_engine.view import Question, ShipView, View
 
 
 def at_sea(view: View) -> list[Phrase]:
@@ -38,3 +38,16 @@ def own_ships_in_danger(view: View) -> list[Phrase]:
     """Name the ships that a raid can seize with a figure of the reader's aboard."""
     mine = [Noun(x.colour) for x in view.table.ships if x.exposed and view.seat in x.crew.values()]
     return [say("Your stake: {ships}.", ships=mine)] if mine else []
+
+
+def loss_in_ransom(view: View, question: Question) -> list[Phrase]:
+    """Warn the reader if accepting the ransom may cost them profit."""
+    (ship,) = (each for each in view.table.ships if each.colour == question.ship)
+    placed, handed = view.secrets.policy.get(ship.colour), view.secrets.handed.get(ship.colour)
+    if ship.crew["shipowner"] == view.seat and placed == "none":
+        n = view.table.rules.cargo[view.secrets.cargo[ship.colour]].profit
+        return [say("It is your own ship, uninsured: a ransom costs you {n} profit.", n=n)]
+    if ship.crew.get("insurer") == view.seat and handed and "none" not in (placed, handed):
+        n = view.table.rules.insurance[handed].profit
+        return [say("If your policy for it was accepted, a ransom costs you {n} profit.", n=n)]
+    return []

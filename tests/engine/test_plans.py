@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
-from pbem.render import plans
+from pbem.render import plan_warnings, plans
 from pbem.render.letter import Seats
-from pbem.render.rounds import offers_ahead, round_call
+from pbem.render.order import offers_ahead
+from pbem.render.rounds import round_call
 from pbem_engine.game import Game
 from pbem_engine.plans.checks import doubts, obstacle
 from pbem_engine.plans.lines import TOPICS, PlanLine
@@ -93,7 +94,7 @@ def test_nothing_about_a_plan_depends_on_what_its_seat_cannot_see(seed):
         return (
             view.legal and follow(plan, view, Random(0)),
             list(plans.read_back(plan, view, seats)),
-            [plans.warning(line, doubt, seats) for line, doubt in warned],
+            [plan_warnings.warning(line, doubt, seats) for line, doubt in warned],
             round_call(view, plan.lines, seats),
         )
 

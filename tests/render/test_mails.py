@@ -8,9 +8,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from PIL import Image
 
-from pbem.render import plans
 from pbem.render.letter import Letter, Seats
 from pbem.render.mails import render
+from pbem.render.meanings import meaning
 from pbem.render.story import history
 from pbem.render.translator import Translator
 from tests.club import NAMES
@@ -86,7 +86,7 @@ def test_a_role_is_explained_until_it_has_been_played(table):
 def test_each_kind_of_pick_has_its_own_words():
     texts = "report truth, report lie, raid report, raid avoid report, sail gulf, raid gulf"
     meanings = {
-        Translator()(plans.meaning(line, Seats(NAMES, 0))) for line in lines_of(*texts.split(", "))
+        Translator()(meaning(line, Seats(NAMES, 0))) for line in lines_of(*texts.split(", "))
     }
     assert len(meanings) == 6
 
@@ -94,7 +94,7 @@ def test_each_kind_of_pick_has_its_own_words():
 @pytest.mark.parametrize("language", ["en", "pl"])
 def test_every_line_can_be_put_into_words(language):
     for line in lines_of(*CANONICAL):
-        assert Translator(language)(plans.meaning(line, Seats(NAMES, 0))).endswith(".")
+        assert Translator(language)(meaning(line, Seats(NAMES, 0))).endswith(".")
 
 
 def test_a_history_too_long_for_html_goes_as_text():

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from pbem.language.phrase import say
-from pbem.render import plans
+from pbem.render import plan_warnings
 from pbem_engine.pieces import ROLES
 from pbem_engine.plans import checks
 
@@ -192,8 +192,8 @@ def test_the_read_back_warns(rounds, monkeypatch, text, warning):
         warned.append(type(doubt))
         return [*word(line, doubt, seats), say("{name}", name="WARNED")]
 
-    word = plans.warning
-    monkeypatch.setattr(plans, "warning", mark)
+    word = plan_warnings.warning
+    monkeypatch.setattr(plan_warnings, "warning", mark)
     (receipt,) = rounds.dan.reply(text)
     assert receipt.kind == "receipt"
     assert warning in warned if warning else not warned

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbem.language.sentences.phrases import VALUES, Phrase
+from pbem.language.sentences.phrases import VALUES, MovePhrase
 from pbem.language.sentences.tokens import Token
 from pbem_engine.pieces import RANSOMS
 from pbem_engine.plans.lines import Option, Pick
@@ -25,7 +25,7 @@ class Choice:
         return Choice(((Pick(kind, value),),), is_sure)
 
 
-def choice_of(phrase: Phrase, topic: str) -> Choice | None:
+def choice_of(phrase: MovePhrase, topic: str) -> Choice | None:
     """Return the choice, or None if the phrase only rules something out."""
     wanted, unwanted = _split(phrase)
     is_negated = wanted.has("neg pass")
@@ -67,7 +67,7 @@ def choice_of(phrase: Phrase, topic: str) -> Choice | None:
     )
 
 
-def _split(phrase: Phrase) -> tuple[Phrase, list[Token]]:
+def _split(phrase: MovePhrase) -> tuple[MovePhrase, list[Token]]:
     """Split off the values that are ruled out, as in "not G1" or "from G1 to G2"."""
     wanted: list[Token] = []
     unwanted: list[Token] = []
@@ -85,10 +85,10 @@ def _split(phrase: Phrase) -> tuple[Phrase, list[Token]]:
             unwanted.append(token)
         else:
             wanted.append(token)
-    return Phrase(wanted, phrase.topics), unwanted
+    return MovePhrase(wanted, phrase.topics), unwanted
 
 
-def _negated(phrase: Phrase, topic: str) -> Choice | None:
+def _negated(phrase: MovePhrase, topic: str) -> Choice | None:
     if topic == "insure" and phrase.value("level") in (None, "none"):
         return Choice.of("level", "none")
     if topic == "report" and phrase.has("truth lie bluff"):
@@ -102,7 +102,7 @@ def _negated(phrase: Phrase, topic: str) -> Choice | None:
     return None
 
 
-def _answer(phrase: Phrase) -> Choice | None:
+def _answer(phrase: MovePhrase) -> Choice | None:
     """Read an answer to a policy or a ransom. One with a level sets the least that is accepted."""
     levels = [RANSOMS.index(level) for level in phrase.values("level") if level in RANSOMS]
     is_negated = phrase.has("neg") or phrase.value("level") == "none"
@@ -124,7 +124,7 @@ def _answer(phrase: Phrase) -> Choice | None:
     return Choice.of("from", RANSOMS[least], is_sure)
 
 
-def _picks(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
+def _picks(phrase: MovePhrase, topic: str, unwanted: list[Token]) -> list[Pick]:
     if topic == "load":
         is_best = phrase.has("most extreme")
         best = sorted(phrase.values("track"))[-1:] or (
@@ -145,7 +145,7 @@ def _picks(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
     return _course(phrase, topic, unwanted)
 
 
-def _course(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
+def _course(phrase: MovePhrase, topic: str, unwanted: list[Token]) -> list[Pick]:
     lanes, hidden = phrase.values("lane"), []
     if topic == "sail" and lanes and (phrase.has("hide bluff") or len(lanes) == 2):
         hidden = [Pick("hide", lanes.pop(_which_is_hidden(phrase)))]
@@ -159,7 +159,7 @@ def _course(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
     return picks + hidden
 
 
-def _course_in_words(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[Pick]:
+def _course_in_words(phrase: MovePhrase, topic: str, unwanted: list[Token]) -> list[Pick]:
     others = [_OTHER_ROUTE[token.value] for token in unwanted if token.tag == "route"]
     picks = [Pick("route", route) for route in (phrase.values("route") or others)[:1]]
     if topic == "report":
@@ -172,7 +172,7 @@ def _course_in_words(phrase: Phrase, topic: str, unwanted: list[Token]) -> list[
     return picks
 
 
-def _which_is_hidden(phrase: Phrase) -> int:
+def _which_is_hidden(phrase: MovePhrase) -> int:
     """Return which of a phrase's lanes is hidden: the one after the word, or else the last."""
     tags = [token.tag for token in phrase.tokens if token.tag in ("lane", "hide", "bluff")]
     word = next((at for at, tag in enumerate(tags) if tag != "lane"), len(tags))

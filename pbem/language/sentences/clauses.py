@@ -10,6 +10,7 @@ PICK_VERBS = ("load", "insure", "sail", "steer", "patrol", "board", "report", "r
 VERBS = (*PICK_VERBS, "offer", "accept", "refuse", "take", "pass", "auto", "ask")
 # Words that are of the game wherever they stand, and those that small talk has too.
 GAME_WORDS = ("role", "lane", "route", "policy", "ransom", "truth", "lie", "hold", "tip", "plan")
+AGREEING = ("ok", "yes", "praise", "same", "keep")
 THINGS = (*GAME_WORDS, "level", "cargo", "vessel", "missing", "track", "rest")
 _JOINTS = (
     ",", "and", "but", "tweak", "so", "because", "if", "unless", "else", "or", "except", "over",
@@ -50,6 +51,9 @@ class Sentence:
 
     def has(self, *tags: str) -> bool:
         return any(clause.has(*tags) for clause in self.clauses)
+
+    def values(self, tag: str) -> list[str]:
+        return Words(self.tokens).values(tag)
 
     @property
     def tokens(self) -> list[Token]:
@@ -106,7 +110,7 @@ def _unmarked_joint(clause: Clause, rest: list[Token]) -> str | None:
     if tag == "intent" and clause.unknown and not clause.is_about_moves:
         return "run-on"
     if tag in ("only", "neg") and clause.has("ok yes plan same") and len(rest) > 1:
-        is_agreed = clause.has("ok yes praise same keep")
+        is_agreed = clause.has(*AGREEING)
         return "but" if is_agreed and any(t.tag in THINGS for t in rest) else None
     if rest[0].text.lower() in ("is", "are", "jest", "to"):  # "raid G1 is a bad idea"
         return None

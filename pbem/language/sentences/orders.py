@@ -6,7 +6,7 @@ from pbem.language.command import Command
 from pbem.language.grammar import parse, write
 from pbem.language.sentences.phrases import DECISIONS_OF
 from pbem_engine.pieces import ROLES
-from pbem_engine.plans.lines import Option, PlanLine
+from pbem_engine.plans.lines import Condition, Option, PlanLine
 
 OK = Command("ok")
 _COURSES = ("sail", "steer", "patrol", "report", "raid")
@@ -29,6 +29,18 @@ class Draft:
     def topic(self) -> str | None:
         return self.line.topic if self.line else None
 
+    @property
+    def verb(self) -> str | None:
+        return self.command.verb if self.command else None
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.line.conditions if self.line else ()
+
+    @property
+    def is_move(self) -> bool:
+        return self.line is not None or self.command == OK
+
     def has(self, kind: str) -> bool:
         return self.line is not None and self.line.has(kind)
 
@@ -47,7 +59,7 @@ def role_for(topic: str | None) -> str | None:
 class Orders:
     def __init__(self) -> None:
         self.drafts: list[Draft] = []
-        self.correction: str | None = None  # "fix" or "cancel", until the next order
+        self.correction: str | None = None  # "fix", "meant" or "cancel", until the next order
         self.announcing: set[int] = set()  # the lines that only announce that correction
         self.sources: set[int] = set()  # the lines whose orders have been corrected or repeated
 

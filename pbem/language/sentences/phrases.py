@@ -11,7 +11,7 @@ from pbem.language.sentences.tokens import Token, Words
 
 _CARDS = {"sail", "steer", "patrol", "report", "raid"}
 _SUMS = {"insure", "policy", "ransom", "release"}
-_ANSWERS = {"policy", "release"}
+ANSWERS = {"policy", "release"}
 DECISIONS_OF = {
     "shipowner": {"load", "policy"},
     "insurer": {"insure"},
@@ -65,7 +65,7 @@ _LEADING = ("do", "only", "always", "follow", "avoid", "most", "least", "any", "
 
 
 @dataclass
-class Phrase(Words):
+class MovePhrase(Words):
     topics: set[str] = field(default_factory=_ANY.copy)  # that all its words can be about
 
     @property
@@ -92,16 +92,16 @@ def _topics(token: Token) -> set[str]:
     return DECISIONS_OF[token.value] if token.tag == "role" else _TOPICS_OF.get(token.tag, _ANY)
 
 
-def phrases(clause: Clause) -> list[Phrase]:
+def phrases(clause: Clause) -> list[MovePhrase]:
     tokens = _with_rest([token for token in clause.tokens if token.tag not in _NO_MEANING])
     words = [token.tag for token in tokens if token.tag in ("role", *_STANCES)]
     # As in "oficera nie chcę pirata biorę".
     is_verb_last = words[:1] == ["role"] and words[-1] != "role" and words.count("role") > 1
-    found = [Phrase()]
+    found = [MovePhrase()]
     for at, token in enumerate(tokens):
         stays = is_verb_last and token.tag in _STANCES
         if not stays and _begins_another(found[-1], token, tokens[at + 1 :]):
-            found.append(Phrase(_leading_words(found[-1], token)))
+            found.append(MovePhrase(_leading_words(found[-1], token)))
         found[-1].tokens.append(token)
         found[-1].topics &= _topics(token)
     return [phrase for phrase in found if phrase.tokens]
@@ -123,7 +123,7 @@ def _with_rest(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _leading_words(phrase: Phrase, token: Token) -> list[Token]:
+def _leading_words(phrase: MovePhrase, token: Token) -> list[Token]:
     """Take from a phrase's end the words that belong to the next, as "go" in "pirate go G2"."""
     moved: list[Token] = []
     while phrase.tokens[-1].tag in _LEADING and token.tag not in _STANCES:
@@ -131,7 +131,7 @@ def _leading_words(phrase: Phrase, token: Token) -> list[Token]:
     return moved
 
 
-def _begins_another(phrase: Phrase, token: Token, later: list[Token]) -> bool:
+def _begins_another(phrase: MovePhrase, token: Token, later: list[Token]) -> bool:
     if not phrase.has(*_NOUNS, *PICK_VERBS):
         return False
     if token.tag in _STANCES:
@@ -154,7 +154,7 @@ def _begins_another(phrase: Phrase, token: Token, later: list[Token]) -> bool:
     return not phrase.topics & _topics(token)
 
 
-def topic_of(phrase: Phrase, role: str | None) -> str | None:
+def topic_of(phrase: MovePhrase, role: str | None) -> str | None:
     """Return the decision that a phrase is about, given the role last named. None if it is open."""
     topics = set(phrase.topics)
     for topic, needs in (
@@ -168,7 +168,7 @@ def topic_of(phrase: Phrase, role: str | None) -> str | None:
     if is_aboard or (phrase.has("board") and not phrase.has("cargo goods")):
         topics &= {"board"}
     if topics <= _SUMS and len(topics) > 1:
-        topics = topics & _ANSWERS if _is_an_answer(phrase, role) else topics - _ANSWERS or topics
+        topics = topics & ANSWERS if _is_an_answer(phrase, role) else topics - ANSWERS or topics
     if role and len(topics) > 1 and not (phrase.has("steer") and role == "captain"):
         is_own_ship = phrase.has("steer ship") or "mine" in phrase.values("vessel")
         if (
@@ -181,7 +181,7 @@ def topic_of(phrase: Phrase, role: str | None) -> str | None:
     return next(iter(topics)) if len(topics) == 1 else _usual_topic(phrase, topics, role)
 
 
-def _is_an_answer(phrase: Phrase, role: str | None) -> bool:
+def _is_an_answer(phrase: MovePhrase, role: str | None) -> bool:
     """Return whether a phrase about a policy or a ransom answers an offer or makes one."""
     if phrase.has("accept refuse relation from any"):
         return True
@@ -196,7 +196,7 @@ def _is_an_answer(phrase: Phrase, role: str | None) -> bool:
     return has_verb or (phrase.has("neg") and (phrase.has("ransom") or role == "shipowner"))
 
 
-def _usual_topic(phrase: Phrase, topics: set[str], role: str | None) -> str | None:
+def _usual_topic(phrase: MovePhrase, topics: set[str], role: str | None) -> str | None:
     vessels = phrase.values("vessel")
     is_course = phrase.has("lane route hold same missing random")
     is_at_sea = (phrase.has("ship") or bool(vessels)) and "new" not in vessels and role != "captain"

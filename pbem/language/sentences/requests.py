@@ -60,6 +60,11 @@ def requests(
                     yield clause, command, is_sure
 
 
+def speaks_of_own_absence(clause: Clause) -> bool:
+    is_own = clause.has("me intent") or clause.tags[:1] == ["command"]
+    return is_own and clause.value("command") == "away" and not clause.has("past neg")
+
+
 def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | None:
     """Return None if the clause only mentions the command."""
     unknown, is_asked = len(clause.unknown), sentence.has("please request can")

@@ -86,6 +86,10 @@ class Words:
         return next(iter(self.values(tag)), None)
 
     @property
+    def tags(self) -> list[str]:
+        return [token.tag for token in self.tokens]
+
+    @property
     def unknown(self) -> list[str]:
         return [token.text for token in self.tokens if token.tag == "unknown"]
 
