@@ -115,7 +115,7 @@ def needs_piracy(view):
 
 def rich(view):
     outlook = outlook_of(view)
-    return outlook.profit > min(outlook.piracy, outlook.security) + outlook.doubt
+    return outlook.profit > min(outlook.piracy, outlook.security) + outlook.margin
 
 
 def safe(view):

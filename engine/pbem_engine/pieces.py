@@ -1,5 +1,6 @@
 """The names of everything in the box, and the shape of the board."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
 Role = Literal["shipowner", "insurer", "captain", "officer", "reporter", "pirate", "negotiator"]
@@ -76,6 +77,11 @@ class Score(NamedTuple):
     def weakest(self) -> tuple[Track, ...]:
         low = min(self)
         return tuple(track for track, value in zip(TRACKS, self, strict=True) if value == low)
+
+
+def ranking(scores: Sequence[Score]) -> list[int]:
+    """Return the seats, the leader first. Equal ones stay in the table's order."""
+    return sorted(range(len(scores)), key=lambda seat: scores[seat].standing, reverse=True)
 
 
 class Points(NamedTuple):

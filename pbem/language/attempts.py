@@ -8,7 +8,7 @@ from pbem.language.command import Command
 from pbem.language.forms import VOCABULARIES, regex_in_any_language, spellings
 from pbem.language.grammar import is_saying, known_words, without_asides
 from pbem.language.sentences.tokens import best_tokens
-from pbem.language.text import LIKE_A_LANE, words_of
+from pbem.language.text import LIKE_A_LANE, spaced, words_of
 from pbem_engine.pieces import CARGOES, COLOURS, LANES, LEVELS, RANSOMS, ROLES
 
 _IF = {"if", "jesli", "jezeli"}
@@ -53,7 +53,7 @@ def _heads(in_form: bool) -> frozenset[str]:
 
 def sounds_like_a_change(line: str) -> bool:
     words = words_of(line)
-    text = "".join(word + " " for word in words)
+    text = spaced(words)
     if _any_language("objection").match(text):
         return True
     if len(words) > 1 and line.istitle() and not set(words) <= known_words():

@@ -95,4 +95,4 @@ def _plain_form(forms: tuple[str, ...], slots: frozenset[str]) -> str:
 
 def spell(vocabulary: Vocabulary, kind: str, value: str) -> str:
     words = vocabulary.words.get(kind, {})
-    return words.get(value, value).partition("|")[0] if value in words else value
+    return words[value].partition("|")[0] if value in words else value

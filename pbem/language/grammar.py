@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from pbem.language import plans, times
 from pbem.language.command import Command
 from pbem.language.forms import SLOT, VOCABULARIES, fill, regex, regex_in_any_language, slots_of
-from pbem.language.text import fold, words_of
+from pbem.language.text import fold, spaced, words_of
 from pbem_engine.plans.lines import Condition
 
 LONGEST_LINE = 2000  # characters; nothing longer is tried as a command
@@ -26,7 +26,7 @@ _FREE_SLOTS = {
 }
 _FREE_TEXT = ("say", "tell", "note", "announce", "announce to season", "title", "greeting", "game")
 _NUMBERING = re.compile(r"^\s*\d{1,2}[.)]\s+(?=[^\W\d])")
-_DRESSING = " \t*_\"'„“”‘’«»`"
+_QUOTES_AND_EMPHASIS = " \t*_\"'„“”‘’«»`"
 
 
 @dataclass(frozen=True)
@@ -72,14 +72,15 @@ def _bare_line() -> re.Pattern[str]:
 
 
 def without_asides(words: Sequence[str]) -> list[str]:
-    found = _bare_line().fullmatch("".join(word + " " for word in words))
+    """Return a line's words without the greetings and thanks round them."""
+    found = _bare_line().fullmatch(spaced(words))
     assert found
     return found["line"].split()
 
 
 def parse_words(words: Sequence[str]) -> tuple[Command, str] | None:
     """Return the command that exactly these words make, and its language."""
-    line = "".join(word + " " for word in words)
+    line = spaced(words)
     for form in _forms():
         if not form.free_slot and (found := form.pattern.fullmatch(line)):
             return Command(form.verb, dict(slots_of(found))), form.language
@@ -95,28 +96,35 @@ def parse(line: str) -> tuple[Command, str] | None:
     words = without_asides(words_of(line))
     if found := parse_words(words):
         return _with_names_as_typed(found[0], line), found[1]
-    line = _undressed(line)
+    return None if is_saying(words) else _parse_with_free_slot(_without_marks(line))
+
+
+def _parse_with_free_slot(line: str) -> tuple[Command, str] | None:
+    """Parse a line by the forms whose last slot takes the rest of it, as it was typed."""
     folded = fold(line)
     for form in _forms():
         if form.free_slot and (match := form.pattern.fullmatch(folded)):
-            slots = {**dict(slots_of(match)), form.free_slot: line[match.start("free") :]}
-            if form.verb not in _FREE_TEXT:
-                slots[form.free_slot] = _without_thanks(slots[form.free_slot])
-            if form.free_slot == "name" and not _could_be_a_name(slots["name"]):
-                continue
-            if form.free_slot == "names":
-                if not _could_be_names(slots["names"]):
-                    continue
-                slots = {"addresses": slots["names"]}
-            if form.free_slot == "date" and not _could_be_a_date(slots["date"]):
-                continue
-            if form.free_slot == "command":
-                if not (inner := parse(slots["command"])) or inner[0].verb == form.verb:
-                    continue
-                slots["command"] = write(inner[0])
-            if not is_saying(words):
-                return _with_names_as_typed(Command(form.verb, slots), line), form.language
+            rest = line[match.start("free") :]
+            rest = rest if form.verb in _FREE_TEXT else _without_thanks(rest)
+            if free := _read_free_slot(form.free_slot, rest, form.verb):
+                command = Command(form.verb, dict(slots_of(match)) | free)
+                return _with_names_as_typed(command, line), form.language
     return None
+
+
+def _read_free_slot(slot: str, text: str, verb: str) -> dict[str, str] | None:
+    """Return the slot with its value, or None if the text cannot be such a value."""
+    match slot:
+        case "name" if not _could_be_a_name(text):
+            return None
+        case "date" if not _could_be_a_date(text):
+            return None
+        case "names":
+            return {"addresses": text} if _could_be_names(text) else None
+        case "command":
+            inner = parse(text)
+            return {slot: write(inner[0])} if inner and inner[0].verb != verb else None
+    return {slot: text}
 
 
 def _could_be_names(text: str) -> bool:
@@ -149,6 +157,12 @@ def parse_typed(text: str) -> tuple[Command, str] | None:
     return parse(text) if len(text) <= LONGEST_LINE else None
 
 
+def verb_of(text: str) -> str | None:
+    """Return the verb of the command that a line is, if it is one."""
+    found = parse_typed(text)
+    return found[0].verb if found else None
+
+
 def is_command(text: str) -> bool:
     return parse_typed(text) is not None
 
@@ -159,8 +173,8 @@ def is_printed_form(text: str) -> bool:
         return False
     command, words = found[0], words_of(text)
     if command.lines or command.verb in _FREE_TEXT:
-        return not _joint_starts(words) and words == without_asides(words)
-    line = "".join(word + " " for word in words)
+        return words[0] not in ("i", "ill", "ja") and words == without_asides(words)
+    line = spaced(words)
     for vocabulary in VOCABULARIES.values():
         for form in vocabulary.forms[command.verb]:
             head, _, last = form.rpartition(" ")
@@ -171,14 +185,12 @@ def is_printed_form(text: str) -> bool:
     return False
 
 
-def _joint_starts(words: Sequence[str]) -> bool:
-    return words[0] in ("i", "ill", "ja")
-
-
-def _undressed(line: str) -> str:
+def _without_marks(line: str) -> str:
     """Strip a bullet, and quotes or emphasis round the whole line. Inner marks stay."""
     line = re.sub(r"^[-•–]\s+", "", line.strip())
-    return line.rstrip(".").strip(_DRESSING) if line[:1] in _DRESSING else line
+    return (
+        line.rstrip(".").strip(_QUOTES_AND_EMPHASIS) if line[:1] in _QUOTES_AND_EMPHASIS else line
+    )
 
 
 def _with_names_as_typed(command: Command, line: str) -> Command:
@@ -227,4 +239,5 @@ def _sayings() -> re.Pattern[str]:
 
 
 def is_saying(words: Sequence[str]) -> bool:
-    return bool(_sayings().match("".join(word + " " for word in words)))
+    """Return whether the words only look like a command: "take care"."""
+    return bool(_sayings().match(spaced(words)))

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
 from pbem.language.answers import MOVE_VERBS
-from pbem.language.command import Command
 from pbem.language.forms import regex_in_any_language
-from pbem.language.grammar import is_command, is_printed_form, parse
+from pbem.language.grammar import is_command, is_printed_form, parse, verb_of
 from pbem.language.reading import TALK, UNDER
 from pbem.language.sentences.tokens import Words, best_tokens
-from pbem.language.text import words_of
+from pbem.language.text import spaced, words_of
 
 _POSTSCRIPT = re.compile(r"\W*(?:p\.? ?s|btw|oh|aha)\b", re.IGNORECASE)
 _WRAPPED_WIDTHS = range(64, 82)  # where mail programs break a line
@@ -37,7 +36,7 @@ def _is_afterthought(text: str) -> bool:
     return Words(best_tokens(text[:200])).has("fix cancel intent me lane") and not text.istitle()
 
 
-def is_full(above: str, text: str) -> bool:
+def reaches_margin(above: str, text: str) -> bool:
     """Return whether a line may have been broken off at the margin, before this one."""
     width = len(above) + 1 + len(text.partition(" ")[0])
     return (
@@ -70,23 +69,23 @@ def unwrapped(lines: Sequence[str]) -> list[str]:
 
 
 def _goes_on(above: str, whole: str, text: str) -> bool:
-    if not text or not above or not is_full(above, text) or _BULLET.match(text):
+    if not text or not above or not reaches_margin(above, text) or _BULLET.match(text):
         return False
     found = parse(whole)
     is_talk = found and found[0].verb in TALK
     if found and not is_talk:
         return False
-    if _UNFINISHED.search("".join(word + " " for word in words_of(above))):
+    if _UNFINISHED.search(spaced(words_of(above))):
         return True
     return not is_talk and not is_command(text) and not text[0].isupper()
 
 
 def _is_item(above: str, text: str) -> bool:
+    """Return whether a line is an item of a list, such as the roles under "I take:"."""
     heading, colon, items = above.partition(":")
     is_short = len(words_of(_BULLET.sub("", text, count=1))) <= 2 and not is_command(text)
     is_list = not items or (bool(_BULLET.match(text)) and not _BULLET.match(heading))
-    found = parse(heading) if colon and is_short and is_list else (Command("say"), "")
-    return not found or found[0].verb in ("take", "pass")
+    return bool(colon) and is_short and is_list and verb_of(heading) in (None, "take", "pass")
 
 
 def unflattened(text: str) -> list[str]:
@@ -94,7 +93,7 @@ def unflattened(text: str) -> list[str]:
     words = text.split()
     if len(words) > _MOST_FLATTENED or "?" in text:
         return []
-    head = found[0].verb if (found := parse(" ".join(words[:2]))) else ""
+    head = verb_of(" ".join(words[:2])) or ""
     is_form = head in UNDER
     verbs = {head, *UNDER[head]} if is_form else MOVE_VERBS - {"pick", "yes", "no"}
     dead_ends: set[int] = set()
@@ -113,8 +112,7 @@ def unflattened(text: str) -> list[str]:
 
 def is_flattened_form(text: str) -> bool:
     """Return whether a line is a whole form, such as `new game` and its lines, in one."""
-    found = parse(" ".join(text.split()[:2]))
-    return bool(found and found[0].verb in UNDER and unflattened(text))
+    return verb_of(" ".join(text.split()[:2])) in UNDER and bool(unflattened(text))
 
 
 def _is_whole(piece: str, verbs: frozenset[str] | set[str], is_form: bool) -> bool:

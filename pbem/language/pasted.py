@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pbem.language.grammar import is_command, is_printed_form, parse
+from pbem.language.grammar import is_printed_form, verb_of
 from pbem.language.sentences.tokens import is_courtesy
 from pbem.settings import clean_address
 
@@ -26,7 +26,7 @@ def split_off_list(lines: Sequence[str]) -> tuple[list[str], list[str]]:
     """Return the lines with `add members` alone on its own, and the rows that belong to it."""
     for at, text in enumerate(lines):
         head = re.match(r"\s*[^\s:]+\s+[^\s:]+", text)
-        if head and is_command(head[0]) and (found := parse(head[0])) and found[0].verb == _VERB:
+        if head and verb_of(head[0]) == _VERB:
             end = _end_of_list(lines, at)
             rows = [text[head.end() :].strip(" :"), *lines[at + 1 : end]]
             return [*lines[:at], head[0], "", *lines[end:]], list(filter(None, rows))

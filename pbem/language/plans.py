@@ -7,6 +7,7 @@ from functools import cache
 from typing import cast
 
 from pbem.language.forms import VOCABULARIES, fill, regex, slots_of, spell
+from pbem.language.text import spaced
 from pbem.language.vocabulary import Vocabulary
 from pbem_engine.pieces import ROLES
 from pbem_engine.plans.lines import Condition, Option, Pick, PlanLine, Topic
@@ -65,15 +66,14 @@ def parse_lines(words: Sequence[str]) -> tuple[tuple[PlanLine, ...], str] | None
     """Return the plan lines and their language. `take pirate and reporter` gives two lines."""
     if len(words) > _MOST_WORDS:
         return None
-    text, always = _joint("always").subn("", "".join(word + " " for word in words), count=1)
+    text, always = _joint("always").subn("", spaced(words), count=1)
     moves, *rest = _joint("if").split(text, maxsplit=1)
     conditions = _conditions(rest[0]) if rest else ()
     if conditions is None:
         return None
     for lines, language in _moves(moves):
-        return tuple(
-            replace(x, conditions=conditions, always=bool(always)) for x in lines
-        ), language
+        whole = (replace(line, conditions=conditions, always=bool(always)) for line in lines)
+        return tuple(whole), language
     return None
 
 

@@ -256,21 +256,8 @@ FORMS = {
 }
 
 WORDS: dict[str, Mapping[Any, str]] = {
-    "role": {
-        role: _any_case(role)
-        for role in (
-            "shipowner",
-            "insurer",
-            "captain",
-            "officer",
-            "reporter",
-            "pirate",
-            "negotiator",
-        )
-    },
-    "cargo": {
-        cargo: _any_case(cargo) for cargo in ("grain", "ore", "medicine", "cars", "oil", "arms")
-    },
+    "role": {role: _any_case(role) for role in ROLES},
+    "cargo": {cargo: _any_case(cargo) for cargo in CARGOES},
     "level": {
         "none": "brak|żadne|żadna|bez|nic",
         "low": "niskie|niski|niska|niską|niskiego|niskiej|nisko",

@@ -8,7 +8,7 @@ from pbem.language import attempts, layout, pasted, times, typos, whispers
 from pbem.language.addresses import are_addresses
 from pbem.language.answers import MOVE_VERBS
 from pbem.language.command import Command, command_of
-from pbem.language.grammar import LONGEST_LINE, is_printed_form, parse, parse_typed, write
+from pbem.language.grammar import LONGEST_LINE, is_command, is_printed_form, parse, verb_of, write
 from pbem.language.reading import (
     OPTIONS,
     SEASON_OPTIONS,
@@ -28,10 +28,12 @@ from pbem.language.text import words_of
 
 _SETTINGS = ("language", "timezone")
 _BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
+_MORE_THAN_A_NAME = re.compile(r",|['’]s$| (else|otherwise|inaczej) ")
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
 
 
 def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
+    """Read a mail's typed lines. `writer` is the sender's name, by which a signature is known."""
     typed, rows = pasted.split_off_list(typed)
     reading = _read(typed, subject, writer)
     return replace(reading, orders=tuple(_with_rows(each, rows) for each in reading.orders))
@@ -48,9 +50,9 @@ def _read(typed: Sequence[str], subject: str, writer: str) -> Reading:
     lines = [piece for text in layout.unwrapped(typed) for piece in _pieces(text)]
     if is_subject_the_command(subject, lines):
         lines = [subject, "", *lines]
-    reading = _Mail(lines, Interpreter()).read(tuple(typed))
+    reading = _LineReader(lines, Interpreter()).read(tuple(typed))
     if not reading.orders and any(line.reason in ("chat", "doubt") for line in reading.unread):
-        bold = _Mail(lines, Interpreter(is_bold=True)).read(tuple(typed))
+        bold = _LineReader(lines, Interpreter(is_bold=True)).read(tuple(typed))
         if bold.guess and not bold.due and all(each.verb in MOVE_VERBS for each in bold.guess):
             return bold
     return reading
@@ -71,10 +73,7 @@ def _is_better_as_prose(text: str, command: Command) -> bool:
     """Return whether a form has taken a sentence for a name, a date or addresses."""
     names = [c.value for line in command.lines for c in line.conditions if c.value[:1] == "@"]
     if names:  # a name that has swallowed more: "if the insurer is Ann, else refuse"
-        is_odd = any(
-            re.search(r",|['’]s$| (else|otherwise|inaczej) ", name) for name in names
-        ) or re.search(r"\w['’]s the", text)
-        return bool(is_odd)
+        return any(map(_MORE_THAN_A_NAME.search, names)) or bool(re.search(r"\w['’]s the", text))
     if command.verb in ("away", "pause") and command.get("text"):
         is_sound = bool(times.in_english(command["text"]))
     else:
@@ -94,19 +93,31 @@ def _as_sentences(text: str) -> list[Draft]:
     return interpreter.finish()
 
 
-class _Mail:
-    """One mail, as its lines are read in order."""
+def _orders_in(text: str) -> list[Command]:
+    """Return the commands that a line would ask for if it stood alone."""
+    if (found := parse(text)) and found[0].verb not in OPTIONS | SEASON_OPTIONS:
+        return [found[0]]
+    drafts = _as_sentences(text)
+    commands = [command for draft in drafts if (command := draft.as_command())]
+    has_move = any(command.verb in MOVE_VERBS - {"ok"} for command in commands)
+    if has_move and all(draft.is_sure for draft in drafts):
+        return commands
+    return typos.corrections(text, alone=False)
+
+
+class _LineReader:
+    """Reads one mail's lines in order. `at` is a line's number."""
 
     def __init__(self, lines: list[str], interpreter: Interpreter) -> None:
         self._lines = lines
-        verbs = (found[0].verb for found in map(parse_typed, lines) if found)
-        self._options = next((UNDER[verb] for verb in verbs if verb in UNDER), frozenset())
+        heads = (verb for verb in map(verb_of, lines) if verb in UNDER)
+        self._options = UNDER.get(next(heads, ""), frozenset())  # of its `new game` or the like
         self._is_form = bool(self._options)
         self._interpreter = interpreter
         self._unread: dict[int, Reason] = {}
         self._languages: set[str] = set()
         self._prose: list[str] = []
-        self._games = 0
+        self._forms_begun = 0
         self._talk: Draft | None = None  # the message that the next line may go on with
         self._has_talk = False
         self._under_talk: set[int] = set()
@@ -128,7 +139,7 @@ class _Mail:
             self._talk = None  # "Regards,"
         elif self._talk:
             self._read_under_talk(at, self._talk)
-        elif text.endswith(":") and any(map(parse_typed, self._lines[at + 1 : at + 2])):
+        elif text.endswith(":") and any(map(is_command, self._lines[at + 1 : at + 2])):
             self._unread[at] = "chat"  # a heading
         else:
             self._read_prose(at, text)
@@ -139,31 +150,40 @@ class _Mail:
         return not _is_better_as_prose(text, command)
 
     def _read_command(self, at: int, command: Command, language: str) -> None:
-        text, is_sure = self._lines[at], True
-        self._games += command.verb in UNDER
-        if self._games > 1 and command.verb in {*UNDER, *self._options}:
+        self._forms_begun += command.verb in UNDER
+        if self._forms_begun > 1 and command.verb in {*UNDER, *self._options}:
             self._unread[at] = "second game"
             return
         if command.verb in _SETTINGS and not self._is_form:
             command = Command(f"set {command.verb}", command.slots)
         elif command.verb in OPTIONS and not self._is_form:
-            self._read_under_talk(at, self._talk) if self._talk else self._read_prose(at, text)
-            if self._unread.get(at) == "chat":
-                self._unread[at] = "option"
+            self._read_stray_option(at)
             return
         if command.verb == "pick" and not self._talk and self._interpreter.expects_a_choice:
-            self._read_prose(at, text)
+            self._read_prose(at, self._lines[at])
             return
-        if self._talk and command.verb not in TALK:
-            self._under_talk.add(at)
-            is_sure = is_printed_form(text) and not layout.is_full(self._lines[at - 1], text)
-        if command.verb == "end game":  # which cannot be taken back
-            above = self._lines[at - 1] if at else ""
-            is_sure = not self._has_talk and (is_courtesy(above) or bool(parse_typed(above)))
         self._languages.add(language)
         if command.verb == "say":
             self._read_say(at, command["text"])
-            return
+        else:
+            self._add_command(at, command)
+
+    def _read_stray_option(self, at: int) -> None:
+        """Read a line such as `title …` in a mail with no `new game` as ordinary words."""
+        if self._talk:
+            self._read_under_talk(at, self._talk)
+        else:
+            self._read_prose(at, self._lines[at])
+        if self._unread.get(at) == "chat":
+            self._unread[at] = "option"
+
+    def _add_command(self, at: int, command: Command) -> None:
+        text, above, is_sure = self._lines[at], self._lines[at - 1] if at else "", True
+        if self._talk and command.verb not in TALK:
+            self._under_talk.add(at)
+            is_sure = is_printed_form(text) and not layout.reaches_margin(above, text)
+        if command.verb == "end game":  # which cannot be taken back
+            is_sure = not self._has_talk and (is_courtesy(above) or is_command(above))
         parts = list(map(command_of, command.lines)) if len(command.lines) > 1 else [command]
         drafts = [self._interpreter.add(part, at, is_sure) for part in parts]
         self._has_talk |= command.verb in TALK
@@ -193,8 +213,8 @@ class _Mail:
         whisper = whispers.under_talk(text, talk.command)
         guess = [whisper] if whisper else []
         if not guess and not is_private:
-            guess = self._order_in(whispers.without_lead_in(text))
-        if is_public and not layout.is_full(self._lines[at - 1], text):
+            guess = _orders_in(whispers.without_lead_in(text))
+        if is_public and not layout.reaches_margin(self._lines[at - 1], text):
             is_private |= whispers.names_a_lane(text)
         is_broken_off = any(n > talk.source for n in (*self._under_talk, *self._unread))
         if guess:
@@ -206,25 +226,14 @@ class _Mail:
         else:
             talk.command = Command(talk.command.verb, {"text": f"{talk.command['text']} {text}"})
 
-    def _order_in(self, text: str) -> list[Command]:
-        """Return the moves that a line would surely ask for if it stood alone."""
-        if (found := parse(text)) and found[0].verb not in OPTIONS | SEASON_OPTIONS:
-            return [found[0]]
-        drafts = _as_sentences(text)
-        commands = [command for draft in drafts if (command := draft.as_command())]
-        is_order = any(c.verb in MOVE_VERBS - {"ok"} for c in commands) and all(
-            d.is_sure for d in drafts
-        )
-        return commands if is_order else typos.corrections(text, alone=False)
-
     def _read_prose(self, at: int, text: str) -> None:
         interpreter = self._interpreter
         start, talk = whispers.split_off_talk(text)
         has_room = sum(map(len, self._prose)) < _MOST_PROSE
         self._prose.append(text)
         is_alone = sum(bool(line) and not is_courtesy(line) for line in self._lines[:5]) <= 1
-        if has_room and not talk and (mended := typos.corrections(text, alone=is_alone)):
-            for command in mended:
+        if has_room and not talk and (corrected := typos.corrections(text, alone=is_alone)):
+            for command in corrected:
                 interpreter.add(command, at, is_sure=False)
             return
         if has_room and start:
@@ -237,29 +246,37 @@ class _Mail:
             )
 
     def _reading(self, typed: tuple[str, ...]) -> Reading:
-        interpreter, orders = self._interpreter, []
-        for draft in interpreter.finish():
+        numbered = self._orders()
+        used = {at for at, _ in numbered} | self._interpreter.used
+        reasons = {at: reason for at, reason in self._unread.items() if at not in used}
+        if any(order.command.verb in MOVE_VERBS for _, order in numbered):
+            footers = {at for at, x in numbered if x.text.lower().strip(" .") == "unsubscribe"}
+            numbered = [(at, order) for at, order in numbered if at not in footers]
+            reasons |= dict.fromkeys(footers, "footer")
+        orders = [order for _, order in numbered]
+        reasons |= self._what_may_matter(reasons, orders)
+        unread = (Unread(self._lines[at], reason) for at, reason in sorted(reasons.items()))
+        written_in = self._written_in(typed)
+        language = written_in or max(self._languages, default=None)
+        return Reading(typed, tuple(orders), tuple(unread), language, written_in)
+
+    def _orders(self) -> list[tuple[int, Order]]:
+        """Return each order with its line's number. One that no plan can hold is a doubt."""
+        orders = []
+        for draft in self._interpreter.finish():
             at = draft.source
-            source: Source = "form" if draft.is_verbatim else "sentence"
             if command := draft.as_command():
-                source = source if draft.is_sure else "guess"
+                sure: Source = "form" if draft.is_verbatim else "sentence"
+                source = sure if draft.is_sure else "guess"
                 orders.append((at, Order(command, self._lines[at], source, at in self._under_talk)))
             else:
-                interpreter.doubts.add(at)
-        used = {at for at, _ in orders} | interpreter.used
-        reasons = {at: reason for at, reason in self._unread.items() if at not in used}
-        found = [order for _, order in orders]
-        if any(each.command.verb in MOVE_VERBS for each in found):  # "Unsubscribe" is a footer too
-            unwanted = [(at, x) for at, x in orders if x.text.lower().strip(" .") == "unsubscribe"]
-            found = [each for each in found if each not in [x for _, x in unwanted]]
-            reasons |= {at: "footer" for at, _ in unwanted}
-        reasons |= self._what_may_matter(reasons, found)
-        written_in = language_of(" ".join(self._prose)[:_MOST_PROSE])
-        if not written_in and "pl" in self._languages and words_of(" ".join(typed)) != ["pas"]:
-            written_in = "pl"  # English commands show nothing, since Poles type `ok` too
-        language = written_in or max(self._languages, default=None)
-        unread = (Unread(self._lines[at], reason) for at, reason in sorted(reasons.items()))
-        return Reading(typed, tuple(found), tuple(unread), language, written_in)
+                self._interpreter.doubts.add(at)
+        return orders
+
+    def _written_in(self, typed: tuple[str, ...]) -> str | None:
+        """Return the writer's language, if it shows. English commands do not: Poles type `ok`."""
+        has_polish = "pl" in self._languages and words_of(" ".join(typed)) != ["pas"]
+        return language_of(" ".join(self._prose)[:_MOST_PROSE]) or ("pl" if has_polish else None)
 
     def _what_may_matter(
         self, reasons: dict[int, Reason], orders: list[Order]
@@ -272,10 +289,11 @@ class _Mail:
             text = self._lines[at]
             if at in self._interpreter.without_date:
                 continue
+            is_chat = reason == "chat" and at not in self._interpreter.talk
             if reason in ("chat", "no option") and attempts.is_attempt(text, in_form=self._is_form):
                 found[at] = "attempt"
-            elif reason == "chat" and has_ok and at not in self._interpreter.talk:
-                found |= {at: "doubt"} if attempts.sounds_like_a_change(text) else {}
+            elif is_chat and has_ok and attempts.sounds_like_a_change(text):
+                found[at] = "doubt"
         doubts = self._interpreter.doubts if is_open else self._interpreter.retractions
         for at in doubts:
             found.setdefault(at, "doubt")

@@ -126,10 +126,7 @@ class Reading:
 def _in_full(order: Order) -> Order:
     """Write out a short answer that can be for one decision only: `oil` is `load oil`."""
     is_short = order.command.verb == "pick" or order.command.get("token")
-    typed = order.command
-    if typed.verb in ("take", "pass") and typed.get("token"):
-        typed = Command("accept" if typed.verb == "take" else "refuse", typed.slots)
-    line = line_for(typed, None) if is_short else None
+    line = line_for(order.command, None) if is_short else None
     found = parse(write(command_of(line))) if line else None
     return replace(order, command=found[0]) if found else order
 

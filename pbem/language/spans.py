@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pbem.language.counting import form_for
 
-_SIZES = {
+UNIT_SIZES = {
     "w": timedelta(weeks=1),
     "d": timedelta(days=1),
     "h": timedelta(hours=1),
@@ -31,8 +31,8 @@ _UNITS = {
 
 def in_words(span: timedelta, language: str, case: str) -> str:
     """Write a length of time in the largest unit that divides it: "2 days", "36 hours"."""
-    unit = next((unit for unit, size in _SIZES.items() if not span % size), "s")
-    return _counted(span // _SIZES[unit], unit, language, case)
+    unit = next((unit for unit, size in UNIT_SIZES.items() if not span % size), "s")
+    return _counted(span // UNIT_SIZES[unit], unit, language, case)
 
 
 def in_command(duration: str, language: str, case: str) -> str:

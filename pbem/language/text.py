@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 LIKE_A_LANE = re.compile("[ag][0-9]")  # a folded word, such as "g2" or "g7"
@@ -27,7 +28,7 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(re.sub("['’`´]", "", _SMILEY.sub("", folded)))
 
 
-def slips(typed: str, meant: str) -> int:
+def edit_distance(typed: str, meant: str) -> int:
     """Count the letters that are missing, extra, wrong or swapped with their neighbour."""
     before: list[int] = []
     row = list(range(len(meant) + 1))
@@ -39,3 +40,12 @@ def slips(typed: str, meant: str) -> int:
                 best = min(best, earlier[j - 2] + 1)
             row.append(best)
     return row[-1]
+
+
+def spaced(words: Iterable[str]) -> str:
+    """Return the words with a space after each, as the forms' regexes expect them."""
+    return "".join(word + " " for word in words)
+
+
+def without_possessive(name: str) -> str:
+    return re.sub("['’]s$", "", name)

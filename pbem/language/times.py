@@ -7,9 +7,9 @@ from functools import cache
 
 from babel import Locale
 
+from pbem.language.spans import UNIT_SIZES
 from pbem.language.text import fold
 
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _CLOCK = r"(\d{1,2})(?:[:.](\d\d))? ?(am|pm)?"
 _HOURS = re.compile(
     rf"(?:hours |nocna )?(?:from |od )?{_CLOCK} ?(?:-|–|—|to|until|do) ?{_CLOCK}\.?"
@@ -33,7 +33,7 @@ def duration(canonical: str) -> timedelta | None:
     """Convert a `{duration}` slot such as "24h". Return None for "none"."""
     if canonical == "none":
         return None
-    return timedelta(seconds=int(canonical[:-1]) * _SECONDS[canonical[-1]])
+    return int(canonical[:-1]) * UNIT_SIZES[canonical[-1]]
 
 
 def quiet_hours(text: str) -> tuple[time, time] | None:

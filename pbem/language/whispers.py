@@ -7,7 +7,7 @@ from pbem.language.forms import regex_in_any_language
 from pbem.language.grammar import parse
 from pbem.language.reading import TALK
 from pbem.language.sentences.tokens import Words, best_tokens, is_known
-from pbem.language.text import fold, slips
+from pbem.language.text import edit_distance, fold
 
 _GAP = r"[\s,:.=!*-]+"
 
@@ -68,8 +68,8 @@ def _talk(text: str) -> Command | None:
         return Command("note", {"text": text[head.end() :]})
     first, _, rest = text.partition(" ")
     for word, verb in _HEADS.items():
-        is_slip = fold(first)[:1] == word[0] and slips(fold(first)[:20], word) == 1
-        if is_slip and rest[:1].isupper() and fold(first) not in ("not", "till", "tells", "notes"):
+        is_typo = fold(first)[:1] == word[0] and edit_distance(fold(first)[:20], word) == 1
+        if is_typo and rest[:1].isupper() and fold(first) not in ("not", "till", "tells", "notes"):
             return Command(verb, {"text": rest})
     return None
 

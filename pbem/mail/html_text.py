@@ -36,9 +36,8 @@ _HIDDEN = re.compile(r"display:\s*+none|line-through")
 _KEEPS_BREAKS = re.compile(r"white-space:\s*+(?:pre|break-spaces)")
 _NO_MARGIN = re.compile(r"mso(?:normal|plain|list)|margin(?:-bottom)?:\s*+0")
 _QUOTE = re.compile(r"""type=["']?cite|name=["']?quote""")
-_INDENT = re.compile(
-    r"margin: ?0(?:px)? 0(?:px)? 0(?:px)? 40px; ?border: ?(?:medium|none)"
-)  # Gmail
+# Gmail indents with a blockquote.
+_INDENT = re.compile(r"margin: ?0(?:px)? 0(?:px)? 0(?:px)? 40px; ?border: ?(?:medium|none)")
 _OPENS_QUOTE = re.compile(
     r"divrplyfwdmsg|yahoo_quoted|olk_src_body_section|stopspelling|moz-forward-container"
     r"|mail-editor-reference-message-container"

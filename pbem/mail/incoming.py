@@ -35,8 +35,7 @@ class Mail:
     subject_tokens: tuple[str, ...]
     body_tokens: tuple[str, ...]  # quotes included
     fingerprint: str  # the same for a mail delivered twice
-    authentication: tuple[str, ...]  # Authentication-Results, topmost first
-    trace: tuple[str, ...]  # the same, with the hops between them
+    trace: tuple[str, ...]  # Authentication-Results, topmost first, with the hops between them
     group: Group | None  # if nothing but a group's marks speak against a person's mail
     failed_for_good: bool  # a bounce, and not a warning of delay
     explanation: str  # a bounce's, of why
@@ -80,7 +79,6 @@ def _mail(root: mime.Part, body: Body, fingerprint: str) -> Mail:
         subject_tokens=tuple(find_tokens(subject)),
         body_tokens=tuple(dict.fromkeys([*tokens, *notice.tokens])),
         fingerprint=fingerprint,
-        authentication=tuple(root.get_all("authentication-results", [])),
         trace=authentication.trace(root),
         group=group if rule == LIST_MAIL else None,
         failed_for_good=notice.failed_for_good,

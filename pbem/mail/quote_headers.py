@@ -103,9 +103,14 @@ def _are_neighbours(lines: Sequence[BodyLine], above: QuoteHeader, below: QuoteH
     return not any(lines[at].text.strip("_") for at in range(below.start - 1, above.end - 1, -1))
 
 
-def _stands_above_quote(lines: Sequence[BodyLine], header: QuoteHeader) -> bool:
+def first_line_below(lines: Sequence[BodyLine], header: QuoteHeader) -> BodyLine | None:
+    """Return the first line under a header that has text or a quote mark."""
     below = (lines[at] for at in range(header.end, len(lines)))
-    first = next((line for line in below if line.text or line.marked), None)
+    return next((line for line in below if line.text or line.marked), None)
+
+
+def _stands_above_quote(lines: Sequence[BodyLine], header: QuoteHeader) -> bool:
+    first = first_line_below(lines, header)
     return first is not None and (first.marked or BANNER in first.text)
 
 

@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from pbem.mail.lines import BodyLine, read_marks
 from pbem.mail.marks import BANNER
-from pbem.mail.quote_headers import IsCommand, QuoteHeader, find_quote_headers
+from pbem.mail.quote_headers import IsCommand, QuoteHeader, find_quote_headers, first_line_below
 from pbem.mail.sent_text import SentText, match_key
 
 _BANNER = re.compile(re.escape(BANNER).replace(r"\ ", " ?"), re.IGNORECASE)
@@ -124,8 +124,7 @@ class Quotes:
         unmarked = []
         for each in self._quote_headers:
             self._mark(each.start, each.end)
-            following = (self._lines[at] for at in range(each.end, len(self._lines)))
-            first = next((line for line in following if line.text or line.marked), None)
+            first = first_line_below(self._lines, each)
             if each.forwards or not (first and first.marked):
                 unmarked.append(each)
         return unmarked

@@ -1,4 +1,7 @@
-"""Where a signature or a footer begins that no client has marked."""
+"""Where a signature or a footer begins that no client has marked.
+
+A "card" is a signature laid out like a visiting card: a name, a title, a phone number.
+"""
 
 import re
 import unicodedata
@@ -12,6 +15,7 @@ from pbem.mail.phone_lines import is_phone_line
 from pbem.mail.quote_headers import IsCommand
 
 _LONGEST = 400  # so much of a line is looked at, which bounds every pattern
+FULL_LINE = 50  # characters; a longer line may be wrapped, and go on in the next
 _CARD_LINES = 8  # how far above a phone number its signature may begin
 _MOST_CARD_WORDS = 7
 
@@ -56,7 +60,7 @@ class Passage:
                 return Start(at, is_sure=False)
         return None
 
-    def is_printed(self, at: int) -> bool:
+    def is_stored_text(self, at: int) -> bool:
         """Return whether a line shows that the signature round it is stored, and not typed."""
         text = self.texts[at]
         is_address = words.ADDRESS.search(text) and self._is_fragment(at)
@@ -118,7 +122,7 @@ class Passage:
         text = self.texts[at]
         if not text:
             return False
-        wrapped = " ".join(self.texts[at : at + 2]).strip() if len(text) > 50 else text
+        wrapped = " ".join(self.texts[at : at + 2]).strip() if len(text) > FULL_LINE else text
         found = words.BOILERPLATE.search(wrapped)
         if not found or found.start() >= len(text):
             return False
@@ -131,7 +135,7 @@ class Passage:
     def _sentence_top(self, at: int) -> int:
         """Return the first of the wrapped lines that lead to this one."""
         top = at
-        while top > max(at - _CARD_LINES, 0) and len(self.texts[top - 1]) > 50:
+        while top > max(at - _CARD_LINES, 0) and len(self.texts[top - 1]) > FULL_LINE:
             if self.texts[top][0].isupper() and top - 1 <= self.first_written:
                 break
             top -= 1

@@ -11,7 +11,7 @@ from pbem.mail.headers import Correspondent
 from pbem.mail.lines import BodyLine
 from pbem.mail.phone_lines import is_phone_line
 from pbem.mail.quote_headers import IsCommand
-from pbem.mail.signature_starts import Passage, Start
+from pbem.mail.signature_starts import FULL_LINE, Passage, Start
 
 _DELIMITER = re.compile(r"--|__|—|–")
 _RULE = re.compile(r"[-_=*~—– ]{3,}")
@@ -75,8 +75,8 @@ def _postscript(passage: Passage, start: Start) -> int:
     for at in range(start.at + 1, len(passage.texts)):
         text = passage.texts[at]
         is_added = words.POSTSCRIPT.match(text) or words.AFTERTHOUGHT.match(text)
-        is_wrapped = text[:1].islower() and len(passage.texts[at - 1]) > 50
-        if is_added and not is_wrapped and not passage.is_printed(at):
+        is_wrapped = text[:1].islower() and len(passage.texts[at - 1]) > FULL_LINE
+        if is_added and not is_wrapped and not passage.is_stored_text(at):
             return at
     return len(passage.texts)
 
@@ -89,12 +89,12 @@ class _Signature:
         self._is_command = is_command
         self._top = start.at
         lines = range(start.at, end)
-        printed = [at for at in lines if passage.is_printed(at)]
-        self._is_stored = start.is_sure or bool(printed)
+        stored = [at for at in lines if passage.is_stored_text(at)]
+        self._is_stored = start.is_sure or bool(stored)
         self._is_on_top = start.at <= passage.first_written
         self._has_full_name = len(words.name_in(passage.texts[start.at])) > 1
         # The card is the lines down to the first gap below its last detail.
-        last = max(printed, default=start.at)
+        last = max(stored, default=start.at)
         self._card_end = next((at for at in range(last, end) if not passage.texts[at]), end)
 
     def has_typed(self, at: int) -> bool:
@@ -122,7 +122,7 @@ class _Signature:
     def _is_in_notice(self, at: int) -> bool:
         """Return whether a line goes on with a wrapped sentence of a legal notice."""
         above = self._passage.texts[at - 1]
-        is_wrapped = len(above) > 50 and above[-1].isalpha()
+        is_wrapped = len(above) > FULL_LINE and above[-1].isalpha()
         return self._is_stored and at < self._card_end and is_wrapped
 
     def _is_typed_under_name(self, text: str) -> bool:

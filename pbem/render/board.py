@@ -8,7 +8,17 @@ from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render.letter import Seats
 from pbem.render.secrets import hidden_card, known_of_ship
 from pbem_engine.events import CardLaid, Moved
-from pbem_engine.pieces import LAST_FIELD, ROUTE, TOKENS_DRAWN, TRACKS, Lane, Role, Vessel, in_zone
+from pbem_engine.pieces import (
+    LAST_FIELD,
+    ROUTE,
+    TOKENS_DRAWN,
+    TRACKS,
+    Lane,
+    Role,
+    Vessel,
+    in_zone,
+    ranking,
+)
 from pbem_engine.view import ShipView, Table, View
 
 _COURSES = 4
@@ -25,7 +35,6 @@ class ScoreRow(NamedTuple):
 
 def scores(table: Table, seats: Seats) -> list[ScoreRow]:
     """Return a row of scores for each player, the leader first."""
-    order = sorted(range(table.players), key=lambda s: table.scores[s].standing, reverse=True)
     return [
         ScoreRow(
             seats.marked(seat),
@@ -35,7 +44,7 @@ def scores(table: Table, seats: Seats) -> list[ScoreRow]:
                 for track, points in zip(TRACKS, table.scores[seat], strict=True)
             ],
         )
-        for seat in order
+        for seat in ranking(table.scores)
     ]
 
 

@@ -10,9 +10,8 @@ from pbem.render.buttons import Button, ask_less
 from pbem.render.labels import lane_label, move_label
 from pbem.render.letter import Seats
 from pbem.render.order import place_in_offer
-from pbem.render.roles import introduction
+from pbem.render.roles import introduction, times_played
 from pbem_engine import moves
-from pbem_engine.events import Took
 from pbem_engine.moves import Move
 from pbem_engine.pieces import EARNS, LANES, TRACKS, Decision
 from pbem_engine.plans.lines import PlanLine
@@ -35,16 +34,11 @@ def asking(view: View, seats: Seats, questions: Questions | None = None) -> Aski
     asked = _ASK[decision](view, view.question, seats)
     if isinstance(view.legal[0], moves.OneCard):
         asked = asked._replace(deck=deck.described(view))
-    if questions and decision in ASKED[questions] and (questions == "many" or _is_first_raid(view)):
+    is_first_raid = times_played("pirate", view) == 1
+    if questions and decision in ASKED[questions] and (questions == "many" or is_first_raid):
         advise = command_of(PlanLine.of(decision, "auto"))
         asked = asked._replace(settings=ask_less(questions, advise))
     return asked
-
-
-def _is_first_raid(view: View) -> bool:
-    return (
-        sum(type(e) is Took and (e.seat, e.role) == (view.seat, "pirate") for e in view.seen) == 1
-    )
 
 
 def _choices(view: View, meaning: Callable[..., Phrase | list[Phrase]]) -> list[Button]:
@@ -229,7 +223,8 @@ def _raid(view: View, question: Question, seats: Seats) -> Asking:
         is_spare = not table.rules.is_from_deck("warship") and known.get("warship") == move.lane
         return [*deck.count(view, move.lane), *([say("The warship is here.")] if is_spare else [])]
 
-    facts = [say("Meeting the warship costs 1 piracy.")] if _is_first_raid(view) else []
+    is_first_raid = times_played("pirate", view) == 1
+    facts = [say("Meeting the warship costs 1 piracy.")] if is_first_raid else []
     if table.warship_leaving:
         facts = [say("The warship is leaving, and cannot catch you.")]
     if not any(ship.exposed for ship in table.ships):

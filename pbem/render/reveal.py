@@ -9,10 +9,10 @@ from pbem.language.phrase import Noun, Phrase, say
 from pbem.render import result
 from pbem.render.ending import OpenMove, Story, StoryRound
 from pbem.render.letter import Seats
-from pbem.render.story import Chapter, Entry, tell
+from pbem.render.story import Chapter, Entry, numbered, tell
 from pbem_engine import events as ev
 from pbem_engine.events import Event
-from pbem_engine.pieces import Cargo, Lane, Level, Points, Score, Track, Vessel
+from pbem_engine.pieces import Cargo, Lane, Level, Points, Score, Track, Vessel, ranking
 from pbem_engine.view import ONLOOKER, Table
 
 # Each of these has a secret event beside it, which says more.
@@ -202,7 +202,7 @@ def missed(events: Sequence[Event]) -> Phrase | None:
 
 
 def _standings(scores: Sequence[Score], seats: Seats) -> Phrase:
-    order = sorted(range(len(scores)), key=lambda seat: scores[seat].standing, reverse=True)
+    order = ranking(scores)
     each = [say("{name} {points}", name=seats.name(s), points=min(scores[s])) for s in order]
     return say("Weakest tracks: {standings}.", standings=each)
 
@@ -215,17 +215,11 @@ def history(
 ) -> list[Chapter]:
     """Tell each move after move `after`, numbered, with the `acts` in their places."""
     narrator = Narrator(Seats(names, ONLOOKER))
-    chapters: list[Chapter] = []
-    for move, (events, _) in enumerate(moves):
-        number = move
-        for event in events:
-            if isinstance(event, ev.RoundOpened):
-                chapters.append(Chapter(event.round, []))
-            sentences = narrator(event)
-            if isinstance(event, ev.Boarded):  # a move of its own, so it needs its line
-                sentences = list(tell(event, narrator.seats))
-            if sentences and move > after:
-                chapters[-1].entries.append(Entry(sentences, number=number))
-                number = 0
-        chapters[-1].entries.extend(Entry([act]) for made, act in acts if made == move)
-    return [chapter for chapter in chapters if chapter.entries]
+
+    def entry(event: Event) -> Entry:
+        sentences = narrator(event)
+        if isinstance(event, ev.Boarded):  # a move of its own, so it needs its line
+            sentences = list(tell(event, narrator.seats))
+        return Entry(sentences)
+
+    return numbered([move.events for move in moves], entry, acts, after)

@@ -39,5 +39,8 @@ EXPLAINED: dict[Role, Phrase] = {
 
 def introduction(role: Role, view: View) -> list[Phrase]:
     """Explain the role, unless the player has played it before."""
-    played = any(type(e) is Took and (e.seat, e.role) == (view.seat, role) for e in view.seen)
-    return [] if played else [EXPLAINED[role]]
+    return [] if times_played(role, view) else [EXPLAINED[role]]
+
+
+def times_played(role: Role, view: View) -> int:
+    return sum(type(e) is Took and (e.seat, e.role) == (view.seat, role) for e in view.seen)

@@ -1,6 +1,6 @@
 """What happened, as sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pbem.language.phrase import Blank, Noun, Phrase, say, say_n
@@ -28,20 +28,20 @@ def news(events: Sequence[Event], last_round: int, seats: Seats) -> list[Chapter
     """Tell every event, by round."""
     opened = sum(type(event) is ev.RoundOpened for event in events)
     chapters = [Chapter(last_round - opened, [])]
-    scene = None
+    kind = None
     for event in events:
         if isinstance(event, ev.RoundOpened):
             chapters.append(Chapter(event.round, []))
         if sentences := list(tell(event, seats)):
-            entries, before, scene = chapters[-1].entries, scene, _scene(event)
-            if entries and scene and scene == before:
+            entries, before, kind = chapters[-1].entries, kind, _paragraph_kind(event)
+            if entries and kind and kind == before:
                 entries[-1].sentences.extend(sentences)
             else:
                 entries.append(Entry(sentences, event.audience is not None))
     return [chapter for chapter in chapters if chapter.entries]
 
 
-def _scene(event: Event) -> str | None:
+def _paragraph_kind(event: Event) -> str | None:
     """Name the event's kind of paragraph. Neighbouring events of one kind share a paragraph."""
     if event.audience is not None:
         return "secrets"
@@ -57,16 +57,33 @@ def history(
     after: int = -1,
 ) -> list[Chapter]:
     """Tell each move after move `after`, numbered, with the `acts` in their places."""
+
+    def entry(event: Event) -> Entry:
+        sentences = [] if isinstance(event, ev.SawDeck) else list(tell(event, seats))
+        return Entry(sentences, secret=event.audience is not None)
+
+    return numbered(steps, entry, acts, after)
+
+
+def numbered(
+    steps: Sequence[Sequence[Event]],
+    entry_for: Callable[[Event], Entry],
+    acts: Sequence[tuple[int, Phrase]],
+    after: int,
+) -> list[Chapter]:
+    """Sort entries into rounds, and give the first of each move its number.
+
+    `steps` are each move's events. `acts` are the table's other happenings, each with its move.
+    """
     chapters: list[Chapter] = []
     for move, events in enumerate(steps):
         number = move
         for event in events:
             if isinstance(event, ev.RoundOpened):
                 chapters.append(Chapter(event.round, []))
-            if move <= after or isinstance(event, ev.SawDeck):
-                continue
-            if sentences := list(tell(event, seats)):
-                chapters[-1].entries.append(Entry(sentences, event.audience is not None, number))
+            entry = entry_for(event)
+            if entry.sentences and move > after:
+                chapters[-1].entries.append(entry._replace(number=number))
                 number = 0
         chapters[-1].entries.extend(Entry([act]) for made, act in acts if made == move)
     return [chapter for chapter in chapters if chapter.entries]

@@ -109,7 +109,7 @@ def test_parents_are_nearest_first():
 
 def test_authentication_results_are_topmost_first():
     fields = "Authentication-Results: mx;\n dkim=fail", "authentication-results: other; none"
-    assert read_mail(raw("", *fields)).authentication == ("mx; dkim=fail", "other; none")
+    assert read_mail(raw("", *fields)).trace == ("mx; dkim=fail", "other; none")
 
 
 def same(one, other):

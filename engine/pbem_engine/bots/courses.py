@@ -38,7 +38,7 @@ def report(view: View, legal: Sequence[OneCard]) -> list[float]:
 def raid(view: View, legal: Sequence[OneCard]) -> list[float]:
     """Favour lanes likely to hold a ship that is worth seizing, and no warship."""
     outlook, chances = outlook_of(view), guesses.raid_chances(view)
-    caught = outlook.gamble(piracy=-loss_felt(view.table.rules))
+    caught = outlook.odds_gain(piracy=-loss_felt(view.table.rules))
     new, steered = [prize(colour, view, outlook) for colour in ships_in_danger(view.table)]
     raids = [chances[move.lane] for move in legal]
     values = [x.warship * caught + x.new * new + x.steered * steered for x in raids]
@@ -52,4 +52,6 @@ def prize(colour: Colour | None, view: View, outlook: Outlook) -> float:
         return 0
     profit, security, loss = stake_in(ship, view)
     profit += loss * loss_felt(rules)
-    return outlook.gamble(-OWN_STAKE * profit, -OWN_STAKE * security, rules.insurance["low"].piracy)
+    return outlook.odds_gain(
+        -OWN_STAKE * profit, -OWN_STAKE * security, rules.insurance["low"].piracy
+    )

@@ -30,16 +30,16 @@ def choose(view: View, rng: Random, playouts: int = PLAYOUTS) -> Move:
         return OFFERS["officer"][0]
     if _waits_for_unguarded_raid(view):
         return OFFERS["pirate"][1]
-    habit = normal.choose(view, rng)
+    usual = normal.choose(view, rng)
     if len(view.legal) == 1 or not _is_searched(view):
-        return habit
-    values = _values(view, _one_of_each_kind(view, habit, rng), rng, playouts)
+        return usual
+    values = _values(view, _one_of_each_kind(view, usual, rng), rng, playouts)
     best = max(values.values())
-    if isinstance(habit, Sail | OneCard) and best > min(values.values()):
+    if isinstance(usual, Sail | OneCard) and best > min(values.values()):
         # By lot among the nearly best, so that a person cannot work out the lane.
         sharpness = SHARPNESS_LOWEST_FIRST if view.table.rules.lowest_first else SHARPNESS
         return rng.choices(list(values), [(x / best) ** sharpness for x in values.values()])[0]
-    return max(values, key=values.__getitem__) if best > values[habit] + LEAST_GAIN else habit
+    return max(values, key=values.__getitem__) if best > values[usual] + LEAST_GAIN else usual
 
 
 def _wants_idle_officer(view: View) -> bool:
@@ -85,9 +85,9 @@ def _is_searched(view: View) -> bool:
     return view.question.decision not in ("board", "report")
 
 
-def _one_of_each_kind(view: View, habit: Move, rng: Random) -> list[Move]:
+def _one_of_each_kind(view: View, usual: Move, rng: Random) -> list[Move]:
     """Return the moves to try, with the normal bot's among them."""
-    moves = {kind_of(habit): habit}
+    moves = {kind_of(usual): usual}
     for move in rng.sample(view.legal, len(view.legal)):
         moves.setdefault(kind_of(move), move)
     return list(moves.values())

@@ -35,8 +35,8 @@ SWEETEN = 0.5
 SEIZED_UNGUARDED = 0.5  # a ship that is launched while the warship is leaving
 SPITE = 0.15  # what a point of profit that a rival loses is worth
 
-# Where the lowest chooses first: the spare security, in doubts, above which a role is passed.
-# The negotiator needs more, since passing it may let the pirate name their own ransom.
+# Where the lowest chooses first: the spare security, in margins of error, above which a role is
+# passed. The negotiator needs more, since passing it may let the pirate name their own ransom.
 ENOUGH_SECURITY: dict[Role, float] = {"officer": 1, "reporter": 1, "negotiator": 2}
 
 
@@ -99,10 +99,10 @@ def _insure(view: View, moves: Sequence[Insure]) -> Sequence[float]:
 
     def value(move: Insure) -> float:
         stake = stake_in(ship, view, move.level)
-        ransomed = outlook.gamble(-felt * stake.loss)
+        ransomed = outlook.odds_gain(-felt * stake.loss)
         if move.level == "none" and ship.crew["shipowner"] != view.seat:
-            ransomed += SPITE * felt * freight * BOLDNESS / outlook.doubt
-        return (1 - risk) * outlook.gamble(stake.profit) + risk * ransomed
+            ransomed += SPITE * felt * freight * BOLDNESS / outlook.margin
+        return (1 - risk) * outlook.odds_gain(stake.profit) + risk * ransomed
 
     return _best([value(move) for move in moves])
 

@@ -19,8 +19,8 @@ INSURER_KEEPS = 0.1  # of the highest policy's
 IN_TURN = 0.8  # a role goes to the active player
 
 # By how many points a forecast may be out: at the very end, and for each root of a round to come.
-LAST_DOUBT = 1.5
-DOUBT_A_ROUND = 0.8
+LAST_MARGIN = 1.5
+MARGIN_A_ROUND = 0.8
 BOLDNESS = 2.0  # only one seat wins, so a gain raises its chance by more than a loss lowers it
 
 # Where the lowest chooses first, whoever falls behind on a track gets more of its roles.
@@ -43,27 +43,27 @@ class Outlook(NamedTuple):
     profit: float
     security: float
     piracy: float
-    doubt: float
+    margin: float  # of error: by how many points each may be out
 
     def standing(self, profit: float = 0, security: float = 0, piracy: float = 0) -> float:
         """Return a soft minimum of the three tracks, with these points added."""
         a, b, c = self.profit + profit, self.security + security, self.piracy + piracy
-        low, doubt = min(a, b, c), self.doubt
-        near = exp((low - a) / doubt) + exp((low - b) / doubt) + exp((low - c) / doubt)
-        return low - doubt * log(near)
+        low, margin = min(a, b, c), self.margin
+        near = exp((low - a) / margin) + exp((low - b) / margin) + exp((low - c) / margin)
+        return low - margin * log(near)
 
     def worth(self, profit: float = 0, security: float = 0, piracy: float = 0) -> float:
         return self.standing(profit, security, piracy) - self.standing()
 
-    def gamble(self, profit: float = 0, security: float = 0, piracy: float = 0) -> float:
+    def odds_gain(self, profit: float = 0, security: float = 0, piracy: float = 0) -> float:
         """Return by what share these points raise the seat's odds of winning."""
-        lead = BOLDNESS * self.worth(profit, security, piracy) / self.doubt
+        lead = BOLDNESS * self.worth(profit, security, piracy) / self.margin
         return exp(min(lead, _STEEPEST)) - 1
 
     @property
     def spare_security(self) -> float:
-        """How far security lies above the weaker of the other tracks, in doubts."""
-        return (self.security - min(self.profit, self.piracy)) / self.doubt
+        """How far security lies above the weaker of the other tracks, in margins of error."""
+        return (self.security - min(self.profit, self.piracy)) / self.margin
 
 
 class Stake(NamedTuple):
@@ -148,7 +148,7 @@ def forecast(
             profit += stake.profit * (1 - risk) - stake.loss * risk
             security += stake.security * (1 - risk)
             security += ESCORTS_A_VOYAGE * (ship.exposed and ship.crew.get("captain") == seat)
-    return Outlook(profit, security, piracy, LAST_DOUBT + DOUBT_A_ROUND * sqrt(launches))
+    return Outlook(profit, security, piracy, LAST_MARGIN + MARGIN_A_ROUND * sqrt(launches))
 
 
 def _score_after_catching_up(table: Table, seat: int, launches: int) -> Sequence[float]:

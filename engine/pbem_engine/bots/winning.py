@@ -15,9 +15,9 @@ from pbem_engine.view import Table
 from pbem_engine.worlds import World
 
 # Fitted to self-play.
-SPREAD = 0.8  # in doubts: a lead that makes a seat e times as likely to win
+SPREAD = 0.8  # in margins of error: a lead that makes a seat e times as likely to win
 SPREAD_BY_RANSOMS = 0.7  # the same between two seats, when their numbers of ransoms are given
-SOFTNESS = 1.5  # in doubts: of the minimum of the three tracks, since the others break a tie
+SOFTNESS = 1.5  # the same unit: of the minimum of the three tracks, since the others break a tie
 
 _RARE = 0.005  # a number of ransoms that is less likely is left out
 
@@ -55,7 +55,7 @@ def _with_next_raid(outlooks: Sequence[Outlook], table: Table, piracy: float) ->
 
 
 def _by_forecast(outlooks: Sequence[Outlook], seat: int) -> float:
-    standings = [outlook.standing() / (SPREAD * outlook.doubt) for outlook in outlooks]
+    standings = [outlook.standing() / (SPREAD * outlook.margin) for outlook in outlooks]
     best = max(standings)
     odds = [exp(standing - best) for standing in standings]
     return odds[seat] / sum(odds)
@@ -63,8 +63,8 @@ def _by_forecast(outlooks: Sequence[Outlook], seat: int) -> float:
 
 def _standings(outlook: Outlook, ransoms: Sequence[float], ransom: int) -> _Standings:
     """Return the standing for each number of ransoms. They are too few and large for a mean."""
-    spread = SPREAD_BY_RANSOMS * outlook.doubt
-    softer = outlook._replace(doubt=SOFTNESS * outlook.doubt)
+    spread = SPREAD_BY_RANSOMS * outlook.margin
+    softer = outlook._replace(margin=SOFTNESS * outlook.margin)
     return [
         (softer.standing(piracy=count * ransom) / spread, chance)
         for count, chance in enumerate(ransoms)

@@ -44,27 +44,38 @@ def choice_of(phrase: MovePhrase, topic: str) -> Choice | None:
         return None
     if not picks and phrase.has("random any"):
         picks = [Pick("random")]
+    options = _as_options(picks)
+    is_sure = _is_plain(phrase, topic, options, unwanted) and _uses_all(phrase, wanted, picks)
+    return Choice(options, is_sure)
+
+
+def _as_options(picks: list[Pick]) -> tuple[Option, ...]:
+    """Group picks into options. A second pick of one kind begins the next option."""
     options: list[list[Pick]] = []
     for pick in picks:
         if not options or (pick.kind != "avoid" and pick.kind in dict(options[-1])):
             options.append([])
         options[-1].append(pick)
-    is_plain = len(options) == 1 and not phrase.has(
-        "relation", "number", "avoid" if topic != "raid" and not unwanted else ""
-    )
-    used = {pick.value for pick in picks} | {"warship", "mine", "new"}
-    lost = (t for t in wanted.tokens if t.tag in ("lane", "cargo") and t.value not in used)
-    if any(lost) or (wanted.has("change") and len(phrase.values("lane")) > 1):
-        return Choice(tuple(map(tuple, options)), is_sure=False)
-    return Choice(
-        tuple(map(tuple, options)),
-        is_plain
-        or (
-            topic == "load"
-            and not phrase.has("relation")
-            and not (phrase.has("number") and phrase.has("track"))
-        ),
-    )
+    return tuple(map(tuple, options))
+
+
+def _is_plain(
+    phrase: MovePhrase, topic: str, options: tuple[Option, ...], unwanted: list[Token]
+) -> bool:
+    """Return whether a phrase makes one choice, or ranks cargoes, and compares nothing."""
+    if phrase.has("relation"):
+        return False
+    if topic == "load":
+        return not (phrase.has("number") and phrase.has("track"))
+    avoids_something_unread = phrase.has("avoid") and topic != "raid" and not unwanted
+    return len(options) == 1 and not phrase.has("number") and not avoids_something_unread
+
+
+def _uses_all(phrase: MovePhrase, wanted: MovePhrase, picks: list[Pick]) -> bool:
+    """Return whether each wanted lane and cargo is picked, and no lane is changed for another."""
+    named = {*wanted.values("lane"), *wanted.values("cargo")}
+    is_change = wanted.has("change") and len(phrase.values("lane")) > 1
+    return named <= {pick.value for pick in picks} and not is_change
 
 
 def _split(phrase: MovePhrase) -> tuple[MovePhrase, list[Token]]:

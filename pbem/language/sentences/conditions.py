@@ -1,12 +1,12 @@
 """Reads an "if" clause as a plan's condition, and puts conditions on a line."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.language.sentences.clauses import PICK_VERBS
 from pbem.language.sentences.phrases import DECISIONS_OF
 from pbem.language.sentences.tokens import Words
+from pbem.language.text import without_possessive
 from pbem_engine.plans.lines import Condition, Pick, PlanLine
 
 _OPPOSITE = {"=": "!=", "!=": "=", ">=": "<", "<": ">=", "<=": ">", ">": "<="}
@@ -42,7 +42,7 @@ def _condition(clause: Words) -> Condition | None:
     ):
         return Condition("officer", "=", "me")
     if len(roles) == 1 and any(token.is_name for token in clause.tokens):
-        return Condition(roles[0], "=", "@" + re.sub("['’]s$", "", clause.unknown[0]))
+        return Condition(roles[0], "=", "@" + without_possessive(clause.unknown[0]))
     if len(roles) == 1 and clause.has("me be get intent") and not clause.has("other"):
         return Condition(roles[0], "=", "me")
     if roles:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pbem.language.sentences.clauses import PICK_VERBS, Clause
 from pbem.language.sentences.tokens import Token, Words
 
-_CARDS = {"sail", "steer", "patrol", "report", "raid"}
-_SUMS = {"insure", "policy", "ransom", "release"}
+_WITH_A_LANE = {"sail", "steer", "patrol", "report", "raid"}
+_WITH_A_LEVEL = {"insure", "policy", "ransom", "release"}
 ANSWERS = {"policy", "release"}
 DECISIONS_OF = {
     "shipowner": {"load", "policy"},
@@ -29,18 +29,18 @@ _TOPICS_OF = {
     "steer": {"steer", "patrol", "raid"},
     "sail": {"sail", "steer", "patrol", "board", "raid"},
     "board": {"board", "load"},
-    "lane": _CARDS,
-    "route": _CARDS,
+    "lane": _WITH_A_LANE,
+    "route": _WITH_A_LANE,
     "hide": {"sail"},
     "bluff": {"sail", "report"},
     "hold": {"steer", "patrol"},
-    "missing": _CARDS - {"sail"},
-    "vessel": _CARDS | {"board", "load", "insure"},
+    "missing": _WITH_A_LANE - {"sail"},
+    "vessel": _WITH_A_LANE | {"board", "load", "insure"},
     "tip": {"raid", "report"},
-    "level": _SUMS | {"load"},
+    "level": _WITH_A_LEVEL | {"load"},
     "policy": {"insure", "policy"},
     "ransom": {"ransom", "release"},
-    "offer": _SUMS | {"report"},
+    "offer": _WITH_A_LEVEL | {"report"},
     "rest": {"rest", "plan"},
     "plan": {"plan"},
 }
@@ -49,18 +49,8 @@ VALUES = ("lane", "route", "level", "cargo", "vessel", "tip")
 _NOUNS = (*VALUES, "role", "rest", "plan", "policy", "ransom", "truth", "lie", "hold", "missing")
 _STANCES = ("take", "pass", "neg", "be", "accept", "refuse", "yes")
 _NO_MEANING = (
-    "fill",
-    "me",
-    "intent",
-    "please",
-    "request",
-    "can",
-    "quote",
-    "sorry",
-    "real",
-    "you",
-    "thanks",
-)
+    "fill", "me", "intent", "please", "request", "can", "quote", "sorry", "real", "you", "thanks",
+)  # fmt: skip
 _LEADING = ("do", "only", "always", "follow", "avoid", "most", "least", "any", "change", "all")
 
 
@@ -150,7 +140,7 @@ def _begins_another(phrase: MovePhrase, token: Token, later: list[Token]) -> boo
     if phrase.role and phrase.has("pass neg") and token.tag in _TOPICS_OF:
         return True
     if token.tag in ("lane", "truth", "lie", "report") and phrase.has("vessel"):
-        return phrase.role == "reporter" or token.tag != "lane" or not phrase.topics & _CARDS
+        return phrase.role == "reporter" or token.tag != "lane" or not phrase.topics & _WITH_A_LANE
     return not phrase.topics & _topics(token)
 
 
@@ -167,7 +157,7 @@ def topic_of(phrase: MovePhrase, role: str | None) -> str | None:
     is_aboard = phrase.tokens[0].tag == "from" and phrase.has("vessel") and not phrase.has("lane")
     if is_aboard or (phrase.has("board") and not phrase.has("cargo goods")):
         topics &= {"board"}
-    if topics <= _SUMS and len(topics) > 1:
+    if topics <= _WITH_A_LEVEL and len(topics) > 1:
         topics = topics & ANSWERS if _is_an_answer(phrase, role) else topics - ANSWERS or topics
     if role and len(topics) > 1 and not (phrase.has("steer") and role == "captain"):
         is_own_ship = phrase.has("steer ship") or "mine" in phrase.values("vessel")

@@ -7,6 +7,7 @@ from pbem.language import times
 from pbem.language.command import Command
 from pbem.language.sentences.clauses import GAME_WORDS, Clause, Sentence
 from pbem.language.sentences.tokens import Token, Words
+from pbem.language.text import without_possessive
 from pbem.language.zone_names import zones_named
 
 # These cannot be taken back, or act for somebody else, so a sentence only ever suggests them.
@@ -66,40 +67,41 @@ def speaks_of_own_absence(clause: Clause) -> bool:
 
 
 def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | None:
-    """Return None if the clause only mentions the command."""
-    unknown, is_asked = len(clause.unknown), sentence.has("please request can")
-    if unknown > max(_MOST_UNKNOWN, _UNKNOWN_ALLOWED.get(command.verb, 0)) or clause.has(
-        "bad irony"
-    ):
+    """Return whether the command is surely meant, or None if the clause only mentions it."""
+    verb, unknown, is_asked = command.verb, len(clause.unknown), sentence.has("please request can")
+    if unknown > max(_MOST_UNKNOWN, _UNKNOWN_ALLOWED.get(verb, 0)) or clause.has("bad irony"):
         return None
-    if clause.has("neg") and command.verb != "away" and not is_asked:
+    if clause.has("neg") and verb != "away" and not is_asked:
         return None
-    if clause.has("show"):  # which only looks, so a mistake costs one mail
-        if clause.has("keep same past"):
-            return None
-        is_asked |= sentence.is_question or clause.has("take about intent do") or not unknown
-        is_remark = clause.has("is role lane") and not clause.has("wh request can")
-        return unknown <= 2 and not clause.has("other") if is_asked and not is_remark else None
+    if clause.has("show"):
+        return _is_sure_to_show(clause, sentence)
     is_talk = clause.talk in ("other", "wh", "hedge", "undecided", "name")
-    if (is_talk and not is_asked and command.verb != "away") or sentence.has("undecided said"):
-        return None if is_talk or command.verb in ("join", "decline") else False
-    if is_talk and not is_asked and not (clause.is_firm and command.get("text")):
+    if sentence.has("undecided said"):
+        return None if is_talk or verb in ("join", "decline") else False
+    is_dated_absence = verb == "away" and clause.is_firm and command.get("text")
+    if is_talk and not is_asked and not is_dated_absence:
         return None
     excuses = [each for each in sentence.clauses if each.follows("but") and each is not clause]
-    if command.verb == "join" and any("away" not in each.values("command") for each in excuses):
+    if verb == "join" and any("away" not in each.values("command") for each in excuses):
         return None if any(each.has("neg hedge bad") for each in excuses) else False
-    is_setting = command.verb in ("set language", "set format")
-    if is_setting and clause.has("sorry"):
+    is_wanted = is_asked or clause.has("about take do change") or not unknown
+    if verb in ("set language", "set format") and (clause.has("sorry") or not is_wanted):
         return None
-    if is_setting and not (is_asked or clause.has("about take do change") or not unknown):
+    is_plain = unknown <= _UNKNOWN_ALLOWED.get(verb, 1 if is_asked else 0)
+    is_plain &= not clause.has(*set(GAME_WORDS) - {"plan"})
+    is_open = sentence.is_question and not is_asked
+    is_open |= any(each.is_condition for each in sentence.clauses)
+    return is_plain and not is_open and verb not in _ONLY_SUGGESTED
+
+
+def _is_sure_to_show(clause: Clause, sentence: Sentence) -> bool | None:
+    """Judge a command such as `status`. It changes nothing, so a mistake costs only one mail."""
+    is_asked = sentence.has("please request can") or sentence.is_question
+    is_asked |= clause.has("take about intent do") or not clause.unknown
+    is_remark = clause.has("is role lane") and not clause.has("wh request can")
+    if clause.has("keep same past") or is_remark or not is_asked:
         return None
-    is_plain = unknown <= _UNKNOWN_ALLOWED.get(command.verb, is_asked) and not clause.has(
-        *set(GAME_WORDS) - {"plan"}
-    )
-    is_open = (sentence.is_question and not is_asked) or any(
-        c.is_condition for c in sentence.clauses
-    )
-    return is_plain and not is_open and command.verb not in _ONLY_SUGGESTED
+    return len(clause.unknown) <= 2 and not clause.has("other")
 
 
 def _commands(clause: Clause, line: str, words: Words) -> Iterator[Command]:
@@ -132,27 +134,28 @@ def _slots(verb: str, clause: Clause, line: str, words: Words) -> dict[str, str]
         return {"name": " ".join(names)} if names else None
     if verb in ("replace", "resend", "moderator"):
         names = [token.text for token in words.tokens if token.is_name]
-        return {"who": re.sub("['’]s$", "", names[0])} if len(names) == 1 else None
+        return {"who": without_possessive(names[0])} if len(names) == 1 else None
     if verb == "rollback":
         return {"number": numbers[0]} if len(numbers := clause.values("number")) == 1 else None
     if verb == "set quiet":
-        digits = " ".join(
-            t.value if t.tag == "number" and not t.text.isdigit() else t.text for t in clause.tokens
-        )
-        found = _HOURS.search(line) or _HOURS.search(digits)
-        hours = times.quiet_hours(f"{found[1]}-{found[2]}".strip()) if found else None
-        return (
-            {"hours": "-".join(f"{h.hour}{f':{h:%M}' if h.minute else ''}" for h in hours)}
-            if hours
-            else None
-        )
+        return {"hours": hours} if (hours := _quiet_hours(line, clause)) else None
     if verb in ("away", "pause") and (date := _date(line)):
         return {"text": date}
-    if verb in (*_NEED_A_TIME, "pause") and (
-        span := _duration(clause.tokens) or _duration(words.tokens)
-    ):
+    span = _duration(clause.tokens) or _duration(words.tokens)
+    if span and verb in (*_NEED_A_TIME, "pause"):
         return {"duration": span}
     return None if verb in _NEED_A_TIME else {}
+
+
+def _quiet_hours(line: str, clause: Clause) -> str | None:
+    """Return the hours as "22-7:30", whether they are written in digits or in words."""
+    in_digits = " ".join(
+        t.value if t.tag == "number" and not t.text.isdigit() else t.text for t in clause.tokens
+    )
+    found = _HOURS.search(line) or _HOURS.search(in_digits)
+    if not found or not (hours := times.quiet_hours(f"{found[1]}-{found[2]}".strip())):
+        return None
+    return "-".join(f"{each.hour}:{each:%M}".removesuffix(":00") for each in hours)
 
 
 def _duration(tokens: list[Token]) -> str | None:
@@ -195,10 +198,8 @@ def _addresses(words: Words) -> str:
 def _bots(tokens: list[Token]) -> Iterator[Command]:
     for at, token in enumerate(tokens):
         if token.tag == "bot":
-            before, near = (
-                Words(tokens[max(at - 2, 0) : at]),
-                Words(tokens[max(at - 2, 0) : at + 2]),
-            )
+            start = max(at - 2, 0)
+            before, near = Words(tokens[start:at]), Words(tokens[start : at + 2])
             strength = {"strength": level} if (level := near.value("strength")) else {}
             if not before.has("neg"):
                 yield Command("bots", {"number": before.value("number") or "1", **strength})

@@ -18,7 +18,8 @@ longest wording wins, and of equal ones the first. A word that no wording covers
 | me, you, is, get, have, owns, leaving, patrolling | parts of statements and conditions |
 | hedge, undecided, said, past, other, wh, joke, irony, bad | talk about a move, not the move |
 | intent, please, request, can | the writer means it |
-| ask for, command; about, unit, until, zone, bot… | a command that is no move; words beside it |
+| show ("ask for" in the file), command | a command that only shows something; any other |
+| about, unit, until, zone, bot… | words beside a command |
 | fill, thanks, sorry, real | nothing that changes the meaning |
 """
 
@@ -32,7 +33,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from pbem.language.forms import VOCABULARIES
-from pbem.language.text import fold
+from pbem.language.text import fold, without_possessive
 
 _NUMBERING = r"(?:^\d{1,2}\.|(?<!\S)(?:\d{1,2}|[a-h])\)|(?<= )(?<!\b[ga] )[1-9]\.)(?=\s+[^\W\d])"
 _PIECE = re.compile(
@@ -44,17 +45,8 @@ _POLISH_LETTER = re.compile("[ąćęłńśźż]")
 # What changes only the aspect of a move's verb.
 _ASPECT = {"en": re.compile("ing$"), "pl": re.compile("^(?:po|za|wy|prze|przy|do|s|z)")}
 _MOVE_VERBS = (
-    "load",
-    "insure",
-    "sail",
-    "steer",
-    "patrol",
-    "report",
-    "raid",
-    "hide",
-    "offer",
-    "pass",
-)
+    "load", "insure", "sail", "steer", "patrol", "report", "raid", "hide", "offer", "pass",
+)  # fmt: skip
 _CLEAR_LEAD = {"en": 4, "pl": 2}  # Poles type English commands too
 _QUOTES = '"“”„'
 _SHORTEST_STEM = 2  # what a wildcard must stand for, before an ending
@@ -67,7 +59,7 @@ class Token(NamedTuple):
 
     @property
     def is_name(self) -> bool:
-        return self.tag == "unknown" and re.sub("['’]s$", "", self.text).istitle()
+        return self.tag == "unknown" and without_possessive(self.text).istitle()
 
 
 @dataclass(eq=False)
@@ -188,14 +180,14 @@ def _untagged(piece: re.Match[str], word: str, language: str) -> str:
     return next((f"{t}+foreign" for t in borrowed if t.split()[0] in ("role", "cargo")), "unknown")
 
 
-def tokenise(line: str) -> dict[str, list[Token]]:
+def _tokenise(line: str) -> dict[str, list[Token]]:
     """Return the line's tokens in each language."""
     line = unicodedata.normalize("NFC", line)
     pieces = list(_PIECE.finditer(fold(line)))
     return {language: list(_tokens(pieces, language, line)) for language in VOCABULARIES}
 
 
-def misfits(tokens: list[Token]) -> int:
+def _count_unknown(tokens: list[Token]) -> int:
     """Count the words that the tokens' language does not have."""
     return sum(token.tag in ("unknown", "foreign") for token in tokens)
 
@@ -209,7 +201,8 @@ def is_known(word: str) -> bool:
 
 
 def best_tokens(line: str) -> list[Token]:
-    return min(tokenise(line).values(), key=misfits)
+    """Return the line's tokens in the language that knows most of its words."""
+    return min(_tokenise(line).values(), key=_count_unknown)
 
 
 def is_courtesy(line: str) -> bool:
@@ -224,7 +217,7 @@ def is_courtesy(line: str) -> bool:
 
 def language_of(text: str) -> str | None:
     """Return the language in which a text clearly is, or None."""
-    counts = {language: misfits(tokens) for language, tokens in tokenise(text).items()}
+    counts = {language: _count_unknown(tokens) for language, tokens in _tokenise(text).items()}
     counts["en"] += 2 * sum(
         not word.istitle() and bool(_POLISH_LETTER.search(word)) for word in text.split()
     )

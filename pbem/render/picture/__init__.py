@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pbem.render.picture.canvas import Canvas
 from pbem.render.picture.chart import chart_png
+from pbem.render.picture.crews import Crews, blank_board, figure_rows
 from pbem.render.picture.deck import deck_png
-from pbem.render.picture.manifest import Manifest, blank_board, figure_rows
 from pbem.render.picture.sea import draw_sea
 from pbem_engine.view import View
 
@@ -16,5 +16,5 @@ def board_png(view: View, names: Sequence[str], language: str) -> bytes:
     """Draw the board, 720 pixels wide and a row higher for each ship or pair of figures out."""
     canvas = Canvas(blank_board(len(view.table.ships), figure_rows(view.table), language))
     draw_sea(canvas, view, language)
-    Manifest(canvas, view, tuple(names), language).draw()
+    Crews(canvas, view, tuple(names), language).draw()
     return canvas.png()

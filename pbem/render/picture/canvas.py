@@ -31,11 +31,7 @@ class Sprite(NamedTuple):
 
 class Canvas:
     def __init__(self, blank: Image.Image) -> None:
-        self._image = blank.copy()
-
-    @property
-    def image(self) -> Image.Image:
-        return self._image
+        self.image = blank.copy()
 
     def put(self, sprite: Sprite, centre: Point) -> None:
         self.put_from(sprite, (centre[0] - sprite.image.width // 2, centre[1]))
@@ -43,7 +39,7 @@ class Canvas:
     def put_from(self, sprite: Sprite, left: Point) -> None:
         """Paste the sprite with the middle of its left edge at that point."""
         corner = round(left[0]), round(left[1]) - sprite.image.height // 2
-        self._image.paste(sprite.image, corner, sprite.mask)
+        self.image.paste(sprite.image, corner, sprite.mask)
 
     def png(self) -> bytes:
         """Encode the picture. Use the slow, tight compression only if it would be too large."""
@@ -52,5 +48,5 @@ class Canvas:
 
     def _encoded(self, level: int) -> bytes:
         file = io.BytesIO()
-        self._image.save(file, "PNG", compress_level=level)
+        self.image.save(file, "PNG", compress_level=level)
         return file.getvalue()

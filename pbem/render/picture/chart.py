@@ -12,7 +12,7 @@ from pbem.render.picture.palette import DARK, MUTED, PAPER, RULE, Ink, indexed
 from pbem.render.picture.pen import Pen, star
 from pbem.render.translator import Translator
 from pbem_engine import events as ev
-from pbem_engine.pieces import Score
+from pbem_engine.pieces import Score, ranking
 from pbem_engine.view import View
 
 _HEIGHT = 520
@@ -21,7 +21,7 @@ _LEFT, _TOP, _RIGHT, _BOTTOM = 62, 88, 430, 452
 _LABELS = 468  # where the markers beside the names stand
 _LABEL_HEIGHT = 36
 _NAME_WIDTH = 142
-_ABREAST = 4.5  # equal scores run side by side
+_SIDEWAYS = 4.5  # equal scores run side by side
 _TICKS = 7  # at most, on either axis
 
 
@@ -66,10 +66,10 @@ def chart_png(view: View, names: Sequence[str], language: str) -> bytes:
     scale = _Scale(len(lines[0]) - 1, low, max(high, low + 1))
     pen = Pen(WIDTH, _HEIGHT, PAPER, scale=2)
     _axes(pen, scale, Translator(language))
-    ranking = sorted(range(len(lines)), key=lambda s: view.table.scores[s].standing, reverse=True)
-    rows = _spread([scale.at(0, lines[seat][-1])[1] for seat in ranking])
-    for rank, seat in reversed(list(enumerate(ranking))):
-        aside = (rank - (len(lines) - 1) / 2) * _ABREAST
+    order = ranking(view.table.scores)
+    rows = _spread([scale.at(0, lines[seat][-1])[1] for seat in order])
+    for rank, seat in reversed(list(enumerate(order))):
+        aside = (rank - (len(lines) - 1) / 2) * _SIDEWAYS
         points = [scale.at(*each) for each in enumerate(lines[seat])]
         _line(pen, [(x, y + aside) for x, y in points], seat, rows[rank])
         pen.text(
@@ -80,7 +80,7 @@ def chart_png(view: View, names: Sequence[str], language: str) -> bytes:
     pen.frame(DARK, FRAME)
     canvas = Canvas(indexed(pen.done()))
     short = short_names(tuple(names), _NAME_WIDTH, language)
-    for seat, y in zip(ranking, rows, strict=True):
+    for seat, y in zip(order, rows, strict=True):
         canvas.put_from(name_tag(short[seat], seat == view.seat), (_LABELS + 55, y))
     return canvas.png()
 

@@ -25,16 +25,16 @@ _PLATE_HEIGHT = 56
 _PLATE_MARGIN = 6
 _FIELD = 46
 _SIGN = (48, 36)
-_WAKE = 5
-# Wakes run side by side on a lane that vessels share.
-_ABREAST: dict[Craft, int] = {"red": -3, "blue": 3, "green": -9, "yellow": 9}
+_TRAIL_WIDTH = 5
+# Trails run side by side on a lane that vessels share.
+_SIDEWAYS: dict[Craft, int] = {"red": -3, "blue": 3, "green": -9, "yellow": 9}
 
 
 def draw_sea(canvas: Canvas, view: View, language: str) -> None:
     table = view.table
     for craft, course in courses(view).items():
         for start, end in pairwise([None, *course]):
-            canvas.put(*_wake(craft, start, end))
+            canvas.put(*_trail(craft, start, end))
     for sprite, centre in _markings():
         canvas.put(sprite, centre)
     for field, crafts in positions(table).items():
@@ -98,7 +98,7 @@ def _start(canvas: Canvas, view: View, crafts: Sequence[Craft], language: str) -
 
 @cache
 def _markings() -> list[tuple[Sprite, Point]]:
-    """Draw the lanes' signs and fields. They cover the wakes, so the backdrop cannot hold them."""
+    """Draw the lanes' signs and fields. They cover the trails, so the backdrop cannot hold them."""
     found = []
     for lane in LANES:
         sign = Pen(*_SIGN)
@@ -125,7 +125,7 @@ def _plate(vessels: int) -> Sprite:
 
 
 @cache
-def _wake(craft: Craft, start: Field | None, end: Field) -> tuple[Sprite, Point]:
+def _trail(craft: Craft, start: Field | None, end: Field) -> tuple[Sprite, Point]:
     line = [_centre(start), _centre(end)] if start else rounded(geo.leg(end[0]))
     xs, ys = [x for x, _ in line], [y for _, y in line]
     margin = 16
@@ -133,10 +133,10 @@ def _wake(craft: Craft, start: Field | None, end: Field) -> tuple[Sprite, Point]
     width, height = int(max(xs)) + margin - left, int(max(ys)) + margin - top
     pen = Pen(width, height, scale=3)
     heading = math.atan2(ys[-1] - ys[0], xs[-1] - xs[0])
-    across, down = _ABREAST[craft] * math.sin(heading), -_ABREAST[craft] * math.cos(heading)
+    across, down = _SIDEWAYS[craft] * math.sin(heading), -_SIDEWAYS[craft] * math.cos(heading)
     line = [(x - left + across, y - top + down) for x, y in line]
-    pen.line(line, PAPER, _WAKE + 3)
-    pen.line(line, pieces.PAINT[craft], _WAKE)
+    pen.line(line, PAPER, _TRAIL_WIDTH + 3)
+    pen.line(line, pieces.PAINT[craft], _TRAIL_WIDTH)
     return Sprite.of(pen.done(), ZONE), (left + width // 2, top + height // 2)
 
 

@@ -61,7 +61,7 @@ def blank_board(ships: int, rows: int, language: str) -> Image.Image:
     return indexed(pen.done())
 
 
-class Manifest:
+class Crews:
     def __init__(self, canvas: Canvas, view: View, names: tuple[str, ...], language: str) -> None:
         self._canvas, self._view, self._language = canvas, view, language
         self._names = names
