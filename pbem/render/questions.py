@@ -7,11 +7,11 @@ from pbem.language.command import Command, command_for, command_of
 from pbem.language.phrase import Noun, Phrase, say, say_n
 from pbem.render import deck, picks, stakes
 from pbem.render.buttons import Button, ask_less
+from pbem.render.labels import lane_label, move_label
 from pbem.render.letter import Seats
-from pbem.render.order import why_first
-from pbem.render.roles import introduction
+from pbem.render.order import place_in_offer
+from pbem.render.roles import introduction, times_played
 from pbem_engine import moves
-from pbem_engine.events import Took
 from pbem_engine.moves import Move
 from pbem_engine.pieces import EARNS, LANES, TRACKS, Decision
 from pbem_engine.plans.lines import PlanLine
@@ -34,58 +34,19 @@ def asking(view: View, seats: Seats, questions: Questions | None = None) -> Aski
     asked = _ASK[decision](view, view.question, seats)
     if isinstance(view.legal[0], moves.OneCard):
         asked = asked._replace(deck=deck.described(view))
-    if questions and decision in ASKED[questions] and (questions == "many" or _is_first_raid(view)):
+    is_first_raid = times_played("pirate", view) == 1
+    if questions and decision in ASKED[questions] and (questions == "many" or is_first_raid):
         advise = command_of(PlanLine.of(decision, "auto"))
         asked = asked._replace(settings=ask_less(questions, advise))
     return asked
 
 
-def _is_first_raid(view: View) -> bool:
-    return (
-        sum(type(e) is Took and (e.seat, e.role) == (view.seat, "pirate") for e in view.seen) == 1
-    )
-
-
 def _choices(view: View, meaning: Callable[..., Phrase | list[Phrase]]) -> list[Button]:
     meanings = ((move, meaning(move)) for move in view.legal)
     return [
-        Button([command_for(move)], _label(move, view), m if isinstance(m, list) else [m])
+        Button([command_for(move)], move_label(move, view), m if isinstance(m, list) else [m])
         for move, m in meanings
     ]
-
-
-_RANSOM_LABELS = {
-    "low": say("Low ransom"),
-    "normal": say("Normal ransom"),
-    "high": say("High ransom"),
-}
-
-
-def _label(move: Move, view: View) -> Phrase:
-    match move:
-        case moves.Take():
-            return say("Take it")
-        case moves.Pass():
-            return say("Pass")
-        case moves.Load(cargo):
-            return say("Load {cargo}", cargo=Noun(cargo))
-        case moves.Insure(level):
-            return picks.POLICY_LABELS[level]
-        case moves.Policy(accept) | moves.Release(accept):
-            return say("Accept") if accept else say("Refuse")
-        case moves.Steer(lane):
-            ship = view.table.ship_with(view.seat, "captain")
-            return picks.steer_label(lane, ship.lane if ship else None)
-        case moves.Patrol(lane):
-            return say("Patrol {lane}", lane=lane)
-        case moves.Board(vessel):
-            return say("{vessel}", vessel=Noun(vessel))
-        case moves.Report(lane):
-            return say("Report {lane}", lane=lane)
-        case moves.Ransom(level):
-            return _RANSOM_LABELS[level]
-    assert isinstance(move, moves.Raid)
-    return say("Raid {lane}", lane=move.lane)
 
 
 def _offer(view: View, question: Question, seats: Seats) -> Asking:
@@ -104,26 +65,16 @@ def _offer(view: View, question: Question, seats: Seats) -> Asking:
         return [onward]
 
     headline = say("Will you be the {role}?", role=role)
-    facts = [*introduction(question.role, view), *_order(view, question, seats), weakest(view)]
+    facts = [
+        *introduction(question.role, view),
+        *place_in_offer(view, question, seats),
+        _weakest(view),
+    ]
     facts += stakes.at_sea(view)
     return Asking(headline, facts, _choices(view, meaning))
 
 
-def _order(view: View, question: Question, seats: Seats) -> list[Phrase]:
-    """Explain the reader's place in the offer, if the scores decide it."""
-    assert question.role
-    if not view.table.rules.lowest_first:
-        return []
-    return why_first(question.role, view.seat, question.candidates, view.table) or [
-        say(
-            "The offer goes from the least {track} upwards: {names}.",
-            track=Noun(EARNS[question.role]),
-            names=[seats.marked(seat) for seat in question.candidates],
-        )
-    ]
-
-
-def weakest(view: View) -> Phrase:
+def _weakest(view: View) -> Phrase:
     tracks = [Noun(track) for track in view.score.weakest]
     if len(tracks) == len(TRACKS):
         return say("Your three tracks are level, and only the weakest will count.")
@@ -209,7 +160,7 @@ def _sail(view: View, question: Question, seats: Seats) -> Asking:
     )]  # fmt: skip
     if view.table.rules.distinct_decoy:
         tips.append(say("In this game it is always of another lane than your ship's."))
-    choices = [Button([Command("sail", {"lane": x})], picks.lane_label(x)) for x in LANES]
+    choices = [Button([Command("sail", {"lane": x})], lane_label(x)) for x in LANES]
     return Asking(say("Which lane will {ship} take?", ship=_ship(question)), facts, choices, tips)
 
 
@@ -272,7 +223,8 @@ def _raid(view: View, question: Question, seats: Seats) -> Asking:
         is_spare = not table.rules.is_from_deck("warship") and known.get("warship") == move.lane
         return [*deck.count(view, move.lane), *([say("The warship is here.")] if is_spare else [])]
 
-    facts = [say("Meeting the warship costs 1 piracy.")] if _is_first_raid(view) else []
+    is_first_raid = times_played("pirate", view) == 1
+    facts = [say("Meeting the warship costs 1 piracy.")] if is_first_raid else []
     if table.warship_leaving:
         facts = [say("The warship is leaving, and cannot catch you.")]
     if not any(ship.exposed for ship in table.ships):
@@ -302,7 +254,7 @@ def _ransom(view: View, question: Question, seats: Seats) -> Asking:
     ]  # fmt: skip
     if pirate == view.seat:
         facts = [say("You are both the negotiator and the pirate, so you name your own price.")]
-    facts += _own_loss(view, question)
+    facts += stakes.loss_in_ransom(view, question)
     headline = say("What ransom do you offer for {ship}?", ship=_ship(question))
     return Asking(headline, facts, _choices(view, meaning))
 
@@ -321,22 +273,9 @@ def _release(view: View, question: Question, seats: Seats) -> Asking:
         )
 
     facts = [say("You are the pirate, and are offered {ransom}.", ransom=Noun(f"ransom {level}"))]
-    facts += _own_loss(view, question)
+    facts += stakes.loss_in_ransom(view, question)
     headline = say("Do you take the ransom for {ship}?", ship=_ship(question))
     return Asking(headline, facts, _choices(view, meaning))
-
-
-def _own_loss(view: View, question: Question) -> list[Phrase]:
-    """Warn the reader if accepting the ransom may cost them profit."""
-    (ship,) = (each for each in view.table.ships if each.colour == question.ship)
-    placed, handed = view.secrets.policy.get(ship.colour), view.secrets.handed.get(ship.colour)
-    if ship.crew["shipowner"] == view.seat and placed == "none":
-        n = view.table.rules.cargo[view.secrets.cargo[ship.colour]].profit
-        return [say("It is your own ship, uninsured: a ransom costs you {n} profit.", n=n)]
-    if ship.crew.get("insurer") == view.seat and handed and "none" not in (placed, handed):
-        n = view.table.rules.insurance[handed].profit
-        return [say("If your policy for it was accepted, a ransom costs you {n} profit.", n=n)]
-    return []
 
 
 def _ship(question: Question) -> Noun:
