@@ -6,6 +6,7 @@ from math import ceil
 from sqlmodel import col, select
 
 from pbem.club import roster
+from pbem.club.asking import last_asked_at
 from pbem.club.duties import duty
 from pbem.club.models import QueueEntry
 from pbem.club.tables import start_table
@@ -86,8 +87,7 @@ def leave(uow: UnitOfWork, row: QueueEntry) -> None:
 def seat_the_queue(uow: UnitOfWork, horizon: datetime) -> bool:
     """Start a table if one is due, and return whether it was. Or else ask what must be asked."""
     for row, person in _everybody(uow):
-        is_silent = row.called_at is not None and row.called_at + ROLL_CALL_LASTS <= horizon
-        if is_silent or person.gets_no_mail or row.heard_at + KEPT_FOR <= horizon:
+        if person.gets_no_mail or _is_silent(uow, row, person, horizon):
             leave(uow, row)
     queue = waiting(uow)
     fresh = ready(uow, queue)
@@ -102,6 +102,14 @@ def seat_the_queue(uow: UnitOfWork, horizon: datetime) -> bool:
     elif queue and queue[0][0].since + BOTS_AFTER <= horizon:
         _offer_bots(uow, queue, horizon)
     return False
+
+
+def _is_silent(uow: UnitOfWork, row: QueueEntry, person: Person, horizon: datetime) -> bool:
+    """Return whether the time is up: a roll call's from when it left, or else the entry's."""
+    if not row.called_at:
+        return row.heard_at + KEPT_FOR <= horizon
+    called_at = max(row.called_at, last_asked_at(uow, "roll call", person) or row.called_at)
+    return called_at + ROLL_CALL_LASTS <= horizon
 
 
 def _full_table(fresh: list[Waiting], horizon: datetime) -> list[Waiting]:
@@ -151,10 +159,20 @@ def _start(uow: UnitOfWork, table: list[Waiting]) -> None:
     start_table(uow, seats, 0, title, LENGTHS["standard"], deadline, rules, moderator)
 
 
-def _extend_roll_calls(uow: UnitOfWork, lost: timedelta) -> None:
+def _make_up_for(uow: UnitOfWork, lost: timedelta) -> None:
+    """Extend the roll calls, and the wait of a table with bots, which has been promised."""
     for row, _ in _everybody(uow):
         if row.called_at:
             row.called_at = min(row.called_at + lost, uow.now)
+        if row.takes_bots:
+            row.heard_at = min(row.heard_at + lost, uow.now)
 
 
-hooks.ON_TIME_LOST.append(_extend_roll_calls)
+def _pull_back(uow: UnitOfWork) -> None:
+    for row, _ in _everybody(uow):
+        row.since, row.heard_at = min(row.since, uow.now), min(row.heard_at, uow.now)
+        row.called_at = row.called_at and min(row.called_at, uow.now)
+
+
+hooks.ON_TIME_LOST.append(_make_up_for)
+hooks.ON_CLOCK_SET_BACK.append(_pull_back)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from pbem.commands.buttons import with_buttons
 from pbem.commands.consent import CONSENT_KINDS
+from pbem.commands.registry import COMMANDS, Role
 from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.language.answers import MOVE_VERBS, NO, YES, is_yes_or_no, line_for
@@ -191,8 +192,11 @@ def _goes_without_saying(request: Request, order: Order) -> bool:
 def _turn(request: Request, order: Order) -> int:
     """Return when to run an order. A refusal stops those after it."""
     typed = order.command
+    is_player = request.membership and request.member.seat is not None
     if typed.verb == "name":  # needed before `join`, but too late for a player
-        return 3 if request.membership and request.member.seat is not None else 0
+        return 3 if is_player else 0
+    if is_player and typed.verb in COMMANDS and isinstance(COMMANDS[typed.verb].who, Role):
+        return 3  # it is no matter of this game, so its refusal must not cost a move
     # Beside `ok`, a bare `G2` is refused first, so that the ready plan is not played without it.
     is_unclear = typed.verb == "pick" and _answers_round(request) and not line_for(typed, None)
     return 1 if is_unclear else 2

@@ -125,10 +125,14 @@ def answer(effects: Effects) -> Reply | None:
         return None
     notes = [note for reply in replies for note in reply.notes]
     notes += [remark.note for remark in only(Remark, effects)]
+    pages = {page: lines for reply in replies for page, lines in reply.pages.items()}
+    asked_for = (reply.pages.get("list") for reply in replies if reply.kind == "report")
+    if len(lists := [each for each in asked_for if isinstance(each, list)]) > 1:  # a shared page
+        pages["list"] = [line for lines in lists for line in lines]
     return replace(
         max(replies, key=lambda reply: _SEVERITY.index(reply.kind)),
         notes=[note for at, note in enumerate(notes) if note not in notes[:at]],
-        pages={page: lines for reply in replies for page, lines in reply.pages.items()},
+        pages=pages,
         shows=next((reply.shows for reply in replies if reply.shows), None),
         about=next((reply.about for reply in replies if reply.about), None),
     )

@@ -160,6 +160,8 @@ def pull_back(uow: UnitOfWork, span: timedelta) -> None:
     Each keeps at least its whole time from now. One that is not far off stays as it was told.
     """
     _lock_timed_games(uow)
+    for hook in hooks.ON_CLOCK_SET_BACK:
+        hook(uow)
     for question in games.running_clocks(uow.session):
         game = uow.lock_game(question.game_id)
         whole = game.stored.deadline

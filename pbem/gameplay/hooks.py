@@ -15,6 +15,10 @@ HOW_TO_JOIN: list[Callable[[UnitOfWork], list[Phrase]]] = []
 MAY_CREATE: list[Callable[[UnitOfWork, Person], bool]] = []
 # After the service was down, or could not send, for that long.
 ON_TIME_LOST: list[Callable[[UnitOfWork, timedelta], None]] = []
+# After the clock has been set back, so that stored times may lie too far ahead.
+ON_CLOCK_SET_BACK: list[Callable[[UnitOfWork], None]] = []
+# At the first start on a backup, with the ids of those whose mail is lost. It returns whom it told.
+ON_RESTORE: list[Callable[[UnitOfWork, set[int]], set[int]]] = []
 # Before a person is erased.
 ON_FORGET: list[Callable[[UnitOfWork, Person], None]] = []
 # Before all that is the first person's becomes the second's.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from pbem.gameplay import history, rollback
+from pbem.gameplay import history, hooks, rollback
 from pbem.gameplay.advance import advance
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify, write_again
@@ -35,6 +35,8 @@ def start_afresh(uow: UnitOfWork, state: ServiceState, writers: Mapping[str, str
         history.publish(game, HistoryEvent("restored", value=state.fetched_at))
         told |= {member.person_id for member in game.participants}
         advance(game)
+    for hook in hooks.ON_RESTORE:
+        told |= hook(uow, wrote)
     notice = Notification("notice", HEADLINE, [_all_is_lost(state.fetched_at)])
     for address, person in known.items():
         if not person or person.id not in told:

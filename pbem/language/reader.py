@@ -22,6 +22,7 @@ from pbem.language.reading import (
 )
 from pbem.language.sentences.interpreter import Interpreter
 from pbem.language.sentences.orders import Draft
+from pbem.language.sentences.requests import WITH_A_NAME
 from pbem.language.sentences.tokens import is_courtesy, language_of
 from pbem.language.text import words_of
 
@@ -80,6 +81,8 @@ def _is_better_as_prose(text: str, command: Command) -> bool:
             re.search(r",|['’]s$| (else|otherwise|inaczej) ", name) for name in names
         ) or re.search(r"\w['’]s the", text)
         return bool(is_odd)
+    if command.verb in WITH_A_NAME and command.slots:  # "stats Bob and pass"
+        return {command.verb} < {d.command and d.command.verb for d in _as_sentences(text)}
     if command.verb in ("away", "pause") and command.get("text"):
         is_sound = bool(times.in_english(command["text"]))
     else:
@@ -245,7 +248,8 @@ class _Mail:
         has_room = sum(map(len, self._prose)) < _MOST_PROSE
         self._prose.append(text)
         is_alone = sum(bool(line) and not is_courtesy(line) for line in self._lines[:5]) <= 1
-        if has_room and not talk and (mended := mending.mend(text, alone=is_alone)):
+        may_have_typo = has_room and not talk and not parse(text)
+        if may_have_typo and (mended := mending.mend(text, alone=is_alone)):
             for command in mended:
                 interpreter.add(command, at, is_sure=False)
             return

@@ -8,6 +8,7 @@ from pbem.commands.dispatch import carry_out
 from pbem.commands.effects import (
     Effects,
     Forgotten,
+    Refused,
     Remark,
     Reply,
     SeparateMail,
@@ -145,6 +146,8 @@ def _carry_out(request: Request, incoming: Incoming, mail: Mail, trouble: Phrase
     effects = carry_out(replace(request, is_over_limit=allowance.is_used_up), trouble)
     if only(Forgotten, effects):
         return _say_farewell(request, incoming, effects)
+    if not request.token and mail.subject_tokens and only(Refused, effects):
+        effects = [*effects, *map(Remark, filter(None, [restoring.recent_loss(uow)]))]
     outcome: Outcome = "answered" if reading.commands else "not understood"
     outcome = "carried out" if has_changes(effects) else outcome
     incoming.made_progress = has_progress(effects) and limits.can_restart_counts(reading)

@@ -8,6 +8,7 @@ from pbem.club.proof import ask_for_proof
 from pbem.club.roles import MEMBER
 from pbem.club.seasons import store, terms
 from pbem.club.seasons.models import Entrant, Season
+from pbem.club.seasons.standings import Standings
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind
 from pbem.commands.effects import Effects, Progress, Refused, receipt
 from pbem.commands.registry import attempt, command
@@ -16,7 +17,7 @@ from pbem.gameplay import hooks
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent
 from pbem.language.command import Command
-from pbem.language.phrase import say
+from pbem.language.phrase import Phrase, say
 from pbem.store.database import add, get
 from pbem.store.models import Consent, Person
 
@@ -34,9 +35,29 @@ def invite(uow: UnitOfWork, season: Season, people: Sequence[Person]) -> None:
         entrant = _add_entrant(uow, season, person)
         if not person.gets_no_mail:
             entrant.state = "invited"
-            consent = new_consent(uow, person, store.INVITATION, season=season.id)
-            consent.asked_at = season.due_at  # so that it stays valid, however far off that is
-            roster.mail(uow, person, replace(_invitation(uow, consent), consent=consent))
+            _ask(uow, season, person)
+
+
+def _ask(uow: UnitOfWork, season: Season, person: Person, *notes: Phrase) -> None:
+    consent = new_consent(uow, person, store.INVITATION, season=season.id)
+    consent.asked_at = season.due_at  # so that it stays valid, however far off that is
+    mail = _invitation(uow, consent)
+    roster.mail(uow, person, replace(mail, notes=[*notes, *mail.notes], consent=consent))
+
+
+def _invite_again(uow: UnitOfWork, wrote: set[int]) -> set[int]:
+    """Ask those whose answer a restore may have lost, and return them."""
+    if not uow.settings.club or not (season := store.live(uow)) or season.state != "inviting":
+        return set()
+    note = say(
+        "The service has been restored from a backup, and your recent mail is lost. This season"
+        " has not begun, so please answer again."
+    )
+    entrants = store.entrants(uow, season)
+    people = [p for each, p, _ in entrants if each.state == "invited" and p.id in wrote]
+    for person in people:
+        _ask(uow, season, person, note)
+    return {person.id for person in people}
 
 
 def _add_entrant(uow: UnitOfWork, season: Season, person: Person) -> Entrant:
@@ -125,7 +146,10 @@ def _leave(request: Request, season: Season) -> Effects:
 
 
 def _forget(uow: UnitOfWork, person: Person) -> None:
-    """Drop the title of a season that is named after its organiser."""
+    """Drop the title of a season that is named after its organiser, and keep a champion's place."""
+    latest = store.latest(uow)
+    if latest and latest.state == "over" and Standings(uow, latest).places.get(person.id) == 1:
+        latest.state = "vacant"
     for season in store.run_by(uow, person):
         if roster.name_of(uow, person) in season.title:
             season.title = DEFAULT_TITLE
@@ -144,3 +168,4 @@ def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:
 CONSENT_KINDS[store.INVITATION] = ConsentKind(_invitation, _accept, _decline, is_invitation=True)
 hooks.ON_FORGET.append(_forget)
 hooks.ON_MERGE.append(_merge)
+hooks.ON_RESTORE.append(_invite_again)

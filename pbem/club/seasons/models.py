@@ -6,7 +6,9 @@ from typing import Any, Literal
 from sqlalchemy import JSON
 from sqlmodel import AutoString, Field, SQLModel
 
-SeasonState = Literal["inviting", "playing", "over", "called off"]
+# vacant: it is over, and its champion has been forgotten since. Nobody else moves up to the title.
+SeasonState = Literal["inviting", "playing", "over", "vacant", "called off"]
+OVER: tuple[SeasonState, ...] = ("over", "vacant")
 LIVE: tuple[SeasonState, ...] = ("inviting", "playing")
 # dropped: did not finish a game. left: by their own wish. withdrawn: by an organiser, for good.
 EntrantState = Literal["invited", "declined", "playing", "dropped", "left", "withdrawn"]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from pbem.club import roster
+from pbem.club.asking import last_asked_at
 from pbem.club.duties import duty
 from pbem.club.seasons import entering, mails, store, terms
 from pbem.club.seasons.draw import draw, table_sizes
@@ -45,15 +46,20 @@ def _is_time_to_start(uow: UnitOfWork, season: Season, horizon: datetime) -> boo
     """Return whether all have answered or have had the time to, despite any trouble of ours."""
     is_due = horizon >= season.due_at
     if not store.count(uow, season, "invited"):
-        return is_due or not (
-            season.has_date or store.has_newcomers(uow, horizon - _TIME_TO_ANSWER)
-        )
+        return is_due or not (season.has_date or _awaits_newcomers(uow, horizon))
     if not is_due:
         return False
     state = inbox.service_state(uow.session)
     restored_at = state and state.restored_at  # answers may have been lost then
-    asked_at = max(store.invitations_out_at(uow, season), restored_at or season.created_at)
+    asked_at = max(
+        filter(None, [season.created_at, restored_at, last_asked_at(uow, store.INVITATION)])
+    )
     return horizon >= asked_at + min(_TIME_TO_ANSWER, (season.due_at - season.created_at) / 2)
+
+
+def _awaits_newcomers(uow: UnitOfWork, horizon: datetime) -> bool:
+    asked_at = last_asked_at(uow, "club invitation") if store.has_newcomers(uow) else None
+    return asked_at is not None and horizon < asked_at + _TIME_TO_ANSWER
 
 
 def _start(uow: UnitOfWork, season: Season) -> None:
@@ -164,4 +170,10 @@ def _make_up_for(uow: UnitOfWork, lost: timedelta) -> None:
         season.due_at += lost
 
 
+def _pull_back(uow: UnitOfWork) -> None:
+    if (season := store.live(uow)) and season.state == "playing":
+        season.due_at = min(season.due_at, uow.now + terms.time_for_a_stage(season))
+
+
 hooks.ON_TIME_LOST.append(_make_up_for)
+hooks.ON_CLOCK_SET_BACK.append(_pull_back)

@@ -41,7 +41,8 @@ class Standings:
             _table(self.final) if self.final else [],
         )
         self.rows = [x for x in rows if x.games or self.entrants[x.entrant].state == "playing"]
-        self.places = {row.entrant: place for place, row in enumerate(self.rows, 1)}
+        self.by_place = dict(enumerate(self.rows, 2 if season.state == "vacant" else 1))
+        self.places = {row.entrant: place for place, row in self.by_place.items()}
 
     def players(self) -> list[int]:
         """Return those who are drawn for the next stage, best first."""
@@ -53,26 +54,28 @@ class Standings:
 
     @property
     def champion(self) -> str | None:
+        if self.season.state == "vacant":
+            return "…"
         leader = self.rows[0] if self.rows else None
         if leader and leader.games > leader.dropouts and self.season.state == "over":
             return self.names[leader.entrant]
         return None
 
     def own_place(self, reader: Person) -> list[Phrase]:
-        if not (place := self.places.get(reader.id)) or not self.rows[place - 1].games:
+        if not (place := self.places.get(reader.id)) or not self.by_place[place].games:
             return []
-        return [say("Your place is {place} of {count}.", place=place, count=len(self.rows))]
+        return [say("Your place is {place} of {count}.", place=place, count=max(self.by_place))]
 
     def page(self, reader: Person) -> RankingPage:
-        places = set(range(1, 1 + (_ALL_SHOWN if len(self.rows) <= _ALL_SHOWN else _LEADERS)))
+        places = set(self.by_place if len(self.rows) <= _ALL_SHOWN else range(1, 1 + _LEADERS))
         if own := self.places.get(reader.id):
             places |= set(range(own - _NEIGHBOURS, own + _NEIGHBOURS + 1))
-        rows = [self._row(at, at == own) for at in sorted(places) if 1 <= at <= len(self.rows)]
+        rows = [self._row(at, at == own) for at in sorted(places) if at in self.by_place]
         final = [say("The final decides the first places, and gives no points.")]
         return RankingPage(say("Standings"), rows, [SCORING, *(final if self.final else [])])
 
     def _row(self, place: int, is_reader: bool) -> RankingRow:
-        row = self.rows[place - 1]
+        row = self.by_place[place]
         name = self.names[row.entrant]
         line = say(
             "{place}. {name}: {points}, {games}, {wins}.",
@@ -96,7 +99,7 @@ class Standings:
                 "dropouts": row.dropouts,
                 "final_place": row.final.place if row.final else None,
             }
-            for place, row in enumerate(self.rows, 1)
+            for place, row in self.by_place.items()
         ]
 
 

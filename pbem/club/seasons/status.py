@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pbem.club.roles import is_organiser
 from pbem.club.seasons import mails, store, terms
-from pbem.club.seasons.models import Season
+from pbem.club.seasons.models import OVER, Season
 from pbem.club.seasons.standings import Standings
 from pbem.commands.effects import Reply, report
 from pbem.commands.request import Request
@@ -22,7 +22,7 @@ def season_report(request: Request) -> Reply | None:
     uow, season = request.uow, store.latest(request.uow)
     if not season or season.state == "called off":
         return None
-    if season.state == "over" and uow.now > season.due_at + _SHOWN_FOR:
+    if season.state in OVER and uow.now > season.due_at + _SHOWN_FOR:
         return None
     standings = Standings(uow, season)
     notes = [*standings.own_place(request.person), *_progress(uow, standings)]
@@ -41,7 +41,7 @@ def coming_season(uow: UnitOfWork) -> list[Phrase]:
 
 def _progress(uow: UnitOfWork, standings: Standings) -> Iterator[Phrase]:
     season = standings.season
-    if season.state == "over":
+    if season.state in OVER:
         yield say("{news}.", news=mails.outcome(standings))
     elif season.is_in_final:
         yield say("The final is being played, until {date} at the latest.", date=season.due_at)

@@ -1,21 +1,11 @@
 """The queries about seasons."""
 
-from datetime import datetime
-
 from sqlmodel import col, func, select
 
 from pbem.club.models import ClubMember
 from pbem.club.seasons.models import LIVE, Entrant, Season, SeasonTable
 from pbem.gameplay.context import UnitOfWork
-from pbem.store.models import (
-    FINISHED,
-    Consent,
-    LoggedMail,
-    Person,
-    QueuedMail,
-    StoredGame,
-    StoredNotification,
-)
+from pbem.store.models import FINISHED, Consent, Person, StoredGame
 
 INVITATION = "season"  # the matter of its consent
 
@@ -61,21 +51,10 @@ def uninvited(uow: UnitOfWork, season: Season) -> list[Person]:
     return list(uow.session.exec(query.where(col(Person.id).not_in(invited))))
 
 
-def has_newcomers(uow: UnitOfWork, since: datetime) -> bool:
-    """Return whether anybody who was invited to the club since then has yet to answer."""
-    query = select(ClubMember).where(ClubMember.state == "invited", ClubMember.since > since)
+def has_newcomers(uow: UnitOfWork) -> bool:
+    """Return whether anybody who was invited to the club has yet to answer."""
+    query = select(ClubMember).where(ClubMember.state == "invited")
     return uow.session.exec(query.limit(1)).first() is not None
-
-
-def invitations_out_at(uow: UnitOfWork, season: Season) -> datetime:
-    """Return when the last invitation left, or the present if one has not been tried yet."""
-    mails = select(StoredNotification.id).join(Consent).where(Consent.matter == INVITATION)
-    mails = mails.where(StoredNotification.kind == "invitation")
-    untried = select(QueuedMail.id).where(col(QueuedMail.id).in_(mails), QueuedMail.tries == 0)
-    if uow.session.exec(untried.limit(1)).first():
-        return uow.now
-    sent = select(func.max(LoggedMail.sent_at)).where(col(LoggedMail.id).in_(mails))
-    return uow.session.exec(sent).one() or season.created_at
 
 
 def tables(uow: UnitOfWork, season: Season) -> dict[str, int]:

@@ -2,15 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from pbem.language import times
 from pbem.language.command import Command
+from pbem.language.grammar import parse
 from pbem.language.sentences.clauses import GAME_WORDS, Clause, Sentence
-from pbem.language.sentences.tokens import Token, Words
+from pbem.language.sentences.tokens import Token, Words, best_tokens
 from pbem.language.zone_names import zones_named
 
 # These cannot be taken back, or act for somebody else, so a sentence only ever suggests them.
-_ONLY_SUGGESTED = ("end game", "process", "start", "replace", "moderator")
+_ONLY_SUGGESTED = ("end game", "process", "start", "replace", "moderator", "remove member")
+# A clause that is one of these in its own forms needs no wordings: "pass and void k7m2".
+WITH_A_NAME = ("stats", "withdraw", "remove member")
+_BY_FORM = (
+    *WITH_A_NAME, "standings", "ladder", "members", "join club", "leave club", "find game",
+    "leave queue", "new season", "join season", "leave season", "call off season", "void",
+)  # fmt: skip
 _NEED_A_TIME = ("away", "extend", "deadline")
 _NEED_ADDRESSES = ("invite", "add address", "set address")
 # An absence comes with its story, and an invitation with names.
@@ -54,10 +62,22 @@ def requests(
             clause.tokens = [each for each in clause.tokens if each.tag != "command"]
         if clause.talk in ("said", "past") and not (clause.is_firm or sentence.has("request")):
             continue
-        if not clause.is_condition:
-            for command in _commands(clause, line, Words(tokens)):
-                if (is_sure := _is_sure(command, clause, sentence)) is not None:
-                    yield clause, command, is_sure
+        if clause.is_condition:
+            continue
+        _tag_own_form(clause)
+        for command in _commands(clause, line, Words(tokens)):
+            if (is_sure := _is_sure(command, clause, sentence)) is not None:
+                yield clause, command, is_sure
+
+
+def _tag_own_form(clause: Clause) -> None:
+    """Make one token of a clause that is a command of the club, as it could stand on a line."""
+    text = " ".join(text for text, _ in groupby(token.text for token in clause.tokens))
+    if not (found := parse(text)) or found[0].verb not in _BY_FORM:
+        return
+    name = found[0].get("name") or found[0].get("who") or ""
+    if all(token.is_name for token in best_tokens(name)):  # not "withdraw that"
+        clause.tokens = [Token("form", found[0].verb, text)]
 
 
 def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | None:
@@ -98,6 +118,8 @@ def _is_sure(command: Command, clause: Clause, sentence: Sentence) -> bool | Non
 
 
 def _commands(clause: Clause, line: str, words: Words) -> Iterator[Command]:
+    if clause.has("form") and (found := parse(clause.tokens[0].text)):
+        yield found[0]
     verbs = list(dict.fromkeys(clause.values("command")))
     if "new game" in words.values("command"):
         yield from _new_game(words, line) if "new game" in verbs else ()

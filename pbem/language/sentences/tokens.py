@@ -19,6 +19,7 @@ longest wording wins, and of equal ones the first. A word that no wording covers
 | hedge, undecided, said, past, other, wh, joke, irony, bad | talk about a move, not the move |
 | intent, please, request, can | the writer means it |
 | ask for, command; about, unit, until, zone, bot… | a command that is no move; words beside it |
+| form | a whole clause in a command's own form. No wording has this tag |
 | fill, thanks, sorry, real | nothing that changes the meaning |
 """
 

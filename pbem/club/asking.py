@@ -1,0 +1,24 @@
+"""When the club's requests left, since nobody's time to answer may run before that."""
+
+from datetime import datetime
+
+from sqlmodel import col, func, select
+
+from pbem.gameplay.context import UnitOfWork
+from pbem.store.models import Consent, LoggedMail, Person, QueuedMail, StoredNotification
+
+
+def last_asked_at(uow: UnitOfWork, matter: str, person: Person | None = None) -> datetime | None:
+    """Return when the last open request of that matter left, or the present if one still waits.
+
+    One that its recipient's mailbox refuses waits only for that person, and holds up no others.
+    """
+    mails = select(StoredNotification.id).join(Consent)
+    mails = mails.where(Consent.matter == matter, Consent.open, ~col(StoredNotification.is_answer))
+    if person:
+        mails = mails.where(Consent.person_id == person.id)
+    waiting = select(QueuedMail.id).where(col(QueuedMail.id).in_(mails))
+    if uow.session.exec(waiting if person else waiting.where(QueuedMail.tries == 0)).first():
+        return uow.now
+    sent = select(func.max(LoggedMail.sent_at)).where(col(LoggedMail.id).in_(mails))
+    return uow.session.exec(sent).one()
