@@ -22,6 +22,7 @@ from pbem.language.reading import (
 )
 from pbem.language.sentences.interpreter import Interpreter
 from pbem.language.sentences.orders import Draft
+from pbem.language.sentences.requests import WITH_A_NAME
 from pbem.language.sentences.tokens import is_courtesy, language_of
 from pbem.language.subject import is_subject_the_command
 from pbem.language.text import words_of
@@ -74,6 +75,8 @@ def _is_better_as_prose(text: str, command: Command) -> bool:
     names = [c.value for line in command.lines for c in line.conditions if c.value[:1] == "@"]
     if names:  # a name that has swallowed more: "if the insurer is Ann, else refuse"
         return any(map(_MORE_THAN_A_NAME.search, names)) or bool(re.search(r"\w['’]s the", text))
+    if command.verb in WITH_A_NAME and command.slots:  # "stats Bob and pass"
+        return {command.verb} < {d.command and d.command.verb for d in _as_sentences(text)}
     if command.verb in ("away", "pause") and command.get("text"):
         is_sound = bool(times.in_english(command["text"]))
     else:
@@ -232,7 +235,8 @@ class _LineReader:
         has_room = sum(map(len, self._prose)) < _MOST_PROSE
         self._prose.append(text)
         is_alone = sum(bool(line) and not is_courtesy(line) for line in self._lines[:5]) <= 1
-        if has_room and not talk and (corrected := typos.corrections(text, alone=is_alone)):
+        may_have_typo = has_room and not talk and not parse(text)
+        if may_have_typo and (corrected := typos.corrections(text, alone=is_alone)):
             for command in corrected:
                 interpreter.add(command, at, is_sure=False)
             return

@@ -8,6 +8,8 @@ from pbem.commands.dispatch import carry_out
 from pbem.commands.effects import (
     Effects,
     Forgotten,
+    Refused,
+    Remark,
     advance_games,
     answer,
     has_changes,
@@ -15,7 +17,7 @@ from pbem.commands.effects import (
     only,
 )
 from pbem.commands.request import Request
-from pbem.gameplay import contact, forgetting, talk
+from pbem.gameplay import contact, forgetting, restoring, talk
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.grammar import is_command
@@ -136,6 +138,8 @@ def _carry_out(request: Request, incoming: Incoming, mail: Mail, trouble: Phrase
     effects = carry_out(replace(request, is_over_limit=allowance.is_used_up), trouble)
     if only(Forgotten, effects):
         return _say_farewell(request, incoming, effects)
+    if not request.token and mail.subject_tokens and only(Refused, effects):
+        effects = [*effects, *map(Remark, filter(None, [restoring.recent_loss(uow)]))]
     outcome: Outcome = "answered" if reading.commands else "not understood"
     outcome = "carried out" if has_changes(effects) else outcome
     incoming.made_progress = has_progress(effects) and limits.can_restart_counts(reading)

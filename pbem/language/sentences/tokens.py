@@ -20,6 +20,7 @@ longest wording wins, and of equal ones the first. A word that no wording covers
 | intent, please, request, can | the writer means it |
 | show ("ask for" in the file), command | a command that only shows something; any other |
 | about, unit, until, zone, bot… | words beside a command |
+| form | a whole clause in a command's own form. No wording has this tag |
 | fill, thanks, sorry, real | nothing that changes the meaning |
 """
 
