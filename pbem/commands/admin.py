@@ -132,7 +132,7 @@ def trace(request: Request, typed: Command) -> Effects:
 
 
 @command("block", who="admin", help=say("{it} ends all mail from and to there."), example=_KIM)
-@command("unblock", who="admin", help=say("{it} undoes that."), example=_KIM)
+@command("unblock", who="admin", help=say("{it} lifts a block."), example=_KIM)
 def block(request: Request, typed: Command) -> Effects:
     uow = request.uow
     addresses = [each.address for each in addresses_in(uow, typed)]

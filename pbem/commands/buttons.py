@@ -118,8 +118,14 @@ def _with_ready_plan(request: Request, reading: Reading) -> Reading:
 
 
 def _is_informal(order: Order) -> bool:
-    is_everyday = order.command.verb == "pick" or not is_printed_form(order.text)
+    is_everyday = order.command.verb == "pick" or not is_printed_form(order.text) or _is_way(order)
     return order.source == "sentence" or (order.source == "form" and is_everyday)
+
+
+def _is_way(order: Order) -> bool:
+    """Return whether a line is how anybody would answer "Which way?": "płynę przez Zatokę"."""
+    ways = [(PlanLine.of("sail", "route", route),) for route in ("gulf", "africa")]
+    return order.command.lines in ways and "random" not in words_of(order.text)
 
 
 def _as_answer(order: Order, topics: Sequence[str]) -> Order | None:

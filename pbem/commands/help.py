@@ -35,4 +35,5 @@ def show_help(request: Request, typed: Command) -> Effects:
         (title, [line for line in group if line]) for title, group in groups if group
     ]
     about = {} if request.membership or request.from_shell else {"minute": ()}
-    return [report(say("What you can write"), ok, notes, **about, help=lines)]
+    for_players = [] if request.from_shell else [ok, notes]
+    return [report(say("What you can write"), *for_players, **about, help=lines)]

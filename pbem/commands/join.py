@@ -27,8 +27,8 @@ def join(request: Request, typed: Command) -> Effects:
         return effects  # the game's first mail is the receipt
     if is_new and lobby.unreached(game) and not lobby.unanswered(game):
         lobby.tell_moderator(game, say("Everybody who could be reached has answered."))
-    note = say("You have joined. You will get a mail when the game begins.")
-    return [*effects, receipt(say("You have joined"), note, list=list(lobby.roll_call(game)))]
+    meanwhile = [say("You will get a mail when the game begins."), *lobby.roll_call(game)]
+    return [*effects, receipt(say("You have joined"), say("You have joined."), meanwhile=meanwhile)]
 
 
 @command("decline", who="guest", when=LOBBY, help=say("{it} says that you will not play."))

@@ -93,7 +93,8 @@ def _agree(request: Request, consent: Consent) -> Effects:
         raise Refused(NO_LONGER_STANDS)
     voters = pauses.who_must_agree(game, game.member(consent.detail["asker"]))
     if waiting := [m.name for m in votes.yet_to_answer(game, "pause") if m in voters]:
-        return [receipt(say("You have agreed"), say("Yet to answer: {names}.", names=waiting))]
+        note = say("Yet to answer: {names}.", names=waiting)
+        return [receipt(say("You have agreed"), meanwhile=[note])]
     votes.close(game, "pause")
     return _pause(game, replace(asked, kind="paused"))
 

@@ -17,8 +17,11 @@ from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
+from pbem.render import story
 from pbem.render.history import HistoryEvent
+from pbem.render.letter import Seats
 from pbem.store.models import Consent
+from pbem_engine.view import ONLOOKER
 
 
 @command(
@@ -85,6 +88,7 @@ def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
     number, asker = consent.detail["number"], consent.detail["asker"]
     notes = [
         history.words(game, HistoryEvent("rollback asked", asker, value=number)),
+        *_which_move(game, number),
         *_instead_of(consent.detail.get("replaced")),
         say(
             "The last move was number {last}. Whoever has seen a secret since move {number} will"
@@ -96,6 +100,17 @@ def _ask(uow: UnitOfWork, consent: Consent) -> Notification:
     return confirmation(say("Shall some moves be undone?"), meaning, *notes)
 
 
+def _which_move(game: GameContext, number: int) -> list[Phrase]:
+    """Say what the whole table saw of that move, since a voter has no list of numbers at hand."""
+    chapters = story.history(game.engine.history(ONLOOKER), Seats(game.names, ONLOOKER))
+    return [
+        say("That move, in round {round}: {move}", round=chapter.round, move=entry.sentences[0])
+        for chapter in chapters
+        for entry in chapter.entries
+        if entry.number == number
+    ]
+
+
 def _agree(request: Request, consent: Consent) -> Effects:
     game = request.game
     called_off = rollback.review(game)
@@ -103,7 +118,7 @@ def _agree(request: Request, consent: Consent) -> Effects:
         return [*called_off, Refused(NO_LONGER_STANDS)]
     if waiting := _yet_to_answer(game):
         note = say("Yet to answer: {names}.", names=waiting)
-        return [GameChanged(game), receipt(say("You have agreed"), note)]
+        return [GameChanged(game), receipt(say("You have agreed"), meanwhile=[note])]
     return [rollback.undo(game, game.stored.rollback["number"])]
 
 

@@ -20,7 +20,8 @@ def merge_into(uow: UnitOfWork, head: StoredNotification, member: Member) -> Non
             return
         if _RANK.index(later.kind) >= _RANK.index(head.kind):
             head.kind, head.headline = later.kind, later.headline
-        head.notes, head.pages = head.notes + later.notes, head.pages | later.pages
+        lasting = {name: page for name, page in head.pages.items() if name != "meanwhile"}
+        head.notes, head.pages = head.notes + later.notes, lasting | later.pages
         head.shows = max(head.shows, later.shows, key=_SHOWS.index)
         head.question_id = later.question_id or head.question_id
         head.cause = later.cause or head.cause

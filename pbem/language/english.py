@@ -154,7 +154,7 @@ WORDS: dict[str, Mapping[Any, str]] = {
     "vessel": {colour: f"{colour}|{colour} ship" for colour in COLOURS}
     | {"warship": "warship|war ship"},
     "token": {"policy": "policy|insurance", "ransom": "ransom"},
-    "ruleset": {"tournament": "tournament"},
+    "ruleset": {"tournament": "tournament", "standard": "standard"},
     "length": {"short": "short", "standard": "standard|normal", "long": "long"},
     "order": {"listed": "listed|as listed", "random": "random|drawn|by lot"},
     "pace": {"turns": "turns|turn", "rounds": "rounds|round"},

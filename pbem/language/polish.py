@@ -213,6 +213,7 @@ FORMS = {
     "set questions": ("ustaw pytania {questions}", "pytaj [mnie] {questions}", "{questions} pytań"),
     "house rules": (
         "zasady {ruleset}",
+        "{ruleset} zasady",
         "(zasady domowe|reguły) {ruleset}",
         "zasady domowe {name}",
         "zasady {name}",
@@ -282,7 +283,7 @@ WORDS: dict[str, Mapping[Any, str]] = {
     "vessel": {colour: _colour(colour) for colour in _COLOURS}
     | {"warship": "okręt|okrętu|" + NOUNS["warship"]},
     "token": {"policy": "polisę|polisa|polisy|ubezpieczenie|ubezpieczenia", "ransom": "okup|okupu"},
-    "ruleset": {"tournament": "turniejowe"},
+    "ruleset": {"tournament": "turniejowe", "standard": "standardowe"},
     "length": {"short": "krótka", "standard": "standardowa|normalna|zwykła", "long": "długa"},
     "order": {"listed": "z listy|według listy|podana", "random": "losowa"},
     "pace": {"turns": "tury|turami|turowe", "rounds": "rundy|rundami|rundowe"},

@@ -34,9 +34,7 @@ SENTENCES = {
     "nudged": say(
         "{name} sends a reminder. The game is waiting for {awaited}.", name="by", awaited="about"
     ),
-    "processed": say(
-        "{name} has the advisor answer. The seat is that of {awaited}.", name="by", awaited="about"
-    ),
+    "processed": say("{name} has the advisor answer for {awaited}.", name="by", awaited="about"),
     "resent": say("{name} has a mail sent again. It goes to {player}.", name="by", player="about"),
     "announced": say("{name} announces: “{text}”", name="by", text="value"),
     "new moderator": say("{name} is now the game's moderator.", name="about"),

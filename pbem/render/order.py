@@ -21,7 +21,7 @@ def why_first(role: Role, seat: int, order: Sequence[int], table: Table) -> list
     track = EARNS[role]
     mine, nearest = (table.scores[each][TRACKS.index(track)] for each in order[:2])
     if mine < nearest:
-        return [say("You are asked first because you have the least {track} of those who can take"
-                    " it.", track=Noun(track))]  # fmt: skip
-    return [say("You are asked first because you tie for the least {track} of those who can take"
-                " it, and ties go round the table.", track=Noun(track))]  # fmt: skip
+        return [say("For the {role} you are asked first because you have the least {track} of those"
+                    " who can take it.", role=Noun(role), track=Noun(track))]  # fmt: skip
+    return [say("For the {role} you are asked first because you tie for the least {track}, and ties"
+                " go round the table.", role=Noun(role), track=Noun(track))]  # fmt: skip

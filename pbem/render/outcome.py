@@ -37,7 +37,7 @@ class Round:
     """A round's news, with who held each role and who was aboard each ship."""
 
     roles: dict[Role, int]
-    crews: dict[Colour, set[int]]
+    crews: dict[Colour, dict[int, list[Role]]]  # each seat with its roles there
     news: list[Event] = field(default_factory=list)
 
 
@@ -61,11 +61,11 @@ def _rounds(seen: Sequence[Event], first_new: int) -> list[Round]:
             rounds.append(Round(dict(rounds[-1].roles), dict(rounds[-1].crews)))
         now = rounds[-1]
         if isinstance(event, ev.Launched):
-            launched = now.crews[event.ship] = {event.seat}
+            launched = now.crews[event.ship] = {event.seat: ["shipowner"]}
         elif isinstance(event, ev.Took):
             now.roles[event.role] = event.seat
             if launched and event.role in SHIP_ROLES[1:]:
-                launched.add(event.seat)
+                launched.setdefault(event.seat, []).append(event.role)
         if at >= first_new:
             now.news.append(event)
     return rounds
@@ -175,7 +175,8 @@ def _seizure(colour: Colour, lane: Lane, round_: Round, seats: Seats) -> Inciden
     name = seats.name(pirate)
     sentence = say("{name} raided {lane}, and took {ship}.", name=name, lane=lane, ship=ship)
     if seats.reader in round_.crews[colour]:
-        return Incident(say("{name} seized your ship", name=name), sentence, (), _STAKE, True)
+        headline = say("{name} seized your ship", name=name)
+        return Incident(headline, _with_stake(sentence, colour, round_, seats), (), _STAKE, True)
     return Incident(say("{name} seized {ship}", name=name, ship=ship), sentence, is_raid=True)
 
 
@@ -211,7 +212,15 @@ def _ransom(event: ev.Ransomed, seized_on: Lane | None, round_: Round, seats: Se
         )  # fmt: skip
     if any(each.role == "negotiator" for each in points) and not is_aboard:
         headline = say("You freed {ship}", ship=ship)
+    if seized_on and is_aboard and not any(each.role in SHIP_ROLES for each in points):
+        sentence = _with_stake(sentence, event.ship, round_, seats)
     return Incident(headline, sentence, points, weight, True)
+
+
+def _with_stake(sentence: Phrase, colour: Colour, round_: Round, seats: Seats) -> Phrase:
+    """Add what makes the ship the reader's."""
+    roles = list(map(Noun, round_.crews[colour][seats.reader]))
+    return say("{first} {second}", first=sentence, second=say("You are its {roles}.", roles=roles))
 
 
 def _refusal(event: ev.RansomRefused, seats: Seats) -> Incident:

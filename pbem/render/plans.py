@@ -79,6 +79,11 @@ def _implied(plan: Plan, view: View) -> Iterator[Phrase]:
             "You pass on {roles}. If {roles|it|one} is forced on you, the advisor plays it.",
             roles=passed,
         )
+    if taken and passed and not any(map(plan.written_for, ROLES)):
+        yield say(
+            "To keep all the roles that a round's mail gives you, write {ok} above your lines.",
+            ok=Command("ok"),
+        )
     wanted = [role for role in open_roles if plan.wants(role)]
     if asked := [Noun(r) for r in wanted if not all(map(plan.written_for, PICKS[r]))]:
         yield say("As {roles:or}, you are asked for your choice when it comes.", roles=asked)

@@ -44,7 +44,7 @@ def deck_counts(deck: Mapping[Lane, int]) -> Phrase:
 
 def hidden_card(place: Place, lane: Lane) -> Phrase:
     if place == "unknown":
-        return say("The unknown course is {lane}.", lane=lane)
+        return say("Your decoy, the unknown course, is {lane}.", lane=lane)
     if place == "report":
         return say("The report says {lane}.", lane=lane)
     return say("The card on {vessel} is {lane}.", vessel=Noun(place), lane=lane)

@@ -139,7 +139,7 @@ def _role(took: ev.Took, name: str) -> Phrase:
 def _own_role(took: ev.Took) -> Phrase:
     role = Noun(took.role)
     if took.how == "forced":
-        return say("Nobody wants it, and you were asked first, so you are the {role}.", role=role)
+        return say("Nobody wants to be the {role}. You were asked first, so you must.", role=role)
     if took.how == "sole":
         return say("Only you can be the {role}, so you get the role unasked.", role=role)
     return say("You become the {role}.", role=role)

@@ -110,7 +110,8 @@ class Translator:
             opens = not found.start() or found.string.endswith(". ", 0, found.start())
             return words[:1].upper() + words[1:] if opens and isinstance(blank, Noun) else words
 
-        return BLANK.sub(fill, self._escaped(AGREEING.sub(agree, text)))
+        filled = BLANK.sub(fill, self._escaped(AGREEING.sub(agree, text)))
+        return filled.replace("…</b>.", "…</b>")  # with no quotation mark between, it is four dots
 
     def _command(self, command: Command, bare: bool) -> str:
         if inner := parse(command["command"]) if "command" in command.slots else None:
