@@ -39,7 +39,8 @@ SAMPLES = {
     "announce": "announce Be kind",
     "rollback": "rollback 1|rollback 3",
     "resign": "resign",
-    "new game": "new game\ninvite {address}\nbots 2\nlength 3|new game\nbots 3\nlength 4\npace turns",
+    "new game": "new game\ninvite {address}\nbots 2\nlength 3"
+    "|new game\nbots 3\nlength 4\npace turns",
     "rematch": "rematch",
     "join": "join",
     "decline": "decline",
