@@ -2,7 +2,6 @@
 
 from pbem.club import joining, queue, roster
 from pbem.club.roles import ANYONE, MEMBER
-from pbem.commands import registry
 from pbem.commands.consent import (
     CONSENT_KINDS,
     NO_LONGER_STANDS,
@@ -10,15 +9,12 @@ from pbem.commands.consent import (
     confirmation,
 )
 from pbem.commands.effects import Effects, Refused, receipt
-from pbem.commands.registry import command, intercept
+from pbem.commands.registry import command
 from pbem.commands.request import Request
-from pbem.gameplay import lobby
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
-from pbem.language.grammar import is_printed_form
 from pbem.language.phrase import say
-from pbem.store import games, tokens
 from pbem.store.models import Consent
 
 _IN_THE_QUEUE = say("You are waiting for a game")
@@ -42,32 +38,6 @@ def _wait(request: Request) -> Effects:
     if len(queue.ready(request.uow, queue.waiting(request.uow))) == queue.MOST:
         return []  # the game's first mail is the receipt
     return [receipt(_IN_THE_QUEUE, *notes)]
-
-
-@intercept("find game")
-def accept_invitation(request: Request, typed: Command) -> Effects | None:
-    """Take "I would like to join a game" for a yes, if it answers an invitation to one."""
-    is_invited = request.membership and request.member.state in lobby.UNANSWERED
-    if is_invited and request.game.stored.state == "lobby":
-        return registry.run(request, Command("join"))
-    return None
-
-
-@intercept("join")
-def join_something(request: Request, typed: Command) -> Effects | None:
-    """Take "I would like to play" for `find game`, if a member's mail answers no invitation."""
-    uow, person = request.uow, request.writer
-    is_answer = request.membership or request.consent or is_printed_form(request.reading.text)
-    if request.token and is_answer:
-        return None
-    if not uow.settings.club or not person or not roster.member(uow, person):
-        return None
-    is_invited = any(
-        member.state in lobby.UNANSWERED for member, _ in games.memberships(uow.session, person.id)
-    )
-    if is_invited or tokens.open_consents(uow.session, person.id):
-        return None
-    return find_game(request, typed)
 
 
 @command("leave queue", who=MEMBER, help=say("{it} ends your wait for a table."))

@@ -120,8 +120,9 @@ def _join(request: Request, consent: Consent) -> Effects:
         return [*resumed, receipt(say("Your request is passed on"), _WAITS_FOR_APPROVAL)]
     roster.admit(uow, person, name)
     welcome = _welcome(uow, person)
-    waiting = queue.enter(uow, person) if consent.detail.get("wants_game") else []
-    return [*resumed, receipt(_WELCOME, *welcome.notes, *waiting, **welcome.pages)]
+    if consent.detail.get("wants_game"):
+        return [*resumed, receipt(_WELCOME, *welcome.notes, *queue.enter(uow, person))]
+    return [*resumed, receipt(_WELCOME, *welcome.notes, **welcome.pages)]
 
 
 _WELCOME = say("Welcome to the club")

@@ -58,9 +58,7 @@ invitations.GUESTS_BY_NAME.append(_guest_named)
 
 
 def _is_member_outside_games(request: Request) -> bool:
-    if not request.uow.settings.club or request.membership or request.game_id:
-        return False
-    return bool(request.writer and roster.member(request.uow, request.writer))
+    return not (request.membership or request.game_id or MEMBER.objection(request))
 
 
 @intercept("name")
@@ -68,7 +66,7 @@ def rename(request: Request, typed: Command) -> Effects | None:
     """Set the name in the club, unless the mail is one of a game."""
     if not request.uow.settings.club:
         return None
-    reading, is_member = request.reading, _is_member_outside_games(request)
+    reading = request.reading
     if joining.is_asked_to_join(request) and request.consent:
         name = joining.unused_name(request, typed)
         request.consent.detail = request.consent.detail | {"name": name}
@@ -76,9 +74,12 @@ def rename(request: Request, typed: Command) -> Effects | None:
             return []
         note = say("To join as {name}, reply with {join}.", name=name, join=Command("join"))
         return [receipt(say("Your name is set"), note)]
-    if not is_member:
-        is_joining = reading.has("join club") or (reading.has("find game") and not request.token)
-        return [] if is_joining else None  # the line is read with those
+    is_member = request.writer and roster.member(request.uow, request.writer)
+    is_joining = reading.has("join club") or (reading.has("find game") and not request.token)
+    if is_joining and not is_member:
+        return []  # the line is read with those
+    if not _is_member_outside_games(request):
+        return None
     name = joining.unused_name(request, typed)
     if not request.token:
         return ask_for_proof(request, typed)

@@ -61,9 +61,9 @@ def _dropout(game: GameContext, member: Member, has_resigned: bool) -> Dropout |
 
 def _was_absent(game: GameContext, member: Member) -> bool:
     """Return whether the advisor ended the game for one whom mail does not reach, or played all
-    of it for one who is away. The journal is asked, since the game may have ended long ago.
+    of it for one who is away or late. The journal is asked, since it may have ended long ago.
     """
-    if member.person_id is None or attendance.is_attentive(game, member):
+    if member.person_id is None or (attendance.is_attentive(game, member) and not member.misses):
         return False
     moves = [step.entry for step in game.journal.moves if step.seat == member.seat]
     if attendance.has_left(game.uow, member):

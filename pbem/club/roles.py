@@ -6,6 +6,10 @@ from pbem.commands.request import Request
 from pbem.language.command import Command
 from pbem.language.phrase import Phrase, say
 
+ONLY_FOR_MEMBERS = say(
+    "That is for the club's members. To join, write {it}.", it=Command("join club")
+)
+
 
 def is_organiser(request: Request) -> bool:
     """Return whether the mail is from an organiser's address. Only a token proves that."""
@@ -22,7 +26,7 @@ def _not_member(request: Request) -> Phrase | None:
         return objection
     if is_organiser(request) or (request.writer and roster.member(request.uow, request.writer)):
         return None
-    return say("That is for the club's members. To join, write {it}.", it=Command("join club"))
+    return ONLY_FOR_MEMBERS
 
 
 def _not_newcomer(request: Request) -> Phrase | None:

@@ -8,7 +8,7 @@ from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.text import fold
 from pbem.settings import ClubSettings
-from pbem.store import people
+from pbem.store import erasing, people
 from pbem.store.database import add, find
 from pbem.store.models import Person
 
@@ -64,6 +64,8 @@ def admit(uow: UnitOfWork, person: Person, wish: str, state: Standing = "member"
     )
     if row.state != state:
         row.state, row.since = state, uow.now
+    if row.name != name:
+        _replace_name(uow, person, name)
     row.name, row.name_key = name, None if state == "invited" else fold(name)
     return add(uow.session, row)
 
@@ -108,10 +110,24 @@ def _may_create(uow: UnitOfWork, person: Person) -> bool:
     return bool(is_allowed and (member(uow, person) or is_organiser(uow, person)))
 
 
+def _replace_name(uow: UnitOfWork, person: Person, alias: str) -> None:
+    """Replace the person's name wherever it has been copied, unless it is another's by now.
+
+    A new name replaces the old one too, so that `forget me` has only one to look for.
+    """
+    name = name_of(uow, person)
+    if (holder := named(uow, name)) and holder.person_id != person.id:
+        return
+    forgetting.replace_name(uow, name, alias)
+    for consent in erasing.consents_holding(uow.session, [name]):
+        copies = {key: consent.detail[key] for key in ("host", "command") if key in consent.detail}
+        consent.detail = consent.detail | forgetting.renamed(copies, name, alias)
+
+
 def _forget(uow: UnitOfWork, person: Person) -> None:
     """Take the name out of the club's mail. The person's rows go with the person."""
-    if row := entry(uow, person):
-        forgetting.remove_name(uow, row.name, pages=["members", "ladder", "ranking"])
+    if entry(uow, person) or (uow.settings.club and is_organiser(uow, person)):
+        _replace_name(uow, person, "…")
 
 
 def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:

@@ -1,23 +1,20 @@
 """`standings` and `stats`."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import timedelta
 
+from pbem.club import roster
 from pbem.club.ladder import Stats, all_stats, ladder
-from pbem.club.roles import MEMBER
+from pbem.club.members import member_named
+from pbem.club.roles import MEMBER, ONLY_FOR_MEMBERS
 from pbem.club.seasons.status import coming_season, season_report
-from pbem.commands import choosing
 from pbem.commands.effects import Effects, Refused, Remark, Reply, report
 from pbem.commands.registry import command
 from pbem.commands.request import Request
 from pbem.language.command import Command
-from pbem.language.naming import fitting
 from pbem.language.phrase import Phrase, say, say_n
-from pbem.language.reading import Order
 
 _MOST_LISTED = 30
-_MOST_SUGGESTED = 6
 _NO_RATING = say("A rating comes with the first finished game against other people.")
 
 
@@ -68,37 +65,16 @@ def _counts(stats: Stats) -> dict[str, Phrase]:
     ),
 )
 def show_stats(request: Request, typed: Command) -> Effects:
-    everybody = all_stats(request.uow)
-    stats = _named(typed["who"], everybody) if typed.get("who") else _own(request, everybody)
+    uow, name = request.uow, typed.get("who")
+    if not (member := member_named(uow, name) if name else roster.member(uow, request.person)):
+        raise Refused(ONLY_FOR_MEMBERS)  # an organiser who has not joined
+    everybody = all_stats(uow)
+    stats = next(each for each in everybody if each.person_id == member.person_id)
     headline = say("Stats: {name}", name=stats.name)
     if not stats.games:
         return [report(headline, say("{name} has finished no game yet.", name=stats.name))]
     rated = sum(each.place is not None for each in everybody)
     return [report(headline, list=list(_figures(stats, rated)))]
-
-
-def _own(request: Request, everybody: Sequence[Stats]) -> Stats:
-    if own := next((each for each in everybody if each.person_id == request.person.id), None):
-        return own
-    raise Refused(  # an organiser
-        say("That is for the club's members. To join, write {it}.", it=Command("join club"))
-    )
-
-
-def _named(name: str, everybody: Sequence[Stats]) -> Stats:
-    found = [everybody[at] for at in fitting(name, [each.name for each in everybody])]
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        raise Refused(
-            say(
-                "No member is called {name}. For your own figures, write {stats}.",
-                name=name,
-                stats=Command("stats"),
-            )
-        )
-    choices = [Command("stats", {"who": each.name}) for each in found[:_MOST_SUGGESTED]]
-    raise Refused(say("Several members have that name. Write {choices:or}.", choices=choices))
 
 
 def _figures(stats: Stats, rated: int) -> Iterator[Phrase]:
@@ -126,20 +102,3 @@ def _figures(stats: Stats, rated: int) -> Iterator[Phrase]:
 def _rounded(span: timedelta) -> timedelta:
     unit = timedelta(hours=1) if span >= timedelta(hours=2) else timedelta(minutes=1)
     return max(1, round(span / unit)) * unit
-
-
-def _in_context(request: Request, order: Order) -> Command | None:
-    """Read "What are the standings?" as the club's, unless it is asked in an unfinished game.
-
-    Where there is no club, these words can only ask for a game's scores.
-    """
-    verb = order.command.verb
-    if not request.uow.settings.club:
-        return Command("status") if verb in ("standings", "stats") and request.membership else None
-    is_in_game = request.membership and not request.game.is_finished
-    if verb == "status" and not is_in_game and re.search("(?i)standings", order.text):
-        return Command("standings")
-    return None
-
-
-choosing.MEANINGS.append(_in_context)

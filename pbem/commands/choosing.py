@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from pbem.commands.buttons import with_buttons
 from pbem.commands.consent import CONSENT_KINDS
+from pbem.commands.registry import COMMANDS, Role
 from pbem.commands.request import Request
 from pbem.gameplay import lobby
 from pbem.language.answers import MOVE_VERBS, NO, YES, is_yes_or_no, line_for
@@ -31,6 +32,7 @@ def choose(request: Request) -> Reading:
     reading = _with_whisper(request, with_buttons(request, _with_guess(request)))
     reading = replace(reading, orders=tuple(_as_talk(request, each) for each in reading.orders))
     reading = reading.in_context(_answers_round(request), request.language)
+    reading = _without_small_talk(request, with_meanings(request, reading))
     orders = [replace(each, command=_in_context(request, each)) for each in reading.orders]
     if _is_answered_in_full(request, orders):
         orders = [each for each in orders if each.command.verb not in _FILLERS]
@@ -46,6 +48,35 @@ def choose(request: Request) -> Reading:
         and not (len(orders) > 1 and _goes_without_saying(request, each))
     )
     return replace(reading, orders=tuple(sorted(needed, key=lambda each: _turn(request, each))))
+
+
+def with_meanings(request: Request, reading: Reading) -> Reading:
+    """Return the reading with what other packages take its orders to mean."""
+
+    def meant(order: Order) -> Order:
+        found = filter(None, (meaning(request, order) for meaning in MEANINGS))
+        return replace(order, command=next(found, order.command))
+
+    return replace(reading, orders=tuple(map(meant, reading.orders)))
+
+
+def _without_small_talk(request: Request, reading: Reading) -> Reading:
+    """Beside a move, take another package's command for chat if its writer could not use it.
+
+    "Void contract" must not stop the move under it.
+    """
+    if not request.membership or not any(x.command.verb in MOVE_VERBS for x in reading.orders):
+        return reading
+    chat = [
+        order
+        for order in reading.orders
+        if (declared := COMMANDS.get(order.command.verb)) and isinstance(declared.who, Role)
+        if declared.objection(request)
+    ]
+    orders = tuple(each for each in reading.orders if each not in chat)
+    lines = (each.text for each in chat if all(each.text != x.text for x in orders))
+    unread = (Unread(text, "chat") for text in lines)
+    return replace(reading, orders=orders, unread=(*reading.unread, *unread))
 
 
 def refuses_guess(request: Request) -> bool:
@@ -117,7 +148,6 @@ def _with_whisper(request: Request, reading: Reading) -> Reading:
 def _in_context(request: Request, order: Order) -> Command:
     """Return what a short answer means in reply to this mail."""
     typed, asked = order.command, request.replied_to
-    typed = next(filter(None, (meaning(request, order) for meaning in MEANINGS)), typed)
     if typed.verb == "yes" and _answers_round(request):
         return Command("ok")
     is_in_game = request.membership and request.member.state != "gone"

@@ -58,19 +58,25 @@ def forget(uow: UnitOfWork, person: Person) -> None:
     erasing.erase(session, person, theirs)
 
 
-def remove_name(uow: UnitOfWork, name: str, pages: Iterable[str]) -> None:
-    """Take a name out of the mail that belongs to no game, and of any with one of those pages."""
-    names, no_address = {name: "…"}, _any_of(())
+def replace_name(uow: UnitOfWork, name: str, alias: str = "…") -> None:
+    """Replace a name in stored mail, except in that of games where it is a member's."""
     for mail, logged in erasing.mail_about(uow.session, [], [name]):
-        if mail.member_id and mail.pages.keys().isdisjoint(pages):
-            continue
-        mail.headline = _replaced(mail.headline, names, no_address)
-        mail.notes = _replaced(mail.notes, names, no_address)
-        mail.pages = {page: _replaced(x, names, no_address) for page, x in mail.pages.items()}
+        if mail.member_id:
+            game_id = games.member(uow.session, mail.member_id).game_id
+            if any(each.name == name for each in games.members(uow.session, game_id)):
+                continue
+        mail.headline = renamed(mail.headline, name, alias)
+        mail.notes = renamed(mail.notes, name, alias)
+        mail.pages = {page: renamed(x, name, alias) for page, x in mail.pages.items()}
         if logged and logged.text:
-            logged.text = _any_of(names).sub("…", logged.text)
+            logged.text = alias.join(_any_of([name]).split(logged.text))
         if queued := outbox.queued(uow.session, mail.id):
             write_again(uow, queued)
+
+
+def renamed(data: Any, name: str, alias: str) -> Any:
+    """Return stored phrases or commands with the alias in each blank that is the name."""
+    return _replaced(data, {name: alias}, _any_of(()))
 
 
 def _anonymise(game: GameContext, member: Member) -> dict[str, str]:

@@ -20,20 +20,25 @@ from pbem.language.reading import (
     Source,
     Unread,
 )
+from pbem.language.season_options import split_off_options
 from pbem.language.sentences.interpreter import Interpreter
 from pbem.language.sentences.orders import Draft
-from pbem.language.sentences.tokens import is_courtesy, language_of
-from pbem.language.text import words_of
+from pbem.language.sentences.tokens import is_courtesy, is_known, language_of
+from pbem.language.text import fold, words_of
 
 _AS_SUBJECT: tuple[str, ...] = (*UNDER, "help", "rules", "games", "status", "stop mail")
-_AS_SUBJECT += ("join club", "find game", "members")
+_AS_SUBJECT += ("join club", "find game", "members", "standings", "ladder", "stats")
 _SETTINGS = ("language", "timezone")
 _BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
+_NAME_A_MEMBER = ("withdraw", "remove member", "stats")
+_ONESELF = ("me", "myself", "mnie", "sie")
+_SEASON = re.compile(r"season|league|sezon|\blig[aę]", re.IGNORECASE)
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
+_MOST_OPENING = 10  # lines, among which a sentence may ask for a season
 
 
 def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
-    typed, rows = pasted.split_off_list(typed)
+    typed, rows = pasted.split_off_list(typed, subject)
     reading = _read(typed, subject, writer)
     return replace(reading, orders=tuple(_with_rows(each, rows) for each in reading.orders))
 
@@ -72,6 +77,13 @@ def _pieces(text: str) -> list[str]:
     return layout.unflattened(text) or [text]
 
 
+def _names_no_member(command: Command) -> bool:
+    """Return whether a form has taken other words for a member's name: "withdraw my offer"."""
+    name = command.get("name") or command.get("who") or ""
+    is_odd = " " in name and any(x.islower() and is_known(fold(x)) for x in name.split())
+    return command.verb in _NAME_A_MEMBER and (is_odd or fold(name) in _ONESELF)
+
+
 def _is_better_as_prose(text: str, command: Command) -> bool:
     """Return whether a form has taken a sentence for a name, a date or addresses."""
     names = [c.value for line in command.lines for c in line.conditions if c.value[:1] == "@"]
@@ -99,6 +111,18 @@ def _as_sentences(text: str) -> list[Draft]:
     return interpreter.finish()
 
 
+def _asks_for_a_season(lines: list[str]) -> bool:
+    """Return whether a sentence above any talk asks for a new season."""
+    for text in lines:
+        if (found := _parsed(text)) and found[0].verb in TALK:
+            break
+        if len(text) <= LONGEST_LINE and _SEASON.search(text):
+            drafts = _as_sentences(split_off_options(text)[0])
+            if any(draft.command == Command("new season") for draft in drafts):
+                return True
+    return False
+
+
 def _is_asked_by(subject: str, lines: list[str]) -> bool:
     """Return whether a fresh mail's subject is its command. A reply's subject never parses."""
     found = _parsed(subject)
@@ -117,6 +141,8 @@ class _Mail:
         self._lines = lines
         verbs = (found[0].verb for found in map(_parsed, lines) if found)
         self._options = next((UNDER[verb] for verb in verbs if verb in UNDER), frozenset())
+        if not self._options and _asks_for_a_season(lines[:_MOST_OPENING]):
+            self._options = UNDER["new season"]
         self._is_form = bool(self._options)
         self._interpreter = interpreter
         self._unread: dict[int, Reason] = {}
@@ -152,7 +178,7 @@ class _Mail:
     def _is_meant(self, text: str, command: Command) -> bool:
         if command.verb in SEASON_OPTIONS:
             return command.verb in self._options
-        return not _is_better_as_prose(text, command)
+        return not _names_no_member(command) and not _is_better_as_prose(text, command)
 
     def _read_command(self, at: int, command: Command, language: str) -> None:
         text, is_sure = self._lines[at], True
@@ -231,7 +257,7 @@ class _Mail:
     def _order_in(self, text: str) -> list[Command]:
         """Return the moves that a line would surely ask for if it stood alone."""
         if (found := parse(text)) and found[0].verb not in OPTIONS | SEASON_OPTIONS:
-            return [found[0]]
+            return [] if _names_no_member(found[0]) else [found[0]]
         drafts = _as_sentences(text)
         commands = [command for draft in drafts if (command := draft.as_command())]
         is_order = any(c.verb in MOVE_VERBS - {"ok"} for c in commands) and all(
@@ -244,8 +270,11 @@ class _Mail:
         start, talk = whispers.split_off_talk(text)
         has_room = sum(map(len, self._prose)) < _MOST_PROSE
         self._prose.append(text)
+        if has_room and not talk and self._options >= SEASON_OPTIONS and self._read_season(at):
+            return
         is_alone = sum(bool(line) and not is_courtesy(line) for line in self._lines[:5]) <= 1
-        if has_room and not talk and (mended := mending.mend(text, alone=is_alone)):
+        mended = mending.mend(text, alone=is_alone) if has_room and not talk else []
+        if mended and not any(map(_names_no_member, mended)):
             for command in mended:
                 interpreter.add(command, at, is_sure=False)
             return
@@ -258,13 +287,23 @@ class _Mail:
                 "after talk" if self._has_talk else "no option" if self._is_form else "chat"
             )
 
+    def _read_season(self, at: int) -> bool:
+        """Read a sentence if it has options of a season. A mail will ask to confirm them."""
+        rest, options = split_off_options(self._lines[at])
+        if options and _asks_for_a_season([rest]):
+            self._interpreter.add(Command("new season"), at, is_sure=True)
+        for option in options:
+            self._interpreter.add(option, at, is_sure=True)
+        return bool(options)
+
     def _reading(self, typed: tuple[str, ...]) -> Reading:
         interpreter, orders = self._interpreter, []
         for draft in interpreter.finish():
             at = draft.source
             source: Source = "form" if draft.is_verbatim else "sentence"
             if command := draft.as_command():
-                source = source if draft.is_sure else "guess"
+                is_confirmed_anyway = command.verb == "join club" and at not in self._under_talk
+                source = source if draft.is_sure or is_confirmed_anyway else "guess"
                 orders.append((at, Order(command, self._lines[at], source, at in self._under_talk)))
             else:
                 interpreter.doubts.add(at)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from pbem.commands.choosing import with_meanings
 from pbem.commands.dispatch import carry_out
 from pbem.commands.effects import (
     Effects,
@@ -268,6 +269,8 @@ def _say_farewell(request: Request, incoming: Incoming, effects: Effects) -> Out
 
 def _answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
     """Send one short answer a day, about no game. A stranger may only join or leave."""
+    if not mail.subject_tokens:  # with one, `join` answers an invitation to another address
+        request = replace(request, reading=with_meanings(request, request.reading))
     reading, person = request.reading, request.writer
     if not reading.has("stop mail") and any(
         _is_for_strangers(request, x) for x in reading.commands

@@ -77,12 +77,22 @@ def test_a_pasted_list_gets_one_invitation_each_even_to_a_closed_club(club_of):
         "add members:\n\nPiotr,Nowak,p@x.org,2024\n\nSam,Lee,s@x.org,2025\n\nAnn\nann@x.org",
         "dodaj członków\nE-mail;Imię\np@x.org;Piotr Nowak;tak\nS@x.org;Sam Lee;nie\nDzięki",
         "add members Piotr Nowak <p@x.org> and Sam Lee <s@x.org>",
+        "add members\np@x.org (Piotr Nowak), s@x.org (Sam Lee)",
+        "add members\nName\n\nEmail\n\nPiotr Nowak\n\np@x.org\n\nSam Lee\n\ns@x.org\n\nThanks",
+        "Please add them to the club:\nName\tMail\nPiotr Nowak\tp@x.org\nSam Lee\ts@x.org",
+        "Could you invite Piotr Nowak <p@x.org> and 'Sam Lee' <s@x.org> to our club?",
+        "Proszę zaprosić do klubu te osoby:\n1. Piotr Nowak - p@x.org\n2. Sam Lee - s@x.org",
     ],
 )
 def test_lists_as_they_are_pasted(text):
     (typed,) = read(text.split("\n")).commands
     pasted = read_list(typed["text"])
     assert (pasted.people, pasted.unread) == ({"p@x.org": "Piotr Nowak", "s@x.org": "Sam Lee"}, [])
+
+
+def test_a_subject_can_ask_to_add_members(club_of):
+    (asked,) = club_of(1).ann.write("p@x.org\ns@x.org", subject="Add members")
+    assert asked.kind == "confirm" and asked.mentions("p@x.org", "s@x.org")
 
 
 def test_members_are_invited_by_name_to_two_tables_and_no_address_is_shown(club_of):
@@ -116,7 +126,7 @@ def test_an_organiser_announces_and_removes_after_proof(club_of):
     assert club.news() == {}
     club.ann.reply("confirm")
     assert club.news() == {"Bob": ["notice"], "Cat": ["notice"]}
-    club.ann.reply("remove member Cat")
+    club.ann.reply("Please remove Cat from the club")
     assert not is_listed(club, "Cat")
 
 
@@ -130,6 +140,37 @@ def test_forget_me_leaves_no_trace_in_the_club(club_of):
     zofia.reply("forget me")
     zofia.reply("confirm")
     assert "zofia" not in str(club.dump()).lower() and not club.dump()["club_queue"]
+
+
+def test_forget_me_takes_earlier_names_too_and_from_a_games_mail(club_of):
+    club = club_of(4).start()
+    zofia = club.player("Żaneta", "z@players.test")
+    zofia.write("join club")
+    zofia.reply("confirm")
+    for name in ("Żaneta", "Zofia"):
+        zofia.reply(f"name {name}")
+        assert club.bob.reply(f"stats {name}", club.bob.mails[0])[0].mentions(name)
+        club.cat.write("members")
+        club.ann.write(f"remove member {name}")
+    zofia.reply("forget me")
+    zofia.reply("confirm")
+    stored = str(club.dump())
+    assert "Zofia" not in stored and "aneta" not in stored
+
+
+def test_a_forgotten_organiser_is_not_named_in_invitations(club_of):
+    club = club_of(0)
+    club.ann.write("add members eve@players.test")
+    club.ann.reply("confirm")
+    club.ann.reply("forget me")
+    club.ann.reply("confirm")
+    assert "Ann" not in str(club.dump())
+    assert kinds(club.eve.reply("join")) == ["receipt"]
+
+
+@pytest.mark.parametrize("text", ["Can I join?", "Hi, I'm Eve and I'd like to join your club"])
+def test_a_stranger_can_only_mean_the_club(club_of, text):
+    assert kinds(club_of(1).eve.write(text)) == ["confirm"]
 
 
 @pytest.mark.parametrize(
@@ -146,6 +187,12 @@ def test_forget_me_leaves_no_trace_in_the_club(club_of):
         ("Please take me off the waiting list", "leave queue"),
         ("Who is in the club?", "members"),
         ("Kto jest w klubie?", "members"),
+        ("Can I play a game?", "find game"),
+        ("Usuń mnie z klubu", "leave club"),
+        ("Sign me up for the new season", "join season"),
+        ("Dołączam do nowego sezonu", "join season"),
+        ("I'll sit this season out", "leave season"),
+        ("When does the new season start?", "standings"),
     ],
 )
 def test_ordinary_words(text, verb):
@@ -155,3 +202,15 @@ def test_ordinary_words(text, verb):
 def test_without_a_club_a_stranger_is_not_kept(club):
     assert kinds(club.eve.write("join club")) == ["error"]
     assert "eve@" not in str(club.dump()["person"])
+
+
+@pytest.mark.parametrize("settings", [{}, {"club": {"name": "Pirates"}}])
+def test_the_clubs_words_do_not_stop_an_outsiders_move(make_club, settings):
+    club = make_club(**settings).start()
+    player, mail = club.asked()
+    for chat in ("withdraw my offer", "void contract", "members", "stats are against me"):
+        with club.undone():
+            assert "error" not in kinds(player.reply(f"{chat}\n{mail.buttons[0]}", mail))
+            assert club.moves
+    player.reply("say Ahoy\nwithdraw the warship")
+    assert {row.text for row in club.dump()["talk"]} == {"Ahoy withdraw the warship"}

@@ -76,6 +76,7 @@ def test_a_finished_game_reaches_the_ladder_the_stats_and_the_export(club, tmp_p
     (answer,) = club.eve.write(f"statystyki {first.name}")
     assert answer.mentions(str(found[first.name].rating), "100", "3 godziny")
     assert "@players" not in ladder.text + answer.text
+    assert first.name in club.eve.write(f"What are {first.name}'s stats?")[0].subject
     assert club.eve.write("stats Zed")[0].kind == "error"
 
     (game,) = json.loads(exported(club, tmp_path, "results", "--format", "json"))

@@ -3,6 +3,8 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.language.grammar import write
+from pbem.language.reader import read
 from pbem.store.backup import back_up, restore
 from pbem.store.opening import connect
 from pbem.transport.base import ServerTrouble
@@ -55,6 +57,94 @@ def test_the_form_can_be_sent_back_and_only_by_an_organiser(club_of):
         for text in (form.buttons[0], form.buttons[0].replace("\n", " ")):
             assert [mail.kind for mail in club.ann.reply(text, form)] == ["confirm"]
     assert not club.bob.new()
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (
+            "Please start a new season called Spring Cup, 2 games each, no final",
+            "title Spring Cup; games 2; no final",
+        ),
+        ("Zacznijmy nowy sezon, 4 gry, bez finału", "games 4; no final"),
+        (
+            "Let's start a season. Call it Cup.\nThree long games, 48 hours a move, from 10 May.",
+            "title Cup; start on 10 May; games 3; length long; deadline 48h",
+        ),
+        (
+            "Załóż nowy sezon „Liga” od 10 maja, po trzy gry, 2 dni na ruch, z finałem",
+            "title Liga; start on 10 May; games 3; deadline 2d; with final",
+        ),
+        ("Please start a new season\ntitle Cup\nno final", "title Cup; no final"),
+        ("new season: Spring Cup", "title Spring Cup"),
+    ],
+)
+def test_a_seasons_options_in_ordinary_words(text, options):
+    reading = read(text.splitlines())
+    assert "; ".join(map(write, reading.commands)) == f"new season; {options}"
+    assert not reading.unread
+
+
+def test_talk_of_a_season_asks_for_none():
+    assert not read(["I don't want a new season with 3 games"]).orders
+
+
+def test_a_list_and_a_season_take_the_organiser_three_mails(club_of):
+    club = club_of(0, poll="1d")
+    guests = club.people[1:]
+    rows = "\n".join(f"{each.name}\t{each.address}" for each in guests)
+    (asked,) = club.ann.write(f"new season\nlength 3\nadd members\n{rows}")
+    assert asked.mentions(*(each.address for each in guests)) and not club.news()
+    club.ann.reply("confirm")
+    club.ann.reply("name Anna\njoin", *club_mails(club.ann, "invitation"))
+    for late in (guests[:4], guests[4:]):
+        club.live(days=3)
+        answer_all(club, late, "join")
+        answer_all(club, late, "set format text\njoin")
+    assert [sorted(names) for names in tables(club).values()] == [["Anna", *map(str, guests)]]
+
+
+def test_a_season_of_too_few_waits_for_those_invited_to_the_club(club_of):
+    club = club_of(1, poll="1d")
+    club.ann.write("add members bob@players.test")
+    club.ann.reply("confirm")
+    club.wait(minutes=5)
+    open_season(club)
+    club.ann.reply("join")
+    club.live(days=6)
+    assert not club_mails(club.ann, "notice")
+
+
+def test_a_new_member_does_not_put_off_the_start(club_of):
+    club = club_of(4, poll="1d")
+    start_season(club, "start 5 March")
+    club.live(days=3)
+    club.eve.write("join club")
+    club.eve.reply("confirm")
+    club.live(days=1)
+    assert seated(club) == club.members
+
+
+def test_an_invitation_is_answered_in_other_words_or_by_a_fresh_mail(club_of):
+    club = club_of(5)
+    open_season(club, "length 3")
+    club.ann.reply("Rezygnuję")
+    club.bob.reply("I would like to join a game")
+    club.cat.reply("Sign me up for the new season")
+    club.dan.write("join")
+    club.dan.reply("confirm")
+    club.eve.reply("join club")
+    assert seated(club) == club.members[1:]
+
+
+@pytest.mark.parametrize("deadline", ["24h", "none"])
+def test_whoever_never_moved_is_last_and_marked(club_of, deadline):
+    club = club_of(4, poll="1d")
+    start_season(club, "games 1", "no final", f"deadline {deadline}")
+    play_stage(club, club.members[:3])
+    club.live(days=8)
+    assert [row["dropouts"] for row in standings(club)] == [0, 0, 0, 1]
+    assert standings(club)[-1]["name"] == "Dan"
 
 
 @pytest.mark.parametrize("line", ["games 0", "start 31 February", "start 1 May 2020", "length 99"])
@@ -138,7 +228,7 @@ def test_an_organiser_withdraws_voids_and_calls_off(club_of):
     club.quiet()
     order("announce to the season: Play fair")
     assert club.news() == {each.name: ["notice"] for each in club.members}
-    order("withdraw bob")
+    order("Proszę wycofać Boba z sezonu")
     assert club.bob not in seated(club)
     assert club.bob.reply("join season", club.bob.mails[0])[0].kind == "error"
     (game,) = tables(club)

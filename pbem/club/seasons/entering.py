@@ -17,6 +17,7 @@ from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent
 from pbem.language.command import Command
 from pbem.language.phrase import say
+from pbem.language.text import words_of
 from pbem.store.database import add, get
 from pbem.store.models import Consent, Person
 
@@ -101,7 +102,8 @@ def _join(request: Request, season: Season) -> Effects:
     uow, entrant = request.uow, _entrant(request, season)
     if objection := MEMBER.objection(request):
         raise Refused(objection)
-    if season.stage >= season.games and entrant.state not in ("playing", "dropped"):
+    is_late = season.stage >= season.games and entrant.state not in ("playing", "dropped")
+    if is_late or season.is_in_final:
         raise Refused(say("The season's last tables have been drawn already."))
     if not roster.member(uow, request.person):  # an organiser
         roster.admit(uow, request.person, request.sender.name)
@@ -127,7 +129,7 @@ def _leave(request: Request, season: Season) -> Effects:
 def _forget(uow: UnitOfWork, person: Person) -> None:
     """Drop the title of a season that is named after its organiser."""
     for season in store.run_by(uow, person):
-        if roster.name_of(uow, person) in season.title:
+        if set(words_of(roster.name_of(uow, person))) <= set(words_of(season.title)):
             season.title = DEFAULT_TITLE
 
 

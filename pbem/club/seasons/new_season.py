@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 
-from pbem.club import roster
+from pbem.club import inviting, roster
 from pbem.club.roles import ORGANISER
 from pbem.club.seasons import entering, store, terms
 from pbem.club.seasons.models import Season
@@ -19,13 +19,12 @@ from pbem.gameplay.notifications import Notification
 from pbem.language import times, zones
 from pbem.language.command import Command
 from pbem.language.grammar import write
-from pbem.language.phrase import Phrase, say, say_n
+from pbem.language.phrase import Blank, Phrase, say, say_n
 from pbem.language.reading import SEASON_OPTIONS, options_of
 from pbem.store.database import add
 from pbem.store.models import Consent
 
 _GAMES = range(1, 13)
-_TIME_TO_JOIN = timedelta(days=7)
 _LATEST_START = timedelta(days=366)
 _NOON = time(12)
 _AS_IN_A_GAME = ("title", "length", "deadline", "house rules")
@@ -46,7 +45,8 @@ _DEFAULTS = (
 def new_season(request: Request, typed: Command) -> Effects:
     _check_none_is_live(request.uow)
     options = options_of(request.reading)
-    if not options:
+    lists = [each for each in request.reading.commands if each.verb == "add members"]
+    if not options and not lists:
         form = [typed, *_DEFAULTS]
         return [report(say("Your new season"), *_form_notes(request.uow), draft=form)]
     known = [each for each in options if each.verb in (*_AS_IN_A_GAME, *SEASON_OPTIONS)]
@@ -55,8 +55,9 @@ def new_season(request: Request, typed: Command) -> Effects:
         for each in options
         if each not in known
     )
-    season = _season(request, [*_DEFAULTS, *known]).model_dump(mode="json", exclude={"id"})
-    return [ask_consent(request, request.person, "new season", **season), *map(Remark, left_out)]
+    detail = _season(request, [*_DEFAULTS, *known]).model_dump(mode="json", exclude={"id"})
+    detail |= inviting.listed(request, lists[0]) if lists else {}
+    return [ask_consent(request, request.person, "new season", **detail), *map(Remark, left_out)]
 
 
 def _check_none_is_live(uow: UnitOfWork) -> None:
@@ -78,11 +79,16 @@ def _form_notes(uow: UnitOfWork) -> Iterator[Phrase]:
         " the points alone decide, write {no_final}.",
         start=_example_start(uow), no_final=Command("no final"),
     )  # fmt: skip
-    yield from _budget_warnings(uow)
+    yield say(
+        "To invite people who are not in the club yet, end with {it} and paste their addresses"
+        " under it.",
+        it=Command("add members"),
+    )
+    yield from _budget_warnings(uow, len(roster.members(uow)))
 
 
 def _example_start(uow: UnitOfWork) -> Command:
-    return Command("start on", {"date": f"{uow.now + 2 * _TIME_TO_JOIN:%Y-%m-%d}"})
+    return Command("start on", {"date": f"{uow.now + 2 * terms.TIME_TO_JOIN:%Y-%m-%d}"})
 
 
 def _season(request: Request, options: list[Command]) -> Season:
@@ -103,7 +109,9 @@ def _season(request: Request, options: list[Command]) -> Season:
         rules=table.rules.to_json(),
         has_date="start on" in last,
         created_at=uow.now,
-        due_at=_start(uow, last["start on"]) if "start on" in last else uow.now + _TIME_TO_JOIN,
+        due_at=_start(uow, last["start on"])
+        if "start on" in last
+        else uow.now + terms.TIME_TO_JOIN,
     )
 
 
@@ -121,8 +129,8 @@ def _start(uow: UnitOfWork, option: Command) -> datetime:
     return possible[0].astimezone(UTC)
 
 
-def _budget_warnings(uow: UnitOfWork) -> Iterator[Phrase]:
-    limits, members = uow.settings.limits, len(roster.members(uow))
+def _budget_warnings(uow: UnitOfWork, members: int) -> Iterator[Phrase]:
+    limits = uow.settings.limits
     if limits.mails_per_day and members * _MAILS_A_DAY > limits.mails_per_day * _USABLE:
         yield say(
             "Warning: the sending budget cannot carry this season. If all join, it needs about"
@@ -144,13 +152,15 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
     meaning = say_n(
         "An invitation goes to {n} member.", "Invitations go to {n} members.", len(invited)
     )
-    note = say("You have asked for a new season, {title}.", title=season.title)
-    return Notification(
-        "confirm",
-        say("Please confirm your new season"),
-        [note, *_budget_warnings(uow)],
-        {"list": list(terms.terms(season)), "confirm": [meaning]},
-    )
+    notes = [say("You have asked for a new season, {title}.", title=season.title)]
+    lines: list[Blank] = [*terms.terms(season)]
+    rows: list[Blank] = []
+    if "people" in consent.detail:
+        about, rows = inviting.describe_list(consent)
+        notes += [*about, say("Whoever joins the club before the start is invited to the season.")]
+    notes += _budget_warnings(uow, len(invited) + len(rows))
+    pages: dict[str, Blank] = {"list": [*lines, *rows], "confirm": [meaning]}
+    return Notification("confirm", say("Please confirm your new season"), notes, pages)
 
 
 def _open(request: Request, consent: Consent) -> Effects:
@@ -159,13 +169,14 @@ def _open(request: Request, consent: Consent) -> Effects:
         raise Refused(objection)
     _check_none_is_live(uow)
     if not season.has_date:
-        season.due_at = uow.now + _TIME_TO_JOIN
+        season.due_at = uow.now + terms.TIME_TO_JOIN
     elif season.due_at <= uow.now:
         raise Refused(say("That start has passed. Please send the form again, with a later one."))
     season.organiser_id, season.created_at = request.person.id, uow.now
+    told = inviting.invite_listed(request, consent) if "people" in consent.detail else []
     entering.invite(uow, add(uow.session, season), [request.person])  # which is their receipt
     entering.invite(uow, season, store.uninvited(uow, season))
-    return []
+    return told
 
 
 CONSENT_KINDS["new season"] = ConsentKind(_ask_to_open, _open)

@@ -1,6 +1,7 @@
 """An organiser writes to a season, withdraws a player from it, or calls it off."""
 
 from pbem.club import roster
+from pbem.club.members import member_named
 from pbem.club.proof import ask_for_proof
 from pbem.club.roles import ORGANISER
 from pbem.club.seasons import mails, store
@@ -22,7 +23,6 @@ from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
 from pbem.language.phrase import say, say_n
-from pbem.language.plain import plain
 from pbem.store import people
 from pbem.store.models import Consent
 
@@ -67,13 +67,9 @@ def _confirmed_season(request: Request, consent: Consent) -> Season:
 )
 def withdraw(request: Request, typed: Command) -> Effects:
     uow, season = request.uow, live_season(request.uow)
-    name = typed.get("name") or typed["who"]
-    member = roster.named(uow, name)
-    if not member or not store.entrant(uow, season, member.person_id):
-        raise Refused(say(
-            "Nobody in the season is called “{name}”. For the names, write {it}.",
-            name=plain(name, 40), it=Command("members"),
-        ))  # fmt: skip
+    member = member_named(uow, typed.get("name") or typed["who"])
+    if not store.entrant(uow, season, member.person_id):
+        raise Refused(say("{name} is not in the season.", name=member.name))
     return [
         ask_consent(request, request.person, "withdraw", season=season.id, who=member.person_id)
     ]

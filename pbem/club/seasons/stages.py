@@ -45,15 +45,20 @@ def _is_time_to_start(uow: UnitOfWork, season: Season, horizon: datetime) -> boo
     """Return whether all have answered or have had the time to, despite any trouble of ours."""
     is_due = horizon >= season.due_at
     if not store.count(uow, season, "invited"):
-        return is_due or not (
-            season.has_date or store.has_newcomers(uow, horizon - _TIME_TO_ANSWER)
-        )
+        return is_due or not (season.has_date or _awaits_newcomers(uow, season, horizon))
     if not is_due:
         return False
     state = inbox.service_state(uow.session)
     restored_at = state and state.restored_at  # answers may have been lost then
     asked_at = max(store.invitations_out_at(uow, season), restored_at or season.created_at)
     return horizon >= asked_at + min(_TIME_TO_ANSWER, (season.due_at - season.created_at) / 2)
+
+
+def _awaits_newcomers(uow: UnitOfWork, season: Season, horizon: datetime) -> bool:
+    """Return whether somebody who was invited to the club lately has yet to answer."""
+    has_enough = store.count(uow, season, "playing") >= PLAYERS[0]
+    lately = horizon - (_TIME_TO_ANSWER if has_enough else terms.TIME_TO_JOIN)
+    return store.has_newcomers(uow, min(lately, season.created_at))
 
 
 def _start(uow: UnitOfWork, season: Season) -> None:
@@ -136,7 +141,7 @@ def _hurry(uow: UnitOfWork, season: Season, unfinished: list[str], horizon: date
             _tell_players(game, note)
     if horizon < season.due_at:
         return False
-    _play_out(uow.lock_game(unfinished[0]))
+    _play_out(uow.lock_game(unfinished[0]), warned_at=season.due_at - notice)
     return True
 
 
@@ -145,7 +150,8 @@ def _tell_players(game: GameContext, note: Phrase) -> None:
         notify(game.uow, member, Notification("notice", say("The stage is ending"), [note]))
 
 
-def _play_out(game: GameContext) -> None:
+def _play_out(game: GameContext, warned_at: datetime) -> None:
+    """Let the advisor finish. Whoever has left a question open since the warning drops out."""
     if game.is_finished:  # by another worker, meanwhile
         return
     if game.stored.broken:
@@ -153,6 +159,9 @@ def _play_out(game: GameContext) -> None:
         history.publish(game, HistoryEvent("ended"))
         return
     _tell_players(game, say("The stage's time is up, so the advisor has finished this game."))
+    for question in game.questions if game.stored.state == "running" else ():
+        if question.sent_at and question.sent_at <= warned_at:
+            game.member(question.member_id).autopilot = True
     with game.faults_as_broken():
         while not game.engine.over:
             autoplay.play_advice(game, game.view(game.awaited))

@@ -63,14 +63,19 @@ def uninvited(uow: UnitOfWork, season: Season) -> list[Person]:
 
 def has_newcomers(uow: UnitOfWork, since: datetime) -> bool:
     """Return whether anybody who was invited to the club since then has yet to answer."""
-    query = select(ClubMember).where(ClubMember.state == "invited", ClubMember.since > since)
+    query = select(ClubMember).where(ClubMember.state == "invited", ClubMember.since >= since)
     return uow.session.exec(query.limit(1)).first() is not None
 
 
 def invitations_out_at(uow: UnitOfWork, season: Season) -> datetime:
-    """Return when the last invitation left, or the present if one has not been tried yet."""
+    """Return when the last invitation left, or the present if one has not been tried yet.
+
+    Those to later members do not count, or each newcomer would put the start off.
+    """
     mails = select(StoredNotification.id).join(Consent).where(Consent.matter == INVITATION)
-    mails = mails.where(StoredNotification.kind == "invitation")
+    mails = mails.where(
+        StoredNotification.kind == "invitation", StoredNotification.created_at == season.created_at
+    )
     untried = select(QueuedMail.id).where(col(QueuedMail.id).in_(mails), QueuedMail.tries == 0)
     if uow.session.exec(untried.limit(1)).first():
         return uow.now

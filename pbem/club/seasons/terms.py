@@ -11,6 +11,7 @@ from pbem.render.values import which_rules
 from pbem_engine.pieces import TOKENS_DRAWN
 from pbem_engine.ruleset import RuleSet
 
+TIME_TO_JOIN = timedelta(days=7)
 _DEADLINES_A_ROUND = 2
 _SHORTEST_STEP = timedelta(hours=12)
 _WITHOUT_DEADLINE = timedelta(days=4)

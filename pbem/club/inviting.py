@@ -1,0 +1,124 @@
+"""Invites the people of a pasted list to the club."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pbem.club import joining, roster
+from pbem.club.roles import ORGANISER, is_organiser
+from pbem.club.seasons import store
+from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, asking
+from pbem.commands.effects import Effects, Refused, receipt
+from pbem.commands.registry import command, intercept
+from pbem.commands.request import Request
+from pbem.gameplay import lobby
+from pbem.gameplay.context import UnitOfWork
+from pbem.gameplay.notifications import Notification, new_consent
+from pbem.language.command import Command
+from pbem.language.pasted import read_list
+from pbem.language.phrase import Blank, Phrase, say, say_n
+from pbem.language.plain import plain
+from pbem.store import people
+from pbem.store.models import Consent
+
+MOST_ADDED = 1000  # by one mail
+_MOST_QUOTED = 20
+
+
+@command("add members", who=ORGANISER, help=say("{it} invites the addresses pasted below it."))
+def add_members(request: Request, typed: Command) -> Effects:
+    if request.reading.has("new season") and not store.live(request.uow):
+        return []  # one `confirm` is for both
+    return [ask_consent(request, request.person, "add members", **listed(request, typed))]
+
+
+def listed(request: Request, typed: Command) -> dict[str, Any]:
+    """Return the people whom an `add members` lists, as a consent's detail."""
+    pasted = read_list(typed.get("text") or "")
+    pasted.people.pop(request.uow.settings.address, None)
+    unread = [plain(row, 80) for row in pasted.unread[:_MOST_QUOTED]]
+    if not pasted.people:
+        how = say("Paste the addresses under {it}.", it=Command("add members"))
+        raise Refused(*_left_out(unread), how)
+    if len(pasted.people) > MOST_ADDED:
+        raise Refused(say("One mail can invite {most} people at most.", most=MOST_ADDED))
+    return {"people": pasted.people, "unread": unread}
+
+
+@intercept("invite")
+def invite_to_club(request: Request, typed: Command) -> Effects | None:
+    """Take an organiser's `invite` outside any game for `add members`, which asks first."""
+    if request.membership or request.game_id or not is_organiser(request):
+        return None
+    return add_members(request, Command("add members", {"text": typed["addresses"]}))
+
+
+def _left_out(rows: list[str]) -> list[Phrase]:
+    return [say("“{line}” has no sound address, so it is left out.", line=row) for row in rows]
+
+
+def describe_list(consent: Consent) -> tuple[list[Phrase], list[Blank]]:
+    """Return what to say of the list, and a row for each of its people."""
+    names = consent.detail["people"]
+    note = say_n(
+        "You have listed {n} person for the club.",
+        "You have listed {n} people for the club.",
+        len(names),
+    )
+    rows: list[Blank] = [
+        say("{name} ({address})", name=name, address=address) if name else address
+        for address, name in names.items()
+    ]
+    return [note, *_left_out(consent.detail["unread"])], rows
+
+
+def _ask_to_invite(uow: UnitOfWork, consent: Consent) -> Notification:
+    notes, rows = describe_list(consent)
+    meaning = say("Each gets one invitation, unless they have had it already.")
+    pages: dict[str, Blank] = {"list": rows, "confirm": [meaning]}
+    return Notification("confirm", say("Shall we invite them?"), notes, pages)
+
+
+def invite_listed(request: Request, consent: Consent) -> Effects:
+    if objection := ORGANISER.objection(request):
+        raise Refused(objection)
+    uow, outcomes = request.uow, dict[str, list[str]]()
+    host = roster.name_of(uow, request.person)
+    for address, name in consent.detail["people"].items():
+        outcomes.setdefault(_invite(uow, address, name, host), []).append(address)
+    return [receipt(say("The invitations"), *_told(uow, outcomes))]
+
+
+def _invite(uow: UnitOfWork, address: str, name: str, host: str) -> str:
+    """Invite one person, unless they have been, and return what came of it."""
+    person = people.find_or_add(uow.session, address)
+    row = roster.entry(uow, person)
+    if row and row.state == "applied":
+        joining.let_in(uow, person)
+        return "member"
+    if row and row.state == "member":
+        return "member"
+    had_invitation = row is not None and row.was_invited
+    row = roster.admit(uow, person, name, "invited")
+    if had_invitation or not lobby.may_approach(person):
+        return "not mailed"
+    row.was_invited = True
+    consent = new_consent(uow, person, "club invitation", name=name, host=host)
+    roster.mail(uow, person, asking(uow, consent))
+    return "mailed"
+
+
+def _told(uow: UnitOfWork, outcomes: dict[str, list[str]]) -> Iterator[Phrase]:
+    yield say("Invitations sent: {count}.", count=len(outcomes.get("mailed", ())))
+    if members := outcomes.get("member"):
+        yield say("In the club already: {addresses}.", addresses=members)
+    if others := outcomes.get("not mailed"):
+        yield say(
+            "We write only once unasked, so nothing goes to {addresses}. They can join by mailing"
+            " {join} to {address}.",
+            addresses=others,
+            join=Command("join club"),
+            address=uow.settings.address,
+        )
+
+
+CONSENT_KINDS["add members"] = ConsentKind(_ask_to_invite, invite_listed)
