@@ -20,22 +20,25 @@ from pbem.language.reading import (
     Source,
     Unread,
 )
-from pbem.language.sentences.interpreter import Interpreter
+from pbem.language.season_options import asks_for_a_season, split_off_options
+from pbem.language.sentences.interpreter import Interpreter, as_sentences
 from pbem.language.sentences.orders import Draft
 from pbem.language.sentences.requests import WITH_A_NAME
-from pbem.language.sentences.tokens import is_courtesy, language_of
+from pbem.language.sentences.tokens import is_courtesy, is_known, language_of
 from pbem.language.subject import is_subject_the_command
-from pbem.language.text import words_of
+from pbem.language.text import fold, words_of
 
 _SETTINGS = ("language", "timezone")
 _BARE_NAME = re.compile(r"^[^\s@,]+,|@[^@]*,[^@]*$|, *[^\s@,]+,")
 _MORE_THAN_A_NAME = re.compile(r",|['’]s$| (else|otherwise|inaczej) ")
+_ONESELF = ("me", "myself", "mnie", "sie")
 _MOST_PROSE = 4000  # characters of a mail that are read as sentences
+_MOST_OPENING = 10  # lines, among which a sentence may ask for a season
 
 
 def read(typed: Sequence[str], subject: str = "", writer: str = "") -> Reading:
     """Read a mail's typed lines. `writer` is the sender's name, by which a signature is known."""
-    typed, rows = pasted.split_off_list(typed)
+    typed, rows = pasted.split_off_list(typed, subject)
     reading = _read(typed, subject, writer)
     return replace(reading, orders=tuple(_with_rows(each, rows) for each in reading.orders))
 
@@ -70,37 +73,38 @@ def _pieces(text: str) -> list[str]:
     return layout.unflattened(text) or [text]
 
 
+def _names_no_member(command: Command) -> bool:
+    """Return whether a form has taken other words for a member's name: "withdraw my offer"."""
+    name = command.get("name") or command.get("who") or ""
+    is_odd = " " in name and any(x.islower() and is_known(fold(x)) for x in name.split())
+    return command.verb in WITH_A_NAME and (is_odd or fold(name) in _ONESELF)
+
+
 def _is_better_as_prose(text: str, command: Command) -> bool:
     """Return whether a form has taken a sentence for a name, a date or addresses."""
     names = [c.value for line in command.lines for c in line.conditions if c.value[:1] == "@"]
     if names:  # a name that has swallowed more: "if the insurer is Ann, else refuse"
         return any(map(_MORE_THAN_A_NAME.search, names)) or bool(re.search(r"\w['’]s the", text))
     if command.verb in WITH_A_NAME and command.slots:  # "stats Bob and pass"
-        return {command.verb} < {d.command and d.command.verb for d in _as_sentences(text)}
+        return {command.verb} < {d.command and d.command.verb for d in as_sentences(text)}
     if command.verb in ("away", "pause") and command.get("text"):
         is_sound = bool(times.in_english(command["text"]))
     else:
         is_sound = not command.get("addresses") or are_addresses(command["addresses"])
     if is_sound:
         return False
-    drafts = [draft for draft in _as_sentences(text) if draft.is_sure]
+    drafts = [draft for draft in as_sentences(text) if draft.is_sure]
     meant = [draft.command for draft in drafts if draft.command]
     has_all = text.count("@") == " ".join(map(write, meant)).count("@")
     is_cut = "@" in text and _BARE_NAME.search(text.partition(" ")[2])  # "bob@example.org, cat"
     return any(each.verb == command.verb for each in meant) and has_all and not is_cut
 
 
-def _as_sentences(text: str) -> list[Draft]:
-    interpreter = Interpreter()
-    interpreter.read(text, 0)
-    return interpreter.finish()
-
-
 def _orders_in(text: str) -> list[Command]:
     """Return the commands that a line would ask for if it stood alone."""
     if (found := parse(text)) and found[0].verb not in OPTIONS | SEASON_OPTIONS:
-        return [found[0]]
-    drafts = _as_sentences(text)
+        return [] if _names_no_member(found[0]) else [found[0]]
+    drafts = as_sentences(text)
     commands = [command for draft in drafts if (command := draft.as_command())]
     has_move = any(command.verb in MOVE_VERBS - {"ok"} for command in commands)
     if has_move and all(draft.is_sure for draft in drafts):
@@ -115,6 +119,8 @@ class _LineReader:
         self._lines = lines
         heads = (verb for verb in map(verb_of, lines) if verb in UNDER)
         self._options = UNDER.get(next(heads, ""), frozenset())  # of its `new game` or the like
+        if not self._options and asks_for_a_season(lines[:_MOST_OPENING]):
+            self._options = UNDER["new season"]
         self._is_form = bool(self._options)
         self._interpreter = interpreter
         self._unread: dict[int, Reason] = {}
@@ -150,7 +156,7 @@ class _LineReader:
     def _is_meant(self, text: str, command: Command) -> bool:
         if command.verb in SEASON_OPTIONS:
             return command.verb in self._options
-        return not _is_better_as_prose(text, command)
+        return not _names_no_member(command) and not _is_better_as_prose(text, command)
 
     def _read_command(self, at: int, command: Command, language: str) -> None:
         self._forms_begun += command.verb in UNDER
@@ -234,9 +240,12 @@ class _LineReader:
         start, talk = whispers.split_off_talk(text)
         has_room = sum(map(len, self._prose)) < _MOST_PROSE
         self._prose.append(text)
+        if has_room and not talk and self._options >= SEASON_OPTIONS and self._read_season(at):
+            return
         is_alone = sum(bool(line) and not is_courtesy(line) for line in self._lines[:5]) <= 1
         may_have_typo = has_room and not talk and not parse(text)
-        if may_have_typo and (corrected := typos.corrections(text, alone=is_alone)):
+        corrected = typos.corrections(text, alone=is_alone) if may_have_typo else []
+        if corrected and not any(map(_names_no_member, corrected)):
             for command in corrected:
                 interpreter.add(command, at, is_sure=False)
             return
@@ -248,6 +257,15 @@ class _LineReader:
             self._unread[at] = (
                 "after talk" if self._has_talk else "no option" if self._is_form else "chat"
             )
+
+    def _read_season(self, at: int) -> bool:
+        """Read a sentence if it has options of a season. A mail will ask to confirm them."""
+        rest, options = split_off_options(self._lines[at])
+        if options and asks_for_a_season([rest]):
+            self._interpreter.add(Command("new season"), at, is_sure=True)
+        for option in options:
+            self._interpreter.add(option, at, is_sure=True)
+        return bool(options)
 
     def _reading(self, typed: tuple[str, ...]) -> Reading:
         numbered = self._orders()
@@ -271,7 +289,8 @@ class _LineReader:
             at = draft.source
             if command := draft.as_command():
                 sure: Source = "form" if draft.is_verbatim else "sentence"
-                source = sure if draft.is_sure else "guess"
+                is_confirmed_anyway = command.verb == "join club" and at not in self._under_talk
+                source = sure if draft.is_sure or is_confirmed_anyway else "guess"
                 orders.append((at, Order(command, self._lines[at], source, at in self._under_talk)))
             else:
                 self._interpreter.doubts.add(at)

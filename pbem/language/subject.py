@@ -1,12 +1,11 @@
 """A fresh mail may have its command in the subject."""
 
 from pbem.language.grammar import verb_of
-from pbem.language.reading import (
-    UNDER,
-)
+from pbem.language.reading import UNDER
 
 _COMMANDS = (
     *UNDER, "help", "rules", "games", "status", "stop mail", "join club", "find game", "members",
+    "standings", "ladder", "stats",
 )  # fmt: skip
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pbem.commands.choosing import with_meanings
 from pbem.commands.dispatch import carry_out
 from pbem.commands.effects import Reply, report
 from pbem.commands.registry import COMMANDS
@@ -31,6 +32,8 @@ def is_stranger(uow: UnitOfWork, address: str) -> bool:
 
 def answer_stranger(request: Request, incoming: Incoming, mail: Mail) -> Outcome:
     """Send one short answer a day, about no game. A stranger may only join or leave."""
+    if not mail.subject_tokens:  # with one, `join` answers an invitation to another address
+        request = replace(request, reading=with_meanings(request, request.reading))
     reading, person = request.reading, request.writer
     if not reading.has("stop mail") and any(
         _is_for_strangers(request, x) for x in reading.commands

@@ -46,20 +46,24 @@ def _is_time_to_start(uow: UnitOfWork, season: Season, horizon: datetime) -> boo
     """Return whether all have answered or have had the time to, despite any trouble of ours."""
     is_due = horizon >= season.due_at
     if not store.count(uow, season, "invited"):
-        return is_due or not (season.has_date or _awaits_newcomers(uow, horizon))
+        return is_due or not (season.has_date or _awaits_newcomers(uow, season, horizon))
     if not is_due:
         return False
     state = inbox.service_state(uow.session)
-    restored_at = state and state.restored_at  # answers may have been lost then
+    restored_at = state.restored_at if state else None  # answers may have been lost then
     asked_at = max(
         filter(None, [season.created_at, restored_at, last_asked_at(uow, store.INVITATION)])
     )
     return horizon >= asked_at + min(_TIME_TO_ANSWER, (season.due_at - season.created_at) / 2)
 
 
-def _awaits_newcomers(uow: UnitOfWork, horizon: datetime) -> bool:
-    asked_at = last_asked_at(uow, "club invitation") if store.has_newcomers(uow) else None
-    return asked_at is not None and horizon < asked_at + _TIME_TO_ANSWER
+def _awaits_newcomers(uow: UnitOfWork, season: Season, horizon: datetime) -> bool:
+    """Return whether somebody who was invited to the club lately has yet to answer."""
+    if not store.has_newcomers(uow) or not (asked_at := last_asked_at(uow, "club invitation")):
+        return False
+    has_enough = store.count(uow, season, "playing") >= PLAYERS[0]
+    lately = horizon - (_TIME_TO_ANSWER if has_enough else terms.TIME_TO_JOIN)
+    return asked_at >= min(lately, season.created_at)
 
 
 def _start(uow: UnitOfWork, season: Season) -> None:
@@ -142,7 +146,7 @@ def _hurry(uow: UnitOfWork, season: Season, unfinished: list[str], horizon: date
             _tell_players(game, note)
     if horizon < season.due_at:
         return False
-    _play_out(uow.lock_game(unfinished[0]))
+    _play_out(uow.lock_game(unfinished[0]), warned_at=season.due_at - notice)
     return True
 
 
@@ -151,7 +155,8 @@ def _tell_players(game: GameContext, note: Phrase) -> None:
         notify(game.uow, member, Notification("notice", say("The stage is ending"), [note]))
 
 
-def _play_out(game: GameContext) -> None:
+def _play_out(game: GameContext, warned_at: datetime) -> None:
+    """Let the advisor finish. Whoever has left a question open since the warning drops out."""
     if game.is_finished:  # by another worker, meanwhile
         return
     if game.stored.broken:
@@ -159,6 +164,9 @@ def _play_out(game: GameContext) -> None:
         history.publish(game, HistoryEvent("ended"))
         return
     _tell_players(game, say("The stage's time is up, so the advisor has finished this game."))
+    for question in game.questions if game.stored.state == "running" else ():
+        if question.sent_at and question.sent_at <= warned_at:
+            game.member(question.member_id).autopilot = True
     with game.faults_as_broken():
         while not game.engine.over:
             autoplay.play_advice(game, game.view(game.awaited))

@@ -229,3 +229,10 @@ def _has_no_stray_word(clause: Clause, added: list[Draft]) -> bool:
     """Return whether every word is known, but for the name in "a policy from Ann"."""
     has_name = any(each.value.startswith("@") for draft in added for each in draft.conditions)
     return len(clause.unknown) <= (1 if has_name and clause.has("from") else 0)
+
+
+def as_sentences(text: str) -> list[Draft]:
+    """Return what a line would ask for, if it were a whole mail in ordinary words."""
+    interpreter = Interpreter()
+    interpreter.read(text, 0)
+    return interpreter.finish()
