@@ -8,15 +8,20 @@ from pbem.gameplay.context import UnitOfWork
 from pbem.store.models import Consent, LoggedMail, Person, QueuedMail, StoredNotification
 
 
-def last_asked_at(uow: UnitOfWork, matter: str, person: Person | None = None) -> datetime | None:
+def last_asked_at(
+    uow: UnitOfWork, matter: str, person: Person | None = None, made_at: datetime | None = None
+) -> datetime | None:
     """Return when the last open request of that matter left, or the present if one still waits.
 
     One that its recipient's mailbox refuses waits only for that person, and holds up no others.
+    With `made_at`, only the requests of that moment count.
     """
     mails = select(StoredNotification.id).join(Consent)
     mails = mails.where(Consent.matter == matter, Consent.open, ~col(StoredNotification.is_answer))
     if person:
         mails = mails.where(Consent.person_id == person.id)
+    if made_at:
+        mails = mails.where(StoredNotification.created_at == made_at)
     waiting = select(QueuedMail.id).where(col(QueuedMail.id).in_(mails))
     if uow.session.exec(waiting if person else waiting.where(QueuedMail.tries == 0)).first():
         return uow.now

@@ -51,9 +51,9 @@ def _is_time_to_start(uow: UnitOfWork, season: Season, horizon: datetime) -> boo
         return False
     state = inbox.service_state(uow.session)
     restored_at = state.restored_at if state else None  # answers may have been lost then
-    asked_at = max(
-        filter(None, [season.created_at, restored_at, last_asked_at(uow, store.INVITATION)])
-    )
+    # Invitations to later members do not count, or each newcomer would put the start off.
+    sent_at = last_asked_at(uow, store.INVITATION, made_at=season.created_at)
+    asked_at = max(filter(None, [season.created_at, restored_at, sent_at]))
     return horizon >= asked_at + min(_TIME_TO_ANSWER, (season.due_at - season.created_at) / 2)
 
 
