@@ -46,6 +46,8 @@ def main(arguments: list[str]) -> int:
     if arguments[0] == "test":
         set_up(".[test]")
         os.chdir(ROOT)
+        # Many tests start the program, which would be compiled anew each time.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         command = [
             str(PYTHON),
             "-m",

@@ -1,5 +1,6 @@
 """The mail servers as fixtures, and the rules of a test run."""
 
+import gc
 import logging
 import os
 from contextlib import closing
@@ -29,6 +30,10 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--postgres"):  # the others would only run a second time
         items[:] = [item for item in items if "new_database" in item.fixturenames]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through all the tests' cases again
 
 
 def pytest_configure(config):

@@ -57,7 +57,8 @@ def run_step(service: Service, name: str) -> bool:
     if not backoff.is_waiting and not service.refusal and (name != "sign" or service.is_reader):
         try:
             with service.database.alone("fetch" if name == "sign" else name) as alone:
-                if is_due := alone and (name == "fetch" or may_work(service)):
+                # The reader has just seen for itself that the mailbox is ours.
+                if is_due := alone and (name == "fetch" or service.is_reader or may_work(service)):
                     with_retries(service, _STEPS[name])
             ran = is_due
             backoff.ended()

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from pbem.gameplay import lobby
+from pbem.gameplay import proposals
 from pbem.service.passes import run_step
 from pbem_engine.bots import BOTS
 from tests.club import Group
@@ -41,7 +41,7 @@ def test_a_thinking_bot_delays_no_mail_and_survives_a_restart(club, hasty):
 
 
 def test_a_bots_chance_is_the_games_secret(make_club, monkeypatch):
-    monkeypatch.setattr(lobby, "_new_game_id", lambda uow: "same")
+    monkeypatch.setattr(proposals, "_new_game_id", lambda uow: "same")
     clubs = [Group.start(make_club(seed=1), "bots 3 easy", "length 5", people=1) for _ in "ab"]
     for club in clubs:
         club.ann.reply("always pass rest\nalways auto rest\nalways auto negotiations")
