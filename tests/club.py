@@ -78,7 +78,7 @@ class Mail:
 
     @property
     def buttons(self):
-        bodies = re.findall(r'href="mailto:[^"]*?body=([^"&]*)', self.html)
+        bodies = re.findall(r'href="mailto:[^"]*?body=([^"&]*)', self.html or "")
         return [unquote(html.unescape(body)).replace("\r", "").strip() for body in bodies]
 
     @property

@@ -44,10 +44,8 @@ class Audit:
         self.outgoing.clear()
         if not self.tables["send_queue"]:
             self.may_be_mailed -= _addresses(before) - _addresses(self.tables)
-            self.may_be_mailed |= {
-                self.club.ann.address,
-                self.club.admin.address,
-            }  # by the settings
+            in_settings = {self.club.ann.address, self.club.admin.address}
+            self.may_be_mailed |= in_settings
 
     def repeat(self, raw):
         """Deliver a mail for the second time, which must change nothing."""

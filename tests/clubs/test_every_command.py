@@ -249,9 +249,3 @@ def test_no_order_of_commands_breaks_a_promise(club_of, letter_of, caplog, monke
     )
     assert "ERROR" not in [record.levelname for record in caplog.records]
     assert {verb for verb, _ in outcomes} >= COMMANDS.keys()
-    print(
-        len(outcomes),
-        sum(ok for _, ok in outcomes),
-        "NEVER",
-        COMMANDS.keys() - {v for v, ok in outcomes if ok},
-    )

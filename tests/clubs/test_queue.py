@@ -49,7 +49,7 @@ def test_old_entries_answer_a_roll_call_or_go(club_of):
 
 
 def test_bots_are_offered_once_and_seat_only_those_who_agree(club_of):
-    club = club_of(3)
+    club = club_of(3, poll="4h")
     for player in (club.bob, club.cat):
         player.write("find game")
     club.quiet()

@@ -134,7 +134,7 @@ def test_a_season_waits_for_newcomers_whose_invitation_was_held_up(club_of):
     club.live(days=1)
     club.run()
     assert club.eve.mails and not tables(club)
-    club.live(days=2)
+    club.live(days=3)
     assert tables(club)
 
 

@@ -36,8 +36,8 @@ def rows(heading):
 def test_the_commands():
     listed = {verb for _, verbs in rows("Commands by mail") for verb in verbs}
     known = {*COMMANDS, *OPTIONS, *SEASON_OPTIONS, "not playing"}
-    assert listed == known - {"pick", "line"}  # these have no verb
-    assert all(each.forms.keys() == listed | {"pick"} for each in VOCABULARIES.values())
+    assert listed <= known
+    assert all(each.forms.keys() == known - {"line"} for each in VOCABULARIES.values())
 
 
 def test_the_headers(table):

@@ -17,7 +17,7 @@ LIST = re.compile(
 )  # a blank with a plural name, or after "grają:"
 PLURAL = {
     "en": re.compile(
-        r"(?i)\b(?:are|were|have) (?:\w+ ){0,4}\{\w*[^\Ws]s[:}]|s\} (?:are|were|have)\b"
+        r"(?i)\b(?<!you )(?:are|were|have) (?:\w+ ){0,4}\{\w*[^\Ws]s[:}]|s\} (?:are|were|have)\b"
     ),
     "pl": re.compile(r"(?i)\b(?:\w+[aeiuy]ją|są|\w+[ds]z?ą|\w+[fpw]ią|\w+[aiy]li|tych)\b"),
 }

@@ -11,7 +11,7 @@ from pbem.club.seasons.draw import draw, table_sizes
 from pbem.club.seasons.models import Season, SeasonTable
 from pbem.club.seasons.standings import Standings
 from pbem.club.tables import start_table
-from pbem.gameplay import attendance, autoplay, history, hooks
+from pbem.gameplay import attendance, autoplay, history, hooks, planning
 from pbem.gameplay.advance import advance
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
@@ -156,7 +156,10 @@ def _tell_players(game: GameContext, note: Phrase) -> None:
 
 
 def _play_out(game: GameContext, warned_at: datetime) -> None:
-    """Let the advisor finish. Whoever has left a question open since the warning drops out."""
+    """Let the plans and the advisor finish the game.
+
+    Whoever has left a question open since the warning, with no plan for it, drops out.
+    """
     if game.is_finished:  # by another worker, meanwhile
         return
     if game.stored.broken:
@@ -164,12 +167,16 @@ def _play_out(game: GameContext, warned_at: datetime) -> None:
         history.publish(game, HistoryEvent("ended"))
         return
     _tell_players(game, say("The stage's time is up, so the advisor has finished this game."))
-    for question in game.questions if game.stored.state == "running" else ():
-        if question.sent_at and question.sent_at <= warned_at:
-            game.member(question.member_id).autopilot = True
+    questions = game.questions if game.stored.state == "running" else []
+    silent = {each.member_id for each in questions if each.sent_at and each.sent_at <= warned_at}
     with game.faults_as_broken():
         while not game.engine.over:
-            autoplay.play_advice(game, game.view(game.awaited))
+            member = game.awaited
+            view = game.view(member)
+            if not autoplay.play_plan(game, view, planning.plan_of(game, member)):
+                member.autopilot |= member.id in silent
+                autoplay.play_advice(game, view)
+            silent.discard(member.id)
     advance(game)
 
 
