@@ -56,6 +56,7 @@ def main(arguments: list[str]) -> int:
             "-n",
             "auto",
             "--maxprocesses=4",
+            "--dist=worksteal",
             *arguments[1:],
         ]
     else:

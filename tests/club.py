@@ -358,7 +358,7 @@ class Club(Group):
 
     def start(self, *options, people=4):
         """Most tests begin so, and a copy of an equal beginning takes a tenth of the time."""
-        settings = self.settings.model_dump_json(exclude={"database"})
+        settings = self.settings.model_dump_json(exclude={"database", "poll"})
         kind = type(self.service.database)
         who = tuple((each.name, each.address) for each in self.people)
         key = options, people, who, settings, kind, self.rng.getstate(), send.render

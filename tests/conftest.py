@@ -34,6 +34,7 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection would go through all the tests' cases again
+    gc.set_threshold(20_000)
 
 
 def pytest_configure(config):

@@ -172,16 +172,22 @@ def with_timers(session: Session) -> list[str]:
     return list(session.exec(select(StoredGame.id).where(timed)))
 
 
+_TIMERS = StoredGame.closes_at, StoredGame.resumes_at, StoredGame.vote_ends_at
+_TO_WAKE = select(StoredGame).where(or_(*(col(x) <= bindparam("now") for x in _TIMERS))).limit(1)
+
+
 def game_to_wake(session: Session, now: datetime) -> StoredGame | None:
-    times = StoredGame.closes_at, StoredGame.resumes_at, StoredGame.vote_ends_at
-    query = select(StoredGame).where(or_(*(col(time) <= now for time in times)))
-    return session.exec(query.limit(1)).first()
+    return session.exec(_TO_WAKE, params={"now": now}).first()
+
+
+_OLDEST_BOT_QUESTION = (
+    select(Question)
+    .join(StoredGame)
+    .where(Question.kind == "bot", Question.open, StoredGame.state == "running")
+    .order_by(col(Question.asked_at))
+    .limit(1)
+)
 
 
 def oldest_bot_question(session: Session) -> Question | None:
-    query = (
-        select(Question)
-        .join(StoredGame)
-        .where(Question.kind == "bot", Question.open, StoredGame.state == "running")
-    )
-    return session.exec(query.order_by(col(Question.asked_at)).limit(1)).first()
+    return session.exec(_OLDEST_BOT_QUESTION).first()

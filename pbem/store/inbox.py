@@ -47,10 +47,11 @@ def _next_new() -> SelectOfScalar[Incoming]:
     return query.order_by(col(Incoming.id)).limit(1).with_for_update(skip_locked=True)
 
 
+_OLDEST_UNHANDLED = select(func.min(Incoming.arrived_at)).where(Incoming.outcome == "new")
+
+
 def oldest_unhandled(session: Session) -> datetime | None:
-    return session.exec(
-        select(func.min(Incoming.arrived_at)).where(Incoming.outcome == "new")
-    ).one()
+    return session.exec(_OLDEST_UNHANDLED).one()
 
 
 def handled_until(session: Session, state: ServiceState) -> datetime:

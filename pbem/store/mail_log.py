@@ -81,8 +81,11 @@ def failure(session: Session, mail_id: int) -> Failure | None:
     return find(session, Failure, mail_id)
 
 
+_NEW_FAILURES = select(Failure).where(Failure.is_new).order_by(col(Failure.id))
+
+
 def new_failures(session: Session) -> list[Failure]:
-    return list(session.exec(select(Failure).where(Failure.is_new).order_by(col(Failure.id))))
+    return list(session.exec(_NEW_FAILURES))
 
 
 def failures(session: Session, since: datetime, settled: datetime) -> list[Failure]:

@@ -98,10 +98,14 @@ def has_page(session: Session, person_id: int, page: str, since: datetime) -> bo
     return any(page in pages for pages in session.exec(query))
 
 
+_BACKLOG = select(func.count(), func.min(QueuedMail.next_try)).where(
+    QueuedMail.next_try <= bindparam("now"), ~_is_held_up()
+)
+
+
 def backlog(session: Session, now: datetime) -> tuple[int, datetime | None]:
     """Return how many mails wait for the server, not for their recipient, and since when."""
-    query = select(func.count(), func.min(QueuedMail.next_try))
-    return session.exec(query.where(QueuedMail.next_try <= now, ~_is_held_up())).one()
+    return session.exec(_BACKLOG, params={"now": now}).one()
 
 
 def tried(session: Session) -> list[QueuedMail]:

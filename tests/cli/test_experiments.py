@@ -96,6 +96,7 @@ def test_bad_rules_are_named(folder, command, text, words):
     assert (result.exit_code, result.stdout) == (2, "") and words in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "rules"),
     [

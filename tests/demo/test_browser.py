@@ -30,6 +30,7 @@ def send(page):
     return page.locator("main").get_attribute("data-kind")
 
 
+@pytest.mark.slow
 def test_a_game_is_played_through_the_page(page):
     complaints = []
     page.on("pageerror", lambda error: complaints.append(error))

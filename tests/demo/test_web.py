@@ -157,6 +157,7 @@ def test_a_mail_keeps_its_pictures_and_buttons_and_may_run_nothing(visitor):
     assert file.headers["Content-Type"] == "application/octet-stream"
 
 
+@pytest.mark.slow
 def test_it_opens_the_browser_stops_cleanly_and_goes_on_with_its_data(tmp_path):
     browser = tmp_path / "browser.py"
     browser.write_text("import sys; print('Opened', sys.argv[1])")

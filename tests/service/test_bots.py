@@ -48,6 +48,7 @@ def test_a_bots_chance_is_the_games_secret(make_club, monkeypatch):
     assert clubs[0].game.port == clubs[1].game.port and clubs[0].moves != clubs[1].moves
 
 
+@pytest.mark.slow
 def test_a_hard_bot_thinks_in_another_process(pymap_servers, tmp_path):
     with closing(OnServers(pymap_servers, tmp_path, poll="0.1s")) as group:
         group.run()

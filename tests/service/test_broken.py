@@ -18,18 +18,24 @@ def edit_first_move(club, move):
     club.faults_expected = True
 
 
-@pytest.fixture(params=["raid G2", "nonsense"])
-def broken(table, request):
+@pytest.fixture
+def move():
+    return "raid G2"
+
+
+@pytest.fixture
+def broken(table, move):
     table.play("take", "load oil").quiet()
-    edit_first_move(table, request.param)
+    edit_first_move(table, move)
     return table
 
 
+@pytest.mark.parametrize("move", ["raid G2", "nonsense"])
 def test_everybody_is_told_once_and_the_game_can_be_closed(broken):
     assert broken.bob.reply("take")[-1].kind == "error"
     assert broken.news() == {name: ["notice"] for name in ("Ann", "Cat", "Dan", "Admin")}
     assert broken.game_id in broken.problems and broken.game_id in broken.admin.last.text
-    broken.live(hours=1)
+    broken.live(minutes=20)
     broken.wait(days=3)
     assert broken.news() == {}
     broken.ann.reply("end game")

@@ -25,6 +25,7 @@ def respond(club, texts, most, pause=0, **how):
     return next(serial) - 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -47,6 +48,7 @@ def test_a_responder_with_one_text_dies_out(table, text):
     respond(table, {table.ann: text}, most=3 * MOST_REPEATS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["away until {day} March", "say ticket {n}", "announce no. {n}"])
 def test_so_does_one_whose_number_changes(table, text):
     respond(table, {table.ann: text}, most=MOST_ALIKE + 3)

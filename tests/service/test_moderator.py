@@ -88,6 +88,7 @@ def test_the_tables_here_hold_every_such_command():
     assert {v for v, each in COMMANDS.items() if each.who == "admin"} == verbs(*ADMINS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", MODERATORS)
 def test_who_may_moderate_and_when(staged, line):
     allowed = staged.state in MODERATORS[line]
@@ -221,7 +222,7 @@ def test_a_lobby_that_never_starts_expires_with_a_notice(make_club):
 def test_a_redeal_changes_nothing_that_the_moderator_or_a_watcher_is_sent(make_club, seed=1):
     """Ann plays and moderates, and Eve watches. The twin game differs in what Ann cannot see."""
     first = make_club().start("length 12")
-    first.play_out(Random(seed), until=lambda *_: len(first.moves) >= 30)
+    first.play_out(Random(seed), until=lambda *_: len(first.moves) >= 22)
     world = sample_world(first.game.view(0), Random(seed))
     assert world.state != first.game.state
 

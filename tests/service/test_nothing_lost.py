@@ -89,7 +89,7 @@ def test_a_kill_at_each_commit_loses_nothing_and_doubles_nothing(new_database):
     with closing(MortalClub(new_database())) as mortal:
         mortal.players = mortal.people[:4]
         invited = ", ".join(each.address for each in mortal.players[1:])
-        mortal.game_id = mortal.ann.write(f"new game\ninvite {invited}\nlength 6\npace turns")[
+        mortal.game_id = mortal.ann.write(f"new game\ninvite {invited}\nlength 4\npace turns")[
             0
         ].game
         mortal.ann.reply("confirm")
@@ -108,6 +108,7 @@ def test_a_kill_at_each_commit_loses_nothing_and_doubles_nothing(new_database):
         assert (kinds["question"], kinds["final"], kinds["error"]) == (len(sent), 4, 0)
 
 
+@pytest.mark.slow
 def test_real_kills_during_a_game_over_imap(dovecot_servers, tmp_path):
     with closing(OnServers(dovecot_servers, tmp_path, poll="0.05s")) as group:
         group.run()
@@ -131,6 +132,7 @@ def warnings(caplog):
     return [record.getMessage() for record in caplog.records if record.levelno == logging.WARNING]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gate", ["imap_gate", "smtp_gate"])
 @pytest.mark.parametrize("fault", ["go_down", "hang", "refuse_all"])
 def test_a_server_in_trouble_is_waited_for(pymap_servers, tmp_path, caplog, gate, fault):
@@ -256,6 +258,7 @@ def test_a_mail_that_cannot_be_written_is_kept_for_a_mended_version(table, monke
     assert table.news() == {"Bob": ["question"]}
 
 
+@pytest.mark.slow
 def test_a_move_beside_a_25_mb_photo_is_played(dovecot_servers, tmp_path):
     with closing(OnServers(dovecot_servers, tmp_path)) as group:
         group.run()

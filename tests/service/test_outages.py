@@ -25,6 +25,7 @@ def club(make_club):
     return make_club(poll="2h")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "spare_ours"),
     [*((each, False) for each in EVERY_MAIL), *((each, True) for each in EVERY_MAIL[::4])],

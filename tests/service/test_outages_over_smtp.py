@@ -13,7 +13,7 @@ from tests.servers.smtp_server import HANG_UP
 
 @pytest.fixture
 def club(make_club):
-    return make_club(poll="3h")
+    return make_club(poll="4h")
 
 
 @contextmanager
@@ -46,6 +46,7 @@ def check_that_the_outage_costs_nothing(table, refusals, reply, addresses):
     assert table.history == [] and not any(table.member(p).bounces for p in table.players)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stage", "reply"),
     [

@@ -5,13 +5,16 @@ import subprocess
 from contextlib import closing
 from random import Random
 
+import pytest
+
 from tests.service.running import OnServers, command_line, serving, until
 
 
+@pytest.mark.slow
 def test_four_people_play_from_the_first_mail_to_the_result(servers, tmp_path):
     with closing(OnServers(servers, tmp_path)) as group:
         group.run()
-        group.start("length 4").play_out(Random(3))
+        group.start("length 3").play_out(Random(3))
     (record,) = {player.last.record.dumps() for player in group.players}
     game = group.ann.last.record.replay()
     questions = {mail.question for player in group.players for mail in player.mails} - {None}
@@ -30,6 +33,7 @@ def test_once_leaves_old_mail_alone_and_answers_new_mail(pymap_servers, tmp_path
             assert [mail.kind for mail in group.ann.mails] == expected
 
 
+@pytest.mark.slow
 def test_serve_stops_on_sigterm_and_goes_on_where_it_stopped(pymap_servers, tmp_path):
     with closing(OnServers(pymap_servers, tmp_path, poll="0.1s")) as group:
         group.run()

@@ -7,6 +7,7 @@ import os
 import sys
 from datetime import timedelta
 
+import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
@@ -109,6 +110,7 @@ class Machine(RuleBasedStateMachine):
             self.club.close()
 
 
+@pytest.mark.slow
 def test_nobody_loses_a_turn_to_a_mail_that_never_reached_them(_kept_database, caplog, monkeypatch):
     for name in mails._DRAW:  # drawing would take most of the time
         monkeypatch.setitem(mails._DRAW, name, lambda *_, **__: b"")

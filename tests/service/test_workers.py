@@ -21,6 +21,7 @@ def worker(club):
     return Service(club.settings, database, club.post, club.post, lambda: club.now)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 def test_a_game_goes_on_when_one_of_two_workers_is_killed(request, dovecot_servers, tmp_path, kind):
     url = (
