@@ -23,6 +23,7 @@ def read_mail(
 
 def found_in(raw: bytes) -> dict[str, object]:
     from pbem.language.grammar import is_command, write
+    from pbem.language.pasted import asks_for_list
     from pbem.language.reader import read
     from pbem.mail import incoming
     from pbem.mail.marks import untagged
@@ -31,7 +32,7 @@ def found_in(raw: bytes) -> dict[str, object]:
     mail = incoming.read_mail(raw)
     if mail.kind != "human":
         return {"kind": mail.kind, "commands": []}
-    typed = typed_lines(mail, is_command=is_command)
+    typed = typed_lines(mail, is_command=is_command, asks_for_list=asks_for_list)
     reading = read(typed.lines, untagged(mail.subject), mail.sender.name if mail.sender else "")
     reading = reading.in_context(is_round=True, language=reading.written_in)
     found: dict[str, object] = {"kind": mail.kind, "commands": list(map(write, reading.commands))}

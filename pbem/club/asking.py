@@ -3,9 +3,18 @@
 from datetime import datetime
 
 from sqlmodel import col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from pbem.gameplay.context import UnitOfWork
-from pbem.store.models import Consent, LoggedMail, Person, QueuedMail, StoredNotification
+from pbem.store.models import Consent, Failure, LoggedMail, Person, QueuedMail, StoredNotification
+
+
+def undeliverable(since: datetime | None = None) -> SelectOfScalar[int]:
+    """Return a query for the ids of the requests whose mail has been given up."""
+    failed = select(Failure.id).where(Failure.has_verdict)
+    if since:
+        failed = failed.where(Failure.since >= since)
+    return select(Consent.id).join(StoredNotification).where(col(StoredNotification.id).in_(failed))
 
 
 def last_asked_at(
@@ -20,6 +29,8 @@ def last_asked_at(
     mails = mails.where(Consent.matter == matter, Consent.open, ~col(StoredNotification.is_answer))
     if person:
         mails = mails.where(Consent.person_id == person.id)
+    else:
+        mails = mails.where(col(Consent.id).not_in(undeliverable()))
     if made_at:
         mails = mails.where(StoredNotification.created_at == made_at)
     waiting = select(QueuedMail.id).where(col(QueuedMail.id).in_(mails))

@@ -10,7 +10,7 @@ from pbem.commands.consent import CONSENT_KINDS, ConsentKind, ask_consent, askin
 from pbem.commands.effects import Effects, Refused, receipt
 from pbem.commands.registry import command, intercept
 from pbem.commands.request import Request
-from pbem.gameplay import lobby
+from pbem.gameplay import hooks, lobby
 from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, new_consent
 from pbem.language.command import Command
@@ -18,7 +18,7 @@ from pbem.language.pasted import read_list
 from pbem.language.phrase import Blank, Phrase, say, say_n
 from pbem.language.plain import plain
 from pbem.store import people
-from pbem.store.models import Consent
+from pbem.store.models import Consent, Person
 
 MOST_ADDED = 1000  # by one mail
 _MOST_QUOTED = 20
@@ -82,13 +82,12 @@ def invite_listed(request: Request, consent: Consent) -> Effects:
     if objection := ORGANISER.objection(request):
         raise Refused(objection)
     uow, outcomes = request.uow, dict[str, list[str]]()
-    host = roster.name_of(uow, request.person)
     for address, name in consent.detail["people"].items():
-        outcomes.setdefault(_invite(uow, address, name, host), []).append(address)
+        outcomes.setdefault(_invite(uow, address, name, request.person), []).append(address)
     return [receipt(say("The invitations"), *_told(uow, outcomes))]
 
 
-def _invite(uow: UnitOfWork, address: str, name: str, host: str) -> str:
+def _invite(uow: UnitOfWork, address: str, name: str, host: Person) -> str:
     """Invite one person, unless they have been, and return what came of it."""
     person = people.find_or_add(uow.session, address)
     row = roster.entry(uow, person)
@@ -102,7 +101,9 @@ def _invite(uow: UnitOfWork, address: str, name: str, host: str) -> str:
     if had_invitation or not lobby.may_approach(person):
         return "not mailed"
     row.was_invited = True
-    consent = new_consent(uow, person, "club invitation", name=name, host=host)
+    consent = new_consent(
+        uow, person, "club invitation", name=name, host=roster.name_of(uow, host), host_id=host.id
+    )
     roster.mail(uow, person, asking(uow, consent))
     return "mailed"
 
@@ -121,4 +122,20 @@ def _told(uow: UnitOfWork, outcomes: dict[str, list[str]]) -> Iterator[Phrase]:
         )
 
 
+def _tell_of_bounce(uow: UnitOfWork, consent: Consent) -> None:
+    """Tell the organiser who typed the address, since only they can mend it."""
+    if consent.matter != "club invitation" or not uow.settings.club:
+        return
+    hosts = (x for x in roster.organisers(uow) if x.id == consent.detail.get("host_id"))
+    if host := next(hosts, None):
+        address = people.by_id(uow.session, consent.person_id).address
+        news = say("Mail to {address} cannot be delivered.", address=address)
+        how = say(
+            "If the address is wrong, write {it} with the right one under it.",
+            it=Command("add members"),
+        )
+        roster.mail(uow, host, Notification("notice", news, [news, how]))
+
+
+hooks.ON_UNDELIVERABLE.append(_tell_of_bounce)
 CONSENT_KINDS["add members"] = ConsentKind(_ask_to_invite, invite_listed)

@@ -10,11 +10,13 @@ from pbem.commands.effects import Effects, Refused, receipt
 from pbem.commands.registry import command, intercept
 from pbem.commands.request import Request
 from pbem.commands.talk import checked_talk
-from pbem.gameplay import broadcasts
+from pbem.gameplay import broadcasts, hooks
+from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification
 from pbem.language.command import Command
-from pbem.language.phrase import say, say_n
+from pbem.language.phrase import Phrase, say, say_n
 from pbem.store import games, people
+from pbem.store.models import Person
 
 
 @command(
@@ -68,3 +70,15 @@ def moderate(request: Request, typed: Command) -> Effects | None:
     if not is_club_table(game) or any(x.seat is not None or x.former_seat is not None for x in own):
         raise Refused(say("An organiser can do that only at a club table where they do not play."))
     return admin.in_game(request, typed) if request.token else ask_for_proof(request, typed)
+
+
+def _may_name_games(uow: UnitOfWork, person: Person) -> bool:
+    return bool(uow.settings.club) and roster.is_organiser(uow, person)
+
+
+def _outsider(game: GameContext) -> Phrase | None:
+    return say("An organiser") if game.uow.settings.club and is_club_table(game) else None
+
+
+hooks.MAY_NAME_GAMES.append(_may_name_games)
+hooks.OUTSIDER.append(_outsider)

@@ -7,6 +7,7 @@ waits for a mail that goes anyway.
 
 from dataclasses import replace
 
+from pbem.commands.consent import CONSENT_KINDS, is_awaited
 from pbem.commands.effects import Effect, Effects, Remark, Reply, answer, has_changes
 from pbem.commands.request import Request
 from pbem.gameplay import lobby
@@ -177,14 +178,23 @@ def _found_nothing(request: Request, trouble: Phrase | None, remarks: list[Phras
     return notes
 
 
+def _is_invited(request: Request) -> bool:
+    """Return whether the mail answers an open invitation: to a game, the club or a season."""
+    member, consent = request.membership, request.consent
+    if member:
+        return member in lobby.unanswered(request.game) and request.game.stored.state == "lobby"
+    kind = consent and CONSENT_KINDS.get(consent.matter)
+    return bool(consent and kind and kind.is_invitation and is_awaited(request.uow, consent))
+
+
 def _point_to_help(request: Request, effects: Effects) -> Effects:
     member, so_far = request.membership, answer([*request.effects, *effects])
     is_ambiguous = any(line.reason == "ambiguous" for line in request.reading.unread)
     if not so_far or so_far.kind != "error" or so_far.pages or is_ambiguous:
         return []
-    if member and member in lobby.unanswered(request.game) and request.game.stored.state == "lobby":
+    if _is_invited(request):
         note = say("Reply with {answers:or}.", answers=[Command("join"), Command("decline")])
-    elif request.consent and request.consent.open:
+    elif request.consent and is_awaited(request.uow, request.consent):
         note = say("Reply with {answers:or}.", answers=[Command("confirm"), Command("cancel")])
     elif member and request.game.has_begun:
         return []  # the mail repeats the question, and names the other commands

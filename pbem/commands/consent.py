@@ -28,6 +28,8 @@ class ConsentKind:
     refuse: Callable[[Request, Consent], Effects] | None = None
     is_invitation: bool = False  # then `join` and `decline` answer it too
     withdraw: Callable[[Request], Effects] | None = None  # a vote, by its asker's `cancel`
+    # For a request that stays open after its answer, so that people can change their minds.
+    is_answered: Callable[[UnitOfWork, Consent], bool] | None = None
 
 
 CONSENT_KINDS: dict[str, ConsentKind] = {}
@@ -53,6 +55,12 @@ def confirmation(headline: Phrase, meaning: Phrase, *notes: Phrase) -> Notificat
 def game_of(uow: UnitOfWork, consent: Consent) -> GameContext:
     assert consent.member_id
     return uow.lock_game(games.member(uow.session, consent.member_id).game_id)
+
+
+def is_awaited(uow: UnitOfWork, consent: Consent) -> bool:
+    """Return whether the request is open and has had no answer yet."""
+    kind = CONSENT_KINDS.get(consent.matter)
+    return consent.open and not (kind and kind.is_answered and kind.is_answered(uow, consent))
 
 
 def asking(uow: UnitOfWork, consent: Consent) -> Notification:

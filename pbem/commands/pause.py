@@ -68,7 +68,7 @@ def _ask_the_table(request: Request, voters: list[Member], until: datetime) -> E
         ask_another(request.uow, member, "pause", until=until.isoformat(), asker=asked.by)
     note = say(
         "We are asking {names} about a pause until {date}. To withdraw that, reply with {cancel}.",
-        names=[member.name for member in voters], date=until, cancel=Command("cancel"),
+        names=[member.name for member in voters], date=until, cancel=request.to_write("cancel"),
     )  # fmt: skip
     is_paused = game.stored.state == "paused"
     stands = attendance.why_paused(game) if is_paused else say("Meanwhile the game goes on.")

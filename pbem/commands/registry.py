@@ -91,7 +91,7 @@ class Declaration:
         if self.who in ("anyone", "creator", "admin"):
             return self._objection_to_sender(request)
         if request.membership is None:
-            return _NAME_THE_GAME if request.is_admin and self.for_admins else _NO_TOKEN
+            return _NAME_THE_GAME if self.for_admins and _may_name_games(request) else _NO_TOKEN
         return self._objection_to_member(request) or self._objection_to_state(request)
 
     def _objection_to_member(self, request: Request) -> Phrase | None:
@@ -138,6 +138,11 @@ class Declaration:
         if self.who == "admin" and not request.is_admin:
             return say("Only an admin of this service can do that.")
         return None
+
+
+def _may_name_games(request: Request) -> bool:
+    hooked = (allows(request.uow, request.person) for allows in hooks.MAY_NAME_GAMES)
+    return request.is_admin or (request.token is not None and any(hooked))
 
 
 def _may_create(request: Request) -> bool:

@@ -9,6 +9,7 @@ from pbem.gameplay import contact
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.talk import Whisper
 from pbem.language.command import Command
+from pbem.language.grammar import write
 from pbem.language.reading import Reading
 from pbem.mail.incoming import Correspondent
 from pbem.render.history import HistoryEvent
@@ -110,6 +111,12 @@ class Request:
     @property
     def played(self) -> list[Command]:
         return [each.move for each in only(Played, self.effects)]
+
+    def to_write(self, verb: str) -> Command:
+        """Return a bare command as the writer must give it: with `game ID`, if this one had it."""
+        if not self.game_id:
+            return Command(verb)
+        return Command("game", {"id": self.game_id, "command": write(Command(verb), self.language)})
 
     def event(self, kind: str, *about: Member, value: Any = None) -> HistoryEvent:
         """Return an event that the writer has caused."""

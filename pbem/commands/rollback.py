@@ -54,7 +54,9 @@ def ask_for_rollback(request: Request, typed: Command) -> Effects:
         names=[member.name for member in others],
         date=stored.vote_ends_at,
     )
-    way_out = say("To withdraw the request, reply with {cancel}.", cancel=Command("cancel"))
+    way_out = say(
+        "To withdraw the request, reply with {cancel}.", cancel=request.to_write("cancel")
+    )
     return [asked, receipt(say("The others are asked"), *_instead_of(replaced), note, way_out)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pbem.gameplay import hooks
 from pbem.gameplay.context import GameContext
 from pbem.gameplay.deadlines import terms_of_time
 from pbem.gameplay.notifications import Notification, notify
@@ -57,7 +58,9 @@ def events(game: GameContext) -> list[tuple[int, HistoryEvent]]:
 
 
 def words(game: GameContext, event: HistoryEvent) -> Phrase:
-    return sentence(event, lambda member_id: game.member(member_id).name)
+    titles = () if event.by else (title(game) for title in hooks.OUTSIDER)
+    outsider = next(filter(None, titles), None)
+    return sentence(event, lambda member_id: game.member(member_id).name, outsider)
 
 
 def _audience(game: GameContext, event: HistoryEvent) -> list[Member]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from pbem.gameplay import attendance, contact, delivery, history, lobby
+from pbem.gameplay import attendance, contact, delivery, history, hooks, lobby
 from pbem.gameplay.context import GameContext, UnitOfWork
 from pbem.gameplay.notifications import Notification, dequeue, notify
 from pbem.language.command import Command
@@ -36,7 +36,7 @@ def judge(uow: UnitOfWork, failure: Failure, not_before: datetime) -> None:
         dequeue(uow, queued)
     uow.failure_id = failure.id
     if is_final and mail.consent_id:
-        _new_address_bounced(uow, failure, tokens.consent(uow.session, mail.consent_id))
+        _request_bounced(uow, failure, tokens.consent(uow.session, mail.consent_id))
     if mail.member_id and mail.person_id:
         member = games.member(uow.session, mail.member_id)
         game = uow.lock_game(member.game_id)
@@ -119,6 +119,15 @@ def _remedies(game: GameContext, member: Member) -> Iterator[Phrase]:
         person=Command("replace", {"who": member.name, "addresses": "lee@example.org"}),
         bot=Command("replace", {"who": member.name}),
     )
+
+
+def _request_bounced(uow: UnitOfWork, failure: Failure, consent: Consent) -> None:
+    if consent.address:
+        _new_address_bounced(uow, failure, consent)
+    elif consent.open and not consent.member_id and not failure.has_verdict:
+        failure.has_verdict = True
+        for hook in hooks.ON_UNDELIVERABLE:
+            hook(uow, consent)
 
 
 def _new_address_bounced(uow: UnitOfWork, failure: Failure, consent: Consent) -> None:

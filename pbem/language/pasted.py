@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pbem.language.command import Command
-from pbem.language.grammar import is_command, is_printed_form, parse, verb_of, write
+from pbem.language.grammar import LONGEST_LINE, is_command, is_printed_form, parse, verb_of, write
 from pbem.language.reading import TALK, UNDER
 from pbem.language.sentences.tokens import is_courtesy
 from pbem.language.text import fold
@@ -44,6 +44,11 @@ def split_off_list(lines: Sequence[str], subject: str = "") -> tuple[list[str], 
     if last >= 0 and verb_of(subject) == _VERB:
         return split_off_list([subject, *lines])
     return list(lines), []
+
+
+def asks_for_list(text: str) -> bool:
+    """Return whether a line asks to add members, so that a list of them may follow."""
+    return bool(_head(text[:LONGEST_LINE]))
 
 
 def _head(text: str) -> tuple[str, str] | None:

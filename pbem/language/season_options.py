@@ -29,10 +29,11 @@ _START = re.compile(
     r"(?: (?:on|from|od|we?))?|from|on|od) (?=([^,;!?]+))"
 )
 _GAMES = re.compile(
-    r"\b(?:po )?(\w+) (?:(short|long|standard|krotk\w+|dlug\w+|standardow\w+) )?"
-    r"(?:games?|matches|gry|gier|gr[ae]|grami|parti[eia])\b"
+    r"\b(?:po |a )?(\w+) (?:(short|long|standard|krotk\w+|dlug\w+|standardow\w+) )?"
+    r"(?:games?|matches|gry|gier|gr[ae]|grze|grami|parti[eia])\b"
     r"(?: (?:each|(?:per|a|for each) (?:player|person)|na (?:osobe|gracza)|dla kazdego))?"
 )
+_ONE = re.compile(r"one|single|jeden|jedn(?:a|ej|ym)")  # which sentences do not take for a number
 _LENGTH = re.compile(r"\b(short|long|standard|krotk|dlug|standardow)\w* (?:games?|gry|partie)\b")
 _LENGTHS = {"krotk": "short", "dlug": "long", "standardow": "standard"}
 _DEADLINE = re.compile(
@@ -76,7 +77,7 @@ def _span(found: re.Match[str]) -> range:
 
 
 def _number(word: str) -> str | None:
-    return Words(best_tokens(word)).value("number")
+    return "1" if _ONE.fullmatch(word) else Words(best_tokens(word)).value("number")
 
 
 def _title(line: str, folded: str) -> Iterator[_Found]:

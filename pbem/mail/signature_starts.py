@@ -60,6 +60,22 @@ class Passage:
                 return Start(at, is_sure=False)
         return None
 
+    def end_of_list(self) -> int:
+        """Return the line after the last address that stands above the writer's farewell."""
+        end = 0
+        for at, text in enumerate(self.texts):
+            if "@" in text:
+                end = at + 1
+            elif end and text and self._is_farewell(at):
+                break
+        return end
+
+    def _is_farewell(self, at: int) -> bool:
+        text = self.texts[at]
+        name = _name_words(" ".join(words.name_in(text)))
+        is_own_name = bool(name) and name <= self._own_name
+        return is_own_name or not self._is_written(at) or self._is_boilerplate(at)
+
     def is_stored_text(self, at: int) -> bool:
         """Return whether a line shows that the signature round it is stored, and not typed."""
         text = self.texts[at]

@@ -23,14 +23,19 @@ def without_signatures(
     quoted: Sequence[bool],
     sender: Correspondent | None,
     is_command: IsCommand,
+    has_list: bool = False,
 ) -> Iterator[str]:
-    """Yield each typed line, and "" for every other. A signature ends at the next quote."""
+    """Yield each typed line, and "" for every other. A signature ends at the next quote.
+
+    With `has_list`, rows of names and addresses are kept, though they look like a signature.
+    """
     for is_quoted, pairs in groupby(zip(lines, quoted, strict=True), key=lambda pair: pair[1]):
         passage = [line for line, _ in pairs]
         if is_quoted:
             yield from [""] * len(passage)
         else:
-            yield from _typed(list(_without_marked_signature(passage)), sender, is_command)
+            unmarked = list(_without_marked_signature(passage))
+            yield from _typed(unmarked, sender, is_command, has_list)
 
 
 def _without_marked_signature(lines: Sequence[BodyLine]) -> Iterator[BodyLine]:
@@ -53,12 +58,14 @@ def _without_marked_signature(lines: Sequence[BodyLine]) -> Iterator[BodyLine]:
             yield replace(line, text=_PICTURE.sub("", line.text).strip())
 
 
-def _typed(lines: list[BodyLine], sender: Correspondent | None, is_command: IsCommand) -> list[str]:
+def _typed(
+    lines: list[BodyLine], sender: Correspondent | None, is_command: IsCommand, has_list: bool
+) -> list[str]:
     texts = [line.text for line in lines]
     if sum(map(bool, texts)) > limits.TYPED_LINES:
         return texts  # which is refused as too long
     passage = Passage(lines, sender, is_command)
-    floor = 0
+    floor = passage.end_of_list() if has_list else 0
     while start := passage.signature_start(floor):
         end = _postscript(passage, start)
         signature = _Signature(passage, start, end, is_command)

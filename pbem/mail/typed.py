@@ -20,6 +20,7 @@ __all__ = ["Trouble", "Typed", "typed_lines"]
 _FORWARD_SUBJECT = re.compile(r"\W*+(?:fwd?|pd|wg|tr|rv|enc) ?:", re.IGNORECASE)
 # Outlook's plain text repeats every link's target: `bob@example.org<mailto:bob@example.org>`.
 _LINK_TARGET = re.compile(r" ?[<\[(]mailto:[^<>\[\]()\s]*+[>\])]")
+_MOST_ABOVE_LIST = 20  # lines
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,16 @@ class Typed:
 
 
 def typed_lines(
-    mail: Mail, sent: str = "", is_command: Callable[[str], bool] = lambda line: False
+    mail: Mail,
+    sent: str = "",
+    is_command: IsCommand = lambda line: False,
+    asks_for_list: Callable[[str], bool] = lambda line: False,
 ) -> Typed:
     """Return the lines that the writer typed, without quotes and signatures.
 
     `sent` is the plain text of our mail that this one answers, if that is known. When in doubt, a
     line is not typed: an unread move gets an error mail, a misread one is played.
+    `asks_for_list` knows a line or subject that announces a list of names and addresses.
     """
 
     @cache
@@ -43,17 +48,25 @@ def typed_lines(
 
     readings = []
     for version in mail.body.versions:
-        readings.append(
-            _read(mail, list(split_client_additions(version, commands)), sent, commands)
-        )
+        lines = list(split_client_additions(version, commands))
+        readings.append(_read(mail, lines, sent, commands, asks_for_list))
         if any(commands(text) for text in readings[-1].lines if text):
             return readings[-1]
     return readings[0]
 
 
-def _read(mail: Mail, lines: list[BodyLine], sent: str, is_command: IsCommand) -> Typed:
+def _read(
+    mail: Mail,
+    lines: list[BodyLine],
+    sent: str,
+    is_command: IsCommand,
+    asks_for_list: Callable[[str], bool],
+) -> Typed:
     quotes = Quotes(lines, sent, is_command)
-    typed = _paragraphs(without_signatures(lines, quotes.quoted, mail.sender, is_command))
+    own = [x.text for x, is_quoted in zip(lines, quotes.quoted, strict=True) if not is_quoted]
+    opening = [mail.subject, *filter(None, own)][:_MOST_ABOVE_LIST]
+    has_list = any("@" in text for text in own) and any(map(asks_for_list, opening))
+    typed = _paragraphs(without_signatures(lines, quotes.quoted, mail.sender, is_command, has_list))
     if any(line.signature for line in lines) and not any(map(is_command, filter(None, typed))):
         opened = [replace(line, signature=False) for line in lines]
         whole = _paragraphs(without_signatures(opened, quotes.quoted, mail.sender, is_command))

@@ -83,12 +83,14 @@ SENTENCES = {
 }
 
 
-def sentence(event: HistoryEvent, name_of: Callable[[int], str]) -> Phrase:
-    """Word an event, with the names that its members have now."""
+def sentence(
+    event: HistoryEvent, name_of: Callable[[int], str], outsider: Phrase | None = None
+) -> Phrase:
+    """Word an event, with the names that its members have now. `outsider` replaces "The admin"."""
     if isinstance(event.value, Phrase):  # of the kind "legacy", which a migration could not read
         return event.value
     fields: dict[str, Any] = {
-        "by": name_of(event.by) if event.by else say("The admin"),
+        "by": name_of(event.by) if event.by else outsider or say("The admin"),
         "about": list(map(name_of, event.about)),
         "value": times.duration(event.value) if event.kind == "extended" else event.value,
     }

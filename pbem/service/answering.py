@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
+from pbem.commands.consent import is_awaited
 from pbem.commands.effects import Effects, Remark, Reply, SeparateMail, answer, only, receipt
 from pbem.commands.request import Request
 from pbem.commands.status import copies_of_questions
 from pbem.gameplay.notifications import Notification, notify
+from pbem.language.answers import is_yes_or_no
 from pbem.language.phrase import say, to_json
 from pbem.language.reading import UNDER
 from pbem.mail.incoming import Mail
 from pbem.service import limits
-from pbem.store.models import Member, Outcome, Person
+from pbem.store.models import Consent, Member, Outcome, Person
 
 _MOST_REMARKS = 12
+_ANSWERS = ("confirm", "cancel", "join", "decline")
 
 
 def queue_answers(
@@ -25,10 +28,7 @@ def queue_answers(
         effects = [*effects, receipt(say("Done"), limits.LAST_ANSWER)]
     effects = _with_remarks_placed(request, effects)
     if reply := answer(effects):
-        consent = request.consent
-        # An unconfirmed address never gets a token that is good for more than its consent.
-        if consent and not consent.open and not request.is_unconfirmed_address:
-            consent = None
+        consent = _consent_to_pass_on(request)
         notification = Notification(
             reply.kind, reply.headline, reply.notes, reply.pages, reply.shows, None, consent
         )
@@ -37,6 +37,19 @@ def queue_answers(
     for separate in only(SeparateMail, effects):
         _queue(request, mail, separate.to, separate.notification)
     return outcome
+
+
+def _consent_to_pass_on(request: Request) -> Consent | None:
+    """Return the request that a reply to our answer can still confirm or cancel.
+
+    One that has been answered goes no further than its receipt, lest a later "no" undo it.
+    """
+    consent = request.consent
+    # An unconfirmed address never gets a token that is good for more than its consent.
+    if not consent or request.is_unconfirmed_address or is_awaited(request.uow, consent):
+        return consent
+    is_receipt = any(is_yes_or_no(x) or x.verb in _ANSWERS for x in request.reading.commands)
+    return consent if consent.open and is_receipt else None
 
 
 def _with_remarks_placed(request: Request, effects: Effects) -> Effects:

@@ -22,6 +22,7 @@ from pbem.gameplay.context import UnitOfWork
 from pbem.gameplay.notifications import Notification, notify
 from pbem.language.grammar import is_command
 from pbem.language.layout import is_flattened_form
+from pbem.language.pasted import asks_for_list
 from pbem.language.phrase import Phrase, say
 from pbem.language.reader import read
 from pbem.language.reading import Reading
@@ -35,6 +36,7 @@ from pbem.service.answering import queue_answers
 from pbem.service.identify import Identity
 from pbem.service.screening import is_meant_for_us
 from pbem.service.strangers import answer_stranger, is_stranger
+from pbem.service.thanks import is_only_thanks
 from pbem.service.trace_notes import shows_nothing_private
 from pbem.service.warnings import warn_of_other_address
 from pbem.store import people
@@ -59,7 +61,9 @@ def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity
     assert mail.sender
     is_answer = _answers_to(identity.sent)
     typed = (
-        Typed((), "too long") if incoming.too_big else typed_lines(mail, identity.sent, is_answer)
+        Typed((), "too long")
+        if incoming.too_big
+        else typed_lines(mail, identity.sent, is_answer, asks_for_list)
     )
     reading = read(typed.lines, untagged(mail.subject), mail.sender.name)
     trouble = _TROUBLES[typed.trouble] if typed.trouble else None
@@ -77,6 +81,10 @@ def reply_to(uow: UnitOfWork, incoming: Incoming, mail: Mail, identity: Identity
     request = _request(uow, mail, token, reading)
     if request.token and identity.answered:
         request = replace(request, whisper=talk.whisper_in(uow, identity.answered))
+    if not trouble and is_only_thanks(request, identity.answered):
+        contact.heard_from(uow, request.person, request.sender.address)
+        incoming.is_open = True
+        return "answered"
     return _carry_out(request, incoming, mail, trouble)
 
 

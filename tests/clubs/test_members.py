@@ -1,7 +1,12 @@
 import pytest
 
-from pbem.language.pasted import read_list
+from pbem.language.grammar import is_command
+from pbem.language.pasted import asks_for_list, read_list
 from pbem.language.reader import read
+from pbem.mail.incoming import read_mail
+from pbem.mail.typed import typed_lines
+
+CARD = "\n\nAnn Lis\nClub secretary\noffice@x.org\ntel. +48 600 100 200"
 
 
 def kinds(mails):
@@ -80,14 +85,33 @@ def test_a_pasted_list_gets_one_invitation_each_even_to_a_closed_club(club_of):
         "add members\np@x.org (Piotr Nowak), s@x.org (Sam Lee)",
         "add members\nName\n\nEmail\n\nPiotr Nowak\n\np@x.org\n\nSam Lee\n\ns@x.org\n\nThanks",
         "Please add them to the club:\nName\tMail\nPiotr Nowak\tp@x.org\nSam Lee\ts@x.org",
+        "Hi,\n\nPlease add these people to the club:\n\nPiotr Nowak\tp@x.org\nSam Lee\ts@x.org",
+        "add members\n\nPiotr Nowak <p@x.org>\nSam Lee, s@x.org\n\nThanks,",
+        "add members\nPiotr Nowak, p@x.org, +48 601 234 567\nSam Lee, s@x.org, +48 602 345 678",
         "Could you invite Piotr Nowak <p@x.org> and 'Sam Lee' <s@x.org> to our club?",
         "Proszę zaprosić do klubu te osoby:\n1. Piotr Nowak - p@x.org\n2. Sam Lee - s@x.org",
     ],
 )
 def test_lists_as_they_are_pasted(text):
-    (typed,) = read(text.split("\n")).commands
+    """From the mail's bytes, since a list looks like a signature and may stand above one."""
+    raw = f"From: Ann Lis <ann@x.org>\nContent-Type: text/plain; charset=utf-8\n\n{text}{CARD}"
+    lines = typed_lines(read_mail(raw.encode()), "", is_command, asks_for_list).lines
+    (typed,) = read(lines).commands
     pasted = read_list(typed["text"])
     assert (pasted.people, pasted.unread) == ({"p@x.org": "Piotr Nowak", "s@x.org": "Sam Lee"}, [])
+
+
+def test_a_list_under_a_gap_is_no_signature(club_of):
+    (asked,) = club_of(1).ann.write("add members\n\nPiotr Nowak\tp@x.org\nSam Lee, s@x.org")
+    assert asked.kind == "confirm" and asked.mentions("p@x.org", "s@x.org")
+
+
+def test_thanks_for_news_get_no_answer(club_of):
+    club = club_of(1)
+    club.eve.write("join club")
+    (welcome,) = club.eve.reply("confirm")
+    assert not club.eve.reply("OK, thanks!", welcome) and not club.eve.reply("Dzięki", welcome)
+    assert kinds(club.eve.reply("Thanks, but what now?", welcome)) == ["error"]
 
 
 def test_a_subject_can_ask_to_add_members(club_of):

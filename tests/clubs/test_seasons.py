@@ -22,6 +22,7 @@ from tests.clubs.seasons import (
     start_season,
     tables,
 )
+from tests.service.failing import fail
 
 
 def club_mails(player, kind="report"):
@@ -76,6 +77,8 @@ def test_the_form_can_be_sent_back_and_only_by_an_organiser(club_of):
             "title Liga; start on 10 May; games 3; deadline 2d; with final",
         ),
         ("Please start a new season\ntitle Cup\nno final", "title Cup; no final"),
+        ("Please start a new season, one game each", "games 1"),
+        ("Zacznijmy nowy sezon, po jednej grze", "games 1"),
         ("new season: Spring Cup", "title Spring Cup"),
     ],
 )
@@ -113,6 +116,42 @@ def test_a_season_of_too_few_waits_for_those_invited_to_the_club(club_of):
     club.ann.reply("join")
     club.live(days=6)
     assert not club_mails(club.ann, "notice")
+
+
+def test_addresses_that_bounce_are_reported_and_not_waited_for(club_of):
+    club = club_of(5)
+    fail(club, "bounce 5.1.1 No such user", only=[club.eve, club.fay])
+    open_season(club, "length 3", f"add members {club.fay.address}")
+    club.run()
+    (notice,) = club_mails(club.ann, "notice")
+    assert notice.mentions(club.fay.address)
+    players = club.members[:4]
+    invitations = [club_mails(each, "invitation")[0] for each in players]
+    answer_all(club, players, "set format text\njoin", invitations)
+    assert seated(club) == players
+
+
+def test_a_later_yes_or_no_does_not_answer_the_invitation_again(club_of):
+    club = club_of(4)
+    open_season(club)
+    assert {"join", "decline"} <= set(club.bob.reply("Who else plays?")[0].quoted)
+    club.bob.reply("decline")
+    assert not club.bob.reply("OK, thanks")
+    for text in ("join", "members", "no"):
+        club.cat.reply(text)
+    states = {row.state for row in club.dump()["club_entrant"]}
+    assert states == {"invited", "declined", "playing"}
+
+
+def test_an_organiser_is_shown_how_to_name_a_table(club_of):
+    club = club_of(5)
+    open_season(club, "length 3")
+    club.ann.reply("decline")
+    answer_all(club, club.members[1:], "set format text\njoin")
+    (game_id,) = tables(club)
+    assert any(x.startswith("game ") for x in club.ann.reply("pause")[0].quoted)
+    club.ann.reply(f"game {game_id} pause")
+    assert club.dump()["game"][0].state == "paused" and "admin" not in club.bob.last.text
 
 
 def test_a_new_member_does_not_put_off_the_start(club_of):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pbem.club import roster
 from pbem.club.proof import ask_for_proof
 from pbem.club.roles import MEMBER
-from pbem.club.seasons import store, terms
+from pbem.club.seasons import mails, store, terms
 from pbem.club.seasons.models import Entrant, Season
 from pbem.club.seasons.standings import Standings
 from pbem.commands.consent import CONSENT_KINDS, ConsentKind
@@ -87,6 +87,11 @@ def _invited_to(request: Request, consent: Consent) -> Season:
     return season
 
 
+def _is_answered(uow: UnitOfWork, consent: Consent) -> bool:
+    entrant = store.invitee(uow, consent)
+    return not entrant or entrant.state != "invited"
+
+
 def _accept(request: Request, consent: Consent) -> Effects:
     return _join(request, _invited_to(request, consent))
 
@@ -138,6 +143,13 @@ def _join(request: Request, season: Season) -> Effects:
 def _leave(request: Request, season: Season) -> Effects:
     entrant = _entrant(request, season)
     notes = [say("You are not drawn for {title}, and hear no more of it.", title=season.title)]
+    if mails.organiser(request.uow, season).id == request.person.id:
+        notes = [say(
+            "You are not drawn for {title}. As its organiser, you still get the standings.",
+            title=season.title,
+        )]  # fmt: skip
+    if not season.stage:
+        notes.append(say("If you change your mind, write {it}.", it=Command("join season")))
     if season.stage and entrant.state == "playing":
         notes.append(say(
             "A game that has begun goes on. To leave it too, reply to its mail with {it}.",
@@ -167,7 +179,9 @@ def _merge(uow: UnitOfWork, other: Person, into: Person) -> None:
     uow.session.flush()
 
 
-CONSENT_KINDS[store.INVITATION] = ConsentKind(_invitation, _accept, _decline, is_invitation=True)
+CONSENT_KINDS[store.INVITATION] = ConsentKind(
+    _invitation, _accept, _decline, is_invitation=True, is_answered=_is_answered
+)
 hooks.ON_FORGET.append(_forget)
 hooks.ON_MERGE.append(_merge)
 hooks.ON_RESTORE.append(_invite_again)

@@ -158,6 +158,9 @@ def _ask_to_open(uow: UnitOfWork, consent: Consent) -> Notification:
     if "people" in consent.detail:
         about, rows = inviting.describe_list(consent)
         notes += [*about, say("Whoever joins the club before the start is invited to the season.")]
+    notes.append(say(
+        "To change anything, write {it} again, with all your settings.", it=Command("new season")
+    ))  # fmt: skip
     notes += _budget_warnings(uow, len(invited) + len(rows))
     pages: dict[str, Blank] = {"list": [*lines, *rows], "confirm": [meaning]}
     return Notification("confirm", say("Please confirm your new season"), notes, pages)

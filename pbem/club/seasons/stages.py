@@ -45,7 +45,7 @@ def run_season(uow: UnitOfWork, horizon: datetime) -> bool:
 def _is_time_to_start(uow: UnitOfWork, season: Season, horizon: datetime) -> bool:
     """Return whether all have answered or have had the time to, despite any trouble of ours."""
     is_due = horizon >= season.due_at
-    if not store.count(uow, season, "invited"):
+    if not store.awaits_answers(uow, season):
         return is_due or not (season.has_date or _awaits_newcomers(uow, season, horizon))
     if not is_due:
         return False

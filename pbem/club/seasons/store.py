@@ -2,6 +2,7 @@
 
 from sqlmodel import col, func, select
 
+from pbem.club.asking import undeliverable
 from pbem.club.models import ClubMember
 from pbem.club.seasons.models import LIVE, Entrant, Season, SeasonTable
 from pbem.gameplay.context import UnitOfWork
@@ -30,6 +31,10 @@ def entrant(uow: UnitOfWork, season: Season, person_id: int) -> Entrant | None:
     return uow.session.get(Entrant, (season.id, person_id))
 
 
+def invitee(uow: UnitOfWork, invitation: Consent) -> Entrant | None:
+    return uow.session.get(Entrant, (invitation.detail["season"], invitation.person_id))
+
+
 def entries(uow: UnitOfWork, person: Person) -> list[Entrant]:
     return list(uow.session.exec(select(Entrant).where(Entrant.person_id == person.id)))
 
@@ -43,6 +48,15 @@ def entrants(uow: UnitOfWork, season: Season) -> list[tuple[Entrant, Person, Clu
 def count(uow: UnitOfWork, season: Season, state: str) -> int:
     query = select(func.count()).where(Entrant.season_id == season.id, Entrant.state == state)
     return uow.session.exec(query).one()
+
+
+def awaits_answers(uow: UnitOfWork, season: Season) -> bool:
+    """Return whether anybody whom the season's invitation can reach has yet to answer it."""
+    lost = select(Consent.person_id).where(Consent.matter == INVITATION, Consent.open)
+    lost = lost.where(col(Consent.id).in_(undeliverable(since=season.created_at)))
+    query = select(Entrant).where(Entrant.season_id == season.id, Entrant.state == "invited")
+    query = query.where(col(Entrant.person_id).not_in(lost))
+    return uow.session.exec(query.limit(1)).first() is not None
 
 
 def uninvited(uow: UnitOfWork, season: Season) -> list[Person]:
