@@ -72,6 +72,10 @@ class Endpoint:
     def no_starttls(self) -> ServerTrouble:
         return self.trouble("does not offer STARTTLS", check="port and security")
 
+    def no_login(self) -> ServerTrouble:
+        what = "offers no login. If it needs none, leave the password out"
+        return self.trouble(what, check="password, port and security")
+
     def explain(self, error: BaseException) -> ServerTrouble:
         """Turn an exception of the network or of a library into advice for the operator."""
         match _network_cause(error):

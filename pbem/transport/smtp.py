@@ -115,6 +115,8 @@ class SmtpSender:
             self._endpoint.token = oauth_tokens.access_token(server.oauth)
             await _xoauth2(client, self._endpoint.xoauth2)
         elif password := self._endpoint.fresh_password():
+            if not client.supports_extension("auth"):
+                raise self._endpoint.no_login()
             await client.login(server.user or self._address, password)
 
     def _connection_trouble(self, error: BaseException) -> ServerTrouble:

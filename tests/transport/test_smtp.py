@@ -81,6 +81,12 @@ def test_no_password_goes_to_a_server_without_starttls(servers, sender):
     assert servers.smtp_server.logins == []
 
 
+def test_a_server_with_no_login_is_met_with_advice(sender, monkeypatch):
+    monkeypatch.setattr(SMTP, "supports_extension", lambda client, name: name != "auth")
+    with pytest.raises(ServerTrouble, match=r"password.*\[smtp\]"):
+        sender.send(ANN, mail("turn"))
+
+
 @pytest.mark.parametrize(("needs_login", "expected"), [(False, "sent"), (True, "trouble")])
 def test_without_a_password_there_is_no_login(servers, sender, needs_login, expected):
     servers.smtp.password = SecretStr("")
