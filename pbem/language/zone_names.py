@@ -43,7 +43,9 @@ def _at_offset(sign: str, hours: str, minutes: str | None, fraction: str) -> tup
 def _look_up(text: str) -> tuple[str, ...]:
     name = _key(text)
     bare = _FILLER.sub("", name)
-    return _names().get(name) or _names().get(bare) or _stems().get(_stem(bare), ())
+    stem = _stem(bare)
+    place = stem.removesuffix("sk")  # of an adjective: "czas warszawski"
+    return _names().get(name) or _names().get(bare) or _stems().get(stem) or _stems().get(place, ())
 
 
 def _city_in_country(text: str) -> tuple[str, ...]:

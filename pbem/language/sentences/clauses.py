@@ -19,6 +19,9 @@ _JOINTS = (
 _TALK = ("joke", "said", "undecided", "wh", "hedge", "past", "other")
 # In a condition, one of these begins the order that depends on it.
 _BEGINS_AN_ORDER = (*VERBS, "do", "intent", "please", "keep", "follow", "avoid", "hold", "lane")
+_MESSAGES = ("offer", "ransom", "policy", "insure", "report", "truth", "lie")
+_ADDRESSING = ("to", "for", "of", "with", "at", "dla", "do", "wobec")
+_MAY_COME_LAST = ("though", "tho", "however", "otherwise", "one else", "thing else", "innych")
 _FACTS = (*THINGS, "held", "leaving", "patrolling", "number")
 
 
@@ -67,6 +70,9 @@ def sentences(tokens: Iterable[Token]) -> Iterator[Sentence]:
             words.append(token)
         elif words:
             sentence = Sentence(_clauses(words), token.tag == "?")
+            for clause in sentence.clauses:
+                _drop_addressee(clause)
+            _mark_bare_conditions(sentence.clauses)
             _mark_talk(sentence.clauses)
             yield sentence
             words = []
@@ -77,6 +83,7 @@ def _clauses(tokens: list[Token]) -> list[Clause]:
     for at, token in enumerate(tokens):
         clause = clauses[-1]
         ends_condition = token.tag == "then" and clause.is_condition and _is_whole(clause)
+        ends_condition &= not Words(tokens[at + 1 : at + 2]).has("relation number")  # "zysk to 5"
         if token.tag in _JOINTS or ends_condition:
             if clause.tokens:
                 clauses.append(Clause())
@@ -88,7 +95,36 @@ def _clauses(tokens: list[Token]) -> list[Clause]:
             clauses.append(Clause([token], {joint}))
         elif token.tag != "foreign":
             clause.tokens.append(token._replace(tag="fill") if token.tag == "then" else token)
+    if len(clauses) > 1 and not clauses[-1].tokens and tokens[-1].text.lower().endswith(_MAY_COME_LAST):
+        _move_last_joint(clauses)
     return clauses
+
+
+def _move_last_joint(clauses: list[Clause]) -> None:
+    """Read "low otherwise" as "otherwise low", and "no pirate though" as "but no pirate"."""
+    if clauses[-1].joints - {","} in ({"but"}, {"else"}) and not clauses[-2].is_condition:
+        joints = clauses.pop().joints
+        clauses[-1].joints |= joints - {","}
+
+
+def _drop_addressee(clause: Clause) -> None:
+    """Make a filler of the role in "offer a ransom to the pirate", which the writer does not take."""
+    for at, token in enumerate(clause.tokens):
+        if token.tag != "role" or clause.is_condition:
+            continue
+        before = Words([each for each in clause.tokens[:at] if each.text.lower() != "the"])
+        is_addressed = before.tokens and before.tokens[-1].text.lower() in _ADDRESSING
+        is_first = len(before.tokens) == 1 and clause.has(*_MESSAGES) and not clause.has("level")
+        if is_addressed and (before.has(*_MESSAGES) or is_first):
+            clause.tokens[at] = token._replace(tag="fill", value="")
+
+
+def _mark_bare_conditions(clauses: list[Clause]) -> None:
+    """Give its "if" to the first clause of "profit 4 or more: high"."""
+    for clause, after in pairwise(clauses):
+        is_fact = clause.has("track") and clause.has("number") and not clause.has(*VERBS, "level")
+        if is_fact and after.has("level") and not clause.is_condition:
+            clause.joints.add("if")
 
 
 def _is_whole(condition: Clause) -> bool:
@@ -105,6 +141,9 @@ def _unmarked_joint(clause: Clause, rest: list[Token]) -> str | None:
         has_test = clause.has("cargo number role level held leaving patrolling")
         begins = tag in _BEGINS_AN_ORDER or (has_test and tag in ("ransom", "role"))
         begins |= tag in ("level", "policy") and clause.has("cargo number role")
+        if tag in ("me", "neg") and has_test:  # "if it is grain I don't insure"
+            ahead = Words([each for each in rest if each.tag not in ("me", "neg", "fill")][:1])
+            begins = ahead.has(*VERBS, "intent role policy ransom")
         is_their_offer = tag in ("offer", "raid") and not has_test
         return "then" if begins and _is_whole(clause) and not is_their_offer else None
     if tag == "intent" and clause.unknown and not clause.is_about_moves:
@@ -129,6 +168,7 @@ def _mark_talk(clauses: list[Clause]) -> None:
     for at, clause in enumerate(clauses):
         is_new_start = clause.follows("so but tweak fix cancel")
         is_own_order = clause.is_firm or clause.has("auto ok show command")
+        is_own_order |= any(map(_is_first_person, clause.tokens))
         if is_new_start or (is_own_order and carried not in ("said", "hedge", "joke", "name")):
             carried = None
         own = next((tag for tag in _TALK if clause.has(tag)), None)
@@ -137,6 +177,9 @@ def _mark_talk(clauses: list[Clause]) -> None:
             own = "hedge"
         elif clause.is_condition and own in ("past", "other", "hedge"):
             own = None
+        elif own == "hedge" and _amends_politely(clause, clauses[:at]):
+            own = None  # it stays a guess, by the word that is now unknown
+            clause.tokens = [t._replace(tag="unknown") if t.tag == "hedge" else t for t in clause.tokens]
         if not own and not clause.is_condition and _has_another_subject(clause):
             own = "other"
         if at == 0 and len(clause.tokens) == 1 and clause.tokens[0].is_name and len(clauses) > 1:
@@ -148,6 +191,18 @@ def _mark_talk(clauses: list[Clause]) -> None:
         if own == "said" and at and clause is clauses[-1] and len(clause.tokens) <= 4:
             for earlier in clauses[:at]:  # "Take the captain, he said."
                 earlier.talk = earlier.talk or "said"
+
+
+def _is_first_person(token: Token) -> bool:
+    """Return whether it is a Polish verb that holds its "I": "ładuję", "zostaję przy"."""
+    return token.tag in (*VERBS, "keep") and token.text.lower().split()[0].endswith(("ę", "am"))
+
+
+def _amends_politely(clause: Clause, earlier: list[Clause]) -> bool:
+    """Return whether it is the end of "The plan is fine, but I would raid G2"."""
+    is_exception = clause.follows("but tweak") or clause.has("only")
+    is_move = clause.has("lane level cargo role vessel") and "not" not in clause.values("hedge")
+    return is_exception and is_move and any(each.has(*AGREEING) for each in earlier)
 
 
 def _has_another_subject(clause: Clause) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pbem.language.sentences.clauses import PICK_VERBS
 from pbem.language.sentences.phrases import DECISIONS_OF
@@ -10,6 +11,11 @@ from pbem.language.text import without_possessive
 from pbem_engine.plans.lines import Condition, Pick, PlanLine
 
 _OPPOSITE = {"=": "!=", "!=": "=", ">=": "<", "<": ">=", "<=": ">", ">": "<="}
+_IMPLIED = {
+    **dict.fromkeys(("from", "od", "min", "minimum"), ">="),
+    **dict.fromkeys(("to", "do", "max", "maksymalnie"), "<="),
+}
+_MOST_UNKNOWN = 2  # words in a condition that is still guessed at
 
 
 def opposite(condition: Condition) -> Condition:
@@ -19,9 +25,8 @@ def opposite(condition: Condition) -> Condition:
 def conditions_of(clause: Words) -> list[Condition] | None:
     """Return the clause's condition. None if no plan can test it; nothing if it needs no test."""
     condition = _condition(clause)
-    names = 1 if condition and condition.value.startswith("@") else 0
     verbs = set(PICK_VERBS) - {"patrol", "insure", "load"}
-    if len(clause.unknown) > names or clause.has(*verbs, "lane", "missing", "route"):
+    if len(clause.unknown) > (_MOST_UNKNOWN if condition else 0) or clause.has(*verbs, "lane", "missing", "route"):
         return None
     if condition is None:
         # "If there is a ransom" only says when the order is needed.
@@ -31,8 +36,30 @@ def conditions_of(clause: Words) -> list[Condition] | None:
     return [opposite(condition) if is_negated else condition]
 
 
+def is_plain(clause: Words, conditions: list[Condition]) -> bool:
+    """Return whether a condition has no unknown word but for a name with its capital."""
+    names = [each.value[1:] for each in conditions if each.value.startswith("@")]
+    return list(map(without_possessive, clause.unknown)) == names
+
+
+def _name(clause: Words) -> str | None:
+    """Return the player whom a condition names. In "if dan is captain" only its place tells."""
+    names = [token.text for token in clause.tokens if token.is_name]
+    if not names and len(clause.unknown) == 1 and not clause.has("me intent other"):
+        names = [clause.unknown[0].capitalize()]
+    return without_possessive(names[0]) if names else None
+
+
+def _relation(clause: Words) -> str:
+    """Return how a condition compares, also in "od 4" and "up to 3"."""
+    before = "".join(a.text.lower() for a, b in pairwise(clause.tokens) if b.tag == "number")
+    if before == "to" and not any(token.text.lower() == "up" for token in clause.tokens):
+        before = ""  # "zysk to 5"
+    return clause.value("relation") or _IMPLIED.get(before, "=")
+
+
 def _condition(clause: Words) -> Condition | None:
-    relation = clause.value("relation") or "="
+    relation = _relation(clause)
     roles = ["shipowner"] if clause.has("owns") else clause.values("role")
     if (
         clause.value("vessel") == "warship"
@@ -41,8 +68,8 @@ def _condition(clause: Words) -> Condition | None:
         and not clause.has("leaving patrolling patrol")
     ):
         return Condition("officer", "=", "me")
-    if len(roles) == 1 and any(token.is_name for token in clause.tokens):
-        return Condition(roles[0], "=", "@" + without_possessive(clause.unknown[0]))
+    if len(roles) == 1 and (name := _name(clause)):
+        return Condition(roles[0], "=", f"@{name}")
     if len(roles) == 1 and clause.has("me be get intent") and not clause.has("other"):
         return Condition(roles[0], "=", "me")
     if roles:

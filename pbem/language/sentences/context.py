@@ -25,8 +25,13 @@ class Context:
         self.doubts: set[int] = set()  # sources that speak of moves, and are not understood
         self.has_chat = False
         self.has_unread_move = False
-        self.source = 0
+        self.begin_line(0, Words())
         self.begin(Sentence([], is_question=False))
+
+    def begin_line(self, source: int, words: Words) -> None:
+        self.source = source
+        offers = [tag for tag in ("ransom", "policy") if words.has(tag)]
+        self.offer = offers[0] if len(offers) == 1 else None  # that a lone "refused" may answer
 
     def begin(self, sentence: Sentence) -> None:
         """Forget what holds for one sentence only."""

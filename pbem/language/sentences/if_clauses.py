@@ -5,17 +5,20 @@ from itertools import pairwise
 
 from pbem.language.sentences.choices import Choice
 from pbem.language.sentences.clauses import GAME_WORDS, PICK_VERBS, Clause
-from pbem.language.sentences.conditions import conditioned, conditions_of, opposite
+from pbem.language.sentences.conditions import conditioned, conditions_of, is_plain, opposite
 from pbem.language.sentences.context import Context
 from pbem.language.sentences.orders import Draft
 from pbem.language.sentences.phrases import MovePhrase
+from pbem.language.sentences.tokens import Token, Words
 from pbem_engine.plans.lines import Condition
+
+_OF_A_SCORE = ("track", "number", "relation", "from", "goods", "get", "is")
 
 
 def read_condition(context: Context, at: int) -> bool:
     """Put a clause's condition on the order before it, or keep it for those after.
 
-    Return False if no plan can test it, or if no order seems to go with it.
+    Return False if no plan can test it, if it is only guessed, or if no order seems to go with it.
     """
     clauses = context.sentence.clauses
     clause = clauses[at]
@@ -29,13 +32,13 @@ def read_condition(context: Context, at: int) -> bool:
     last = context.last
     if last and last.line and (is_attached or is_in_a_chain or not consequence):
         _put_on_earlier_order(last, clause, found, consequence)
-        return True
+        return is_plain(clause, found)
     _suppose_role(context, found, consequence)
     if following:
         _suppose_offer(context, clause, following)
     is_further = clause.follows("and") and at and clauses[at - 1].is_condition
     context.conditions = [*context.conditions, *found] if is_further else found
-    return bool(consequence or (later and later[0].is_condition))
+    return is_plain(clause, found) and bool(consequence or (later and later[0].is_condition))
 
 
 def _is_consequence(clause: Clause) -> bool:
@@ -79,11 +82,24 @@ def take_implied_condition(context: Context, found: list[MovePhrase]) -> bool:
     """Move a condition with no "if" out of a clause's phrases. Return whether there was one."""
     if context.conditions:
         return False
-    if len(found) == 1:
+    if score := _take_score(context.clause, found):
+        context.conditions = score
+    elif len(found) == 1:
         context.conditions = _take_from_phrase(context, found[0])
     elif len(found) == 2:
         context.conditions = _take_whole_phrase(context, found)
     return bool(context.conditions)
+
+
+def _take_score(clause: Clause, found: list[MovePhrase]) -> list[Condition]:
+    """Take the condition out of "insure high for a profit of 4 or more"."""
+    is_scored = all(map(clause.has, ("track", "number", "level"))) and not clause.has("load ransom")
+    fact = [each for each in clause.tokens if each.tag in (*_OF_A_SCORE, "fill")]
+    if not is_scored or not (conditions := conditions_of(Words(fact))):
+        return []
+    order = [each for phrase in found for each in phrase.tokens if each.tag not in _OF_A_SCORE]
+    found[:] = [MovePhrase([*order, Token("insure", "", "")], {"insure"})]
+    return conditions
 
 
 def _take_from_phrase(context: Context, phrase: MovePhrase) -> list[Condition]:
@@ -108,8 +124,8 @@ def _take_whole_phrase(context: Context, pair: list[MovePhrase]) -> list[Conditi
         is_cargo = fact.has("cargo") and order.has("level policy") and context.role != "shipowner"
         is_policy = fact.has("policy") and order.has("lane route") and not order.role
         is_policy &= context.role == "captain" or order.has("sail")
-        is_plain = not fact.has(*PICK_VERBS, "take offer role accept refuse do")
-        if is_plain and (is_cargo or is_policy) and (conditions := conditions_of(fact)):
+        is_fact = not fact.has(*PICK_VERBS, "take offer role accept refuse do") and not fact.unknown
+        if is_fact and (is_cargo or is_policy) and (conditions := conditions_of(fact)):
             pair.remove(fact)
             return conditions
     return []

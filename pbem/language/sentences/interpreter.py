@@ -11,12 +11,14 @@ from pbem.language.sentences.clauses import GAME_WORDS, Clause, Sentence, senten
 from pbem.language.sentences.context import Context
 from pbem.language.sentences.if_clauses import read_condition
 from pbem.language.sentences.moves import read_moves
+from pbem.language.sentences.near_words import respelt_tokens
 from pbem.language.sentences.orders import Draft, role_for
 from pbem.language.sentences.requests import requests, speaks_of_own_absence
 from pbem.language.sentences.tokens import Token, Words, best_tokens
 from pbem_engine.pieces import LANES, LEVELS, ROLES
 
 _DOUBTING = ("hedge", "wh", "joke", "?")
+_LONGEST_ASKED_MOVE = 5  # tokens
 _PLAIN_TALK = ("past", "other", "said", "because", "name")
 # Beside a move these are most often small talk: "Back from work, so: captain".
 _IN_PASSING = ("back", "join", "decline", "resume", "set language")
@@ -59,10 +61,10 @@ class Interpreter:
 
     def read(self, text: str, source: int, is_sure: bool = True) -> None:
         """Read a line of sentences."""
-        self._context.source, tokens = source, best_tokens(text)
-        if self._is_bold:
-            is_sure, tokens = False, [each for each in tokens if not _is_doubting(each)]
+        tokens = _without_doubts(respelt_tokens(text)) if self._is_bold else best_tokens(text)
+        is_sure &= not self._is_bold
         words, found = Words(tokens), list(sentences(tokens))
+        self._context.begin_line(source, words)
         for sentence in found:
             self._context.begin(sentence)
             asked = self._read_requests(sentence, text, tokens)
@@ -117,7 +119,9 @@ class Interpreter:
         """Drop the orders that the mail's other orders show to be only talk."""
         if any(draft.is_verbatim and draft.is_sure for draft in drafts):
             drafts = [d for d in drafts if d.is_sure or not (d.is_bare or d.is_vague)]
-        if any(draft.verb in ("away", "back") for draft in drafts):
+        if any(draft.verb == "ok" for draft in drafts):  # "I accept, no remarks"
+            drafts = [d for d in drafts if d.is_verbatim or d.command != Command("accept")]
+        if any(draft.verb in ("away", "back", "resign") for draft in drafts):
             self.without_date.clear()
             drafts = [d for d in drafts if d.is_verbatim or not d.has("auto")]
         if any(draft.is_move for draft in drafts):
@@ -163,6 +167,7 @@ class Interpreter:
         if not orders.drafts:
             return
         is_bare_no = [tag for tag in clause.tags if tag not in ("fill", "thanks")] == ["neg"]
+        is_bare_no &= not clause.follows("else")
         answers_a_role = self._context.waiting and not clause.follows("fix or cancel")
         if clause.follows("cancel") or (is_bare_no and not answers_a_role):
             orders.correction = "cancel"
@@ -199,8 +204,16 @@ def _make_unsure(drafts: list[Draft]) -> None:
         draft.is_sure &= draft.is_verbatim
 
 
-def _is_doubting(token: Token) -> bool:
-    return token.tag in _DOUBTING and token.value != "not"
+def _without_doubts(tokens: list[Token]) -> list[Token]:
+    """Drop the hedges and question marks, unless the line asks how the game works."""
+    words = Words(tokens)
+    is_own = words.has("me intent please request can")
+    is_question = words.has("?") and len(tokens) > _LONGEST_ASKED_MOVE
+    if not is_own and (is_question or words.has("wh")):
+        return tokens
+    kept = [each for each in tokens if each.tag not in _DOUBTING or each.value == "not"]
+    is_of_another = words.has("always") or any(each.is_name for each in tokens[1:])
+    return kept if is_of_another else [each for each in kept if each[:2] != ("other", "acts")]
 
 
 def _is_plain_talk(clauses: list[Clause]) -> bool:
@@ -211,7 +224,7 @@ def _is_plain_talk(clauses: list[Clause]) -> bool:
 
 def _only_wonders(sentence: Sentence) -> bool:
     """Return whether a sentence is a question that asks for nothing, and too long for a move."""
-    is_short = len(sentence.tokens) <= 5 and len(sentence.clauses) == 1
+    is_short = len(sentence.tokens) <= _LONGEST_ASKED_MOVE and len(sentence.clauses) == 1
     return sentence.is_question and not sentence.has("request please can") and not is_short
 
 

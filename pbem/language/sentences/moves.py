@@ -4,7 +4,7 @@ Here and in those modules, a function named `read_…` returns whether it unders
 """
 
 from pbem.language.sentences import agreement, if_clauses, picks, roles, verbs
-from pbem.language.sentences.clauses import Clause
+from pbem.language.sentences.clauses import VERBS, Clause
 from pbem.language.sentences.context import Context
 from pbem.language.sentences.phrases import ANSWERS, MovePhrase, phrases
 from pbem_engine.pieces import ROLES
@@ -14,6 +14,7 @@ _OUT_OF_PLACE = (
     "about", "held", "leaving", "patrolling", "unit", "address", "bot", "until", "command", "show",
     "strength", "length", "language", "format", "zone", "owns", "bad", "irony",
 )  # fmt: skip
+_OTHER_CASES = ("rest", "relation", "any")  # "low for the rest", "below that, low"
 
 
 def read_moves(context: Context, clause: Clause) -> bool:
@@ -38,9 +39,20 @@ def _add_implied_joint(context: Context, clause: Clause) -> None:
         clause.joints.add("or")
     last = context.orders.drafts[-1].line if context.orders.drafts else None
     is_conditional_pick = last and last.conditions and last.topic not in ROLES
-    if is_conditional_pick and clause.has("rest") and clause.has("level lane route accept refuse"):
+    if not is_conditional_pick or not clause.has(*_OTHER_CASES) or clause.has("number roles"):
+        return
+    if not clause.has("rest") and clause.has("ransom accept refuse raid"):
+        return
+    after = context.next_clause
+    is_heading = after and after.has("level lane route") and not clause.has(*VERBS, "role do")
+    if clause.has("level lane route accept refuse"):
         clause.joints.add("else")
-        clause.tokens = [each for each in clause.tokens if each.tag not in ("rest", "from")]
+    elif after and is_heading:  # "Anything else, normal"
+        after.joints.add("else")
+    else:
+        return
+    dropped = (*_OTHER_CASES, "from", "goods", "get")
+    clause.tokens = [each for each in clause.tokens if each.tag not in dropped]
 
 
 def _read_phrase(context: Context, phrase: MovePhrase) -> bool:

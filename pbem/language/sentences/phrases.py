@@ -173,6 +173,8 @@ def topic_of(phrase: MovePhrase, role: str | None) -> str | None:
 
 def _is_an_answer(phrase: MovePhrase, role: str | None) -> bool:
     """Return whether a phrase about a policy or a ransom answers an offer or makes one."""
+    if phrase.has("offer") and phrase.has("neg") and not phrase.has("accept take"):
+        return False  # "I don't give any insurance"
     if phrase.has("accept refuse relation from any"):
         return True
     if phrase.has("offered") and role not in ("insurer", "negotiator"):

@@ -118,7 +118,8 @@ def _add_choice(context: Context, phrase: MovePhrase, topic: str, choice: Choice
         choice.is_sure = False
     choice.is_sure &= not _may_be_for_another_topic(context, phrase, topic)
     context.add_line(topic, choice)
-    context.open_topics.pop(context.topic or "", None)
+    if context.topic != "sail" or role_for(topic) != "reporter":
+        context.open_topics.pop(context.topic or "", None)
     context.topic = None
 
 
@@ -157,12 +158,23 @@ def _read_value(context: Context, phrase: MovePhrase) -> bool:
         context.role = "officer"
         context.add_line("officer", Choice.of("take"))
         return not phrase.has("neg")
+    if token.tag == "lane" and _names_the_course(context):
+        context.add_line("sail", Choice.of("lane", token.value, is_sure=False))
+        return True
     if context.conditions:
         return False
     if phrase.has("neg avoid pass"):
         context.ruled_out[token.value] = context.source
         return True
     return not phrase.has("relation number is") and _read_wanted_value(context, phrase, token)
+
+
+def _names_the_course(context: Context) -> bool:
+    """Return whether a lane is called the course, in a mail that has other moves too."""
+    clause, after = context.clause, context.next_clause
+    is_course = any(each.text.lower().startswith(("course", "kurs")) for each in clause.tokens)
+    has_others = bool(context.orders.drafts) or bool(after and after.has(*PICK_VERBS, "role"))
+    return is_course and has_others and not clause.has("neg avoid pass")
 
 
 def _read_wanted_value(context: Context, phrase: MovePhrase, token: Token) -> bool:

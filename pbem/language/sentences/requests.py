@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pbem.language import times
 from pbem.language.command import Command
@@ -59,6 +59,10 @@ def requests(
             clause.tokens = [
                 t._replace(tag="pass") if t.tag == "command" else t for t in clause.tokens
             ]
+        if clause.value("command") == "join" and clause.has("vessel"):
+            clause.tokens = [
+                t._replace(tag="board") if t.tag == "command" else t for t in clause.tokens
+            ]
         if clause.has("show role") and {"join", "decline"} & set(clause.values("command")):
             clause.tokens = [each for each in clause.tokens if each.tag != "command"]
         if clause.talk in ("said", "past") and not (clause.is_firm or sentence.has("request")):
@@ -66,9 +70,35 @@ def requests(
         if clause.is_condition:
             continue
         _tag_own_form(clause)
+        _tag_local_time(clause)
         for command in _commands(clause, line, Words(tokens)):
             if (is_sure := _is_sure(command, clause, sentence)) is not None:
                 yield clause, command, is_sure
+    if date := _unnamed_absence(sentence, Words(tokens), line):
+        yield sentence.clauses[0], Command("away", {"text": date}), False
+
+
+def _unnamed_absence(sentence: Sentence, words: Words, line: str) -> str | None:
+    """Return the date in "I am at my sister's until 14 April", which has no word for being away."""
+    is_own = sentence.has("me intent auto neg") and not sentence.is_question
+    if not is_own or not sentence.has("number") or words.has("command show past", *GAME_WORDS):
+        return None
+    date = _date(line)
+    return date if date and re.search(r"\d", date) else None
+
+
+def _tag_local_time(clause: Clause) -> None:
+    """Tag the zone in a wish such as "use London time" or "ustaw czas polski"."""
+    if not clause.has("please request can do change take") and "deadline" not in clause.values("command"):
+        return
+    for first, second in pairwise(clause.tokens):
+        is_polish = first.text.lower() in ("czas", "czasu", "czasie")
+        place = second if is_polish else first
+        is_time = is_polish or second.text.lower() == "time"
+        if is_time and place.tag in ("unknown", "language") and zones_named(place.text):
+            kept = [t for t in clause.tokens if t.tag not in ("command", "language")]
+            clause.tokens = [place._replace(tag="unknown"), Token("zone", "", ""), *kept]
+            return
 
 
 def _tag_own_form(clause: Clause) -> None:
@@ -119,8 +149,11 @@ def _is_sure_to_show(clause: Clause, sentence: Sentence) -> bool | None:
     is_asked = sentence.has("please request can") or sentence.is_question
     is_asked |= clause.has("take about intent do") or not clause.unknown
     is_remark = clause.has("is role lane") and not clause.has("wh request can")
-    if clause.has("keep same past") or is_remark or not is_asked:
+    if clause.has("keep same past") or is_remark:
         return None
+    if not is_asked:  # "dig out my stats"
+        is_whole = len(sentence.clauses) == 1 and len(clause.unknown) == 1 and not clause.talk
+        return False if len(sentence.tokens) <= 4 and is_whole else None
     return len(clause.unknown) <= 2 and not clause.has("other")
 
 

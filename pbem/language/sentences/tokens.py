@@ -3,7 +3,7 @@
 A wording may have choices, as in `sail(ing|s)`, and parts that can be left out, as in `ship[
 ]owner`. `okup*` is any word that begins so, `*łem` any that ends so, and `_` any one word. The
 longest wording wins, and of equal ones the first. A word that no wording covers gets the tag
-"unknown".
+"unknown". A stretched word, such as "nooo", counts as the plain one.
 
 | tags | mean |
 |---|---|
@@ -42,6 +42,7 @@ _PIECE = re.compile(
     r"|(?P<smiley>(?<!\S)(?:[:;]-?[dpo()/]+|<3)(?!\w))|(?P<comma>[,:()…–—]|\.{2,}|-+>|=>|→|(?<!\w)-|-(?!\w))"
     r"|\d+(?=[hd]\b)|[^\W_]+(?:['’`´][^\W_]+)?|[<>]=?|[=?&+/\"“”„👍👌✅🙄]"
 )
+_STRETCH = re.compile(r"([a-z])\1{2,}|([aeiy])\2$")
 _POLISH_LETTER = re.compile("[ąćęłńśźż]")
 # What changes only the aspect of a move's verb.
 _ASPECT = {"en": re.compile("ing$"), "pl": re.compile("^(?:po|za|wy|prze|przy|do|s|z)")}
@@ -149,6 +150,7 @@ def _matches(
 def _tokens(pieces: list[re.Match[str]], language: str, line: str) -> Iterator[Token]:
     marks = {"stop": ".", "comma": ",", "smiley": ","}
     words = [marks.get(p.lastgroup or "") or re.sub("['’`´]", "", p[0]) for p in pieces] + ["."]
+    words = [_unstretched(word, language) for word in words]
     at = 0
     while at < len(pieces):
         end, _, tags = max(_matches(_lexicon(language), words, at), default=(at + 1, 0, ""))
@@ -161,6 +163,14 @@ def _tokens(pieces: list[re.Match[str]], language: str, line: str) -> Iterator[T
             name, _, value = tag.replace("ask for", "show").partition(" ")
             yield Token(name, value, text)
         at = end
+
+
+def _unstretched(word: str, language: str) -> str:
+    known = _lexicon(language).next
+    if word in known or not _STRETCH.search(word):
+        return word
+    plain = (_STRETCH.sub(kept, word) for kept in (r"\1\2", r"\1\2\1\2"))
+    return next((each for each in plain if each in known), word)
 
 
 def _untagged(piece: re.Match[str], word: str, language: str) -> str:
@@ -199,6 +209,11 @@ def is_known(word: str) -> bool:
     return word.isdigit() or any(
         key in _lexicon(code).next for code in VOCABULARIES for key in keys
     )
+
+
+def single_words(language: str) -> dict[str, str]:
+    """Return the tags of each word that is a whole wording."""
+    return {word: node.tags for word, node in _lexicon(language).next.items() if node.tags}
 
 
 def best_tokens(line: str) -> list[Token]:

@@ -99,11 +99,22 @@ def _read_lone_verb(context: Context, phrase: MovePhrase, last: Draft | None) ->
         return True
     elif stance == "take" and last and last.command == OK:
         return True  # "no remarks on the plan, I accept"
+    elif stance and phrase.has("accept refuse") and context.offer:
+        _answer_named_offer(context, stance)
     elif stance and phrase.has("accept refuse"):
         context.add(Draft(context.source, Command("accept" if stance == "take" else "refuse")))
     elif phrase.has("take"):
         context.stance = stance
     return not context.conditions and not phrase.has("number relation avoid")
+
+
+def _answer_named_offer(context: Context, stance: str) -> None:
+    """Guess that the last word of "That ransom is an insult. Refused." answers the ransom."""
+    if not context.orders.drafts:
+        context.doubts.discard(context.source)
+        context.open_topics.clear()
+    kind = "accept" if stance == "take" else "refuse"
+    context.add_line(_ANSWER_TO[context.offer or ""], Choice.of(kind, is_sure=False))
 
 
 def _add_lone_pass(context: Context) -> None:
