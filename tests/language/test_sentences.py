@@ -40,10 +40,41 @@ def played(text):
         ("say Hello\nI will tell you later", ["say Hello I will tell you later"]),
         ("Nie chcę żadnej roli", ["pass rest"]),
         ("Just back from the dentist. The ready plan will do.", ["ok"]),
+        ("Kindly offer a high ransom to the pirate", ["ransom high"]),
+        ("cynk dla pirata g2", ["report G2"]),
+        ("I have returned, I can play again", ["back"]),
+        ("Wyjeżdżamy, wracam 12 czerwca", ["away until 12 June"]),
+        ("Someone else can be captain", ["pass captain"]),
+        ("Resztę zostawiam doradcy", ["auto rest"]),
+        ("kapitan nieee, chce pirataaa", ["pass captain", "take pirate"]),
+        ("If the cargo is grain I don't give any insurance", ["insure none if cargo is grain"]),
+        ("Przy zysku od 4 ubezpieczam wysoko", ["insure high if cargo profit >= 4"]),
+        (
+            "Insure high if it is oil or arms. Anything else, low.",
+            ["insure high if cargo is oil", "insure high if cargo is arms", "insure low"],
+        ),
+        ("Proszę ustawić czas warszawski", ["set timezone Europe/Warsaw"]),
     ],
 )
 def test_a_sentence_is_read(text, lines):
     assert played(text) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("jak ola bedzie armatorem to biore kapitana", ["take captain if shipowner is Ola"]),
+        ("The plan is fine, but I would raid G2", ["ok", "raid G2"]),
+        ("That ransom is an insult. Refused.", ["refuse ransom"]),
+        ("I am at my sister's until 14 April", ["away until 14 April"]),
+        ("To ja se wezne negocjatra", ["take negotiator"]),
+        ("Can the same person be both pirate and negotiator?", []),
+        ("Czy okręt na A1 chroni też statki na A2?", []),
+    ],
+)
+def test_what_is_not_sure_is_only_guessed_and_a_question_not_even_that(text, lines):
+    assert played(text) == []
+    assert [write(command) for command in read([text]).guess] == lines
 
 
 @pytest.mark.parametrize(

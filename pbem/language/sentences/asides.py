@@ -26,6 +26,8 @@ def _has_shape_of_move(clause: Clause, unknown: int) -> bool:
     has_value = clause.has("cargo level vessel track missing")
     if has_value and clause.has(*PICK_VERBS, "offer accept refuse"):
         return True
+    if clause.has("cargo") and clause.has("intent please ship goods take") and unknown <= 2:
+        return True
     if clause.has("auto") or (clause.has("rest all roles any") and clause.has("take pass")):
         return True
     if clause.has("pass ok same") and unknown <= 1:
@@ -49,7 +51,8 @@ def weigh_aside(context: Context, clause: Clause) -> bool:
         context.weak_yes.is_sure = False
     if not clause.talk and clause.tags[0] in PICK_VERBS and len(clause.tokens) <= 3:
         context.doubts.add(context.source)  # "insure huge"
-    is_unread_move = _is_unread_move(clause)
+    is_fallback = bool(context.last and context.last.conditions) and clause.has("level")
+    is_unread_move = _is_unread_move(clause) or (is_fallback and not clause.talk)
     context.has_unread_move |= is_unread_move or _hints_at_a_move(clause)
     if is_unread_move or _may_take_back(clause):
         for draft in context.orders.drafts:

@@ -69,13 +69,29 @@ def sentences(tokens: Iterable[Token]) -> Iterator[Sentence]:
         if token.tag not in (".", "?"):
             words.append(token)
         elif words:
-            sentence = Sentence(_clauses(words), token.tag == "?")
-            for clause in sentence.clauses:
-                _drop_addressee(clause)
-            _mark_bare_conditions(sentence.clauses)
-            _mark_talk(sentence.clauses)
-            yield sentence
+            yield from (_sentence(each, token.tag == "?") for each in _for_each_cargo(words))
             words = []
+
+
+def _for_each_cargo(tokens: list[Token]) -> list[list[Token]]:
+    """Make two sentences of "insure high if it is oil or arms", as a plan needs two lines."""
+    tags, words = [token.tag for token in tokens], Words(tokens)
+    if words.has("load") or not words.has("level") or not words.has("insure policy"):
+        return [tokens]
+    end = tags.index("else") if "else" in tags else len(tags)
+    for at in range(1, end - 1):
+        if tags[at - 1] == tags[at + 1] == "cargo" and tags[at] in ("or", "and"):
+            return [tokens[:at] + tokens[at + 2 : end], tokens[: at - 1] + tokens[at + 1 :]]
+    return [tokens]
+
+
+def _sentence(tokens: list[Token], is_question: bool) -> Sentence:
+    clauses = _clauses(tokens)
+    for clause in clauses:
+        _drop_addressee(clause)
+    _mark_bare_conditions(clauses)
+    _mark_talk(clauses)
+    return Sentence(clauses, is_question)
 
 
 def _clauses(tokens: list[Token]) -> list[Clause]:
@@ -95,7 +111,11 @@ def _clauses(tokens: list[Token]) -> list[Clause]:
             clauses.append(Clause([token], {joint}))
         elif token.tag != "foreign":
             clause.tokens.append(token._replace(tag="fill") if token.tag == "then" else token)
-    if len(clauses) > 1 and not clauses[-1].tokens and tokens[-1].text.lower().endswith(_MAY_COME_LAST):
+    if (
+        len(clauses) > 1
+        and not clauses[-1].tokens
+        and tokens[-1].text.lower().endswith(_MAY_COME_LAST)
+    ):
         _move_last_joint(clauses)
     return clauses
 
@@ -104,17 +124,21 @@ def _move_last_joint(clauses: list[Clause]) -> None:
     """Read "low otherwise" as "otherwise low", and "no pirate though" as "but no pirate"."""
     if clauses[-1].joints - {","} in ({"but"}, {"else"}) and not clauses[-2].is_condition:
         joints = clauses.pop().joints
-        clauses[-1].joints |= joints - {","}
+        first = next(
+            each for each in reversed(clauses) if each is clauses[0] or not each.follows("and or")
+        )
+        first.joints |= joints - {","}
 
 
 def _drop_addressee(clause: Clause) -> None:
-    """Make a filler of the role in "offer a ransom to the pirate", which the writer does not take."""
+    """Make a filler of the role in "offer a ransom to the pirate", since it is not wanted."""
     for at, token in enumerate(clause.tokens):
         if token.tag != "role" or clause.is_condition:
             continue
         before = Words([each for each in clause.tokens[:at] if each.text.lower() != "the"])
         is_addressed = before.tokens and before.tokens[-1].text.lower() in _ADDRESSING
-        is_first = len(before.tokens) == 1 and clause.has(*_MESSAGES) and not clause.has("level")
+        is_first = len(before.tokens) == 1 and clause.has(*_MESSAGES)
+        is_first &= not clause.has("accept refuse take pass only")
         if is_addressed and (before.has(*_MESSAGES) or is_first):
             clause.tokens[at] = token._replace(tag="fill", value="")
 
@@ -179,7 +203,9 @@ def _mark_talk(clauses: list[Clause]) -> None:
             own = None
         elif own == "hedge" and _amends_politely(clause, clauses[:at]):
             own = None  # it stays a guess, by the word that is now unknown
-            clause.tokens = [t._replace(tag="unknown") if t.tag == "hedge" else t for t in clause.tokens]
+            clause.tokens = [
+                t._replace(tag="unknown") if t.tag == "hedge" else t for t in clause.tokens
+            ]
         if not own and not clause.is_condition and _has_another_subject(clause):
             own = "other"
         if at == 0 and len(clause.tokens) == 1 and clause.tokens[0].is_name and len(clauses) > 1:

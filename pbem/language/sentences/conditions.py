@@ -26,7 +26,9 @@ def conditions_of(clause: Words) -> list[Condition] | None:
     """Return the clause's condition. None if no plan can test it; nothing if it needs no test."""
     condition = _condition(clause)
     verbs = set(PICK_VERBS) - {"patrol", "insure", "load"}
-    if len(clause.unknown) > (_MOST_UNKNOWN if condition else 0) or clause.has(*verbs, "lane", "missing", "route"):
+    if len(clause.unknown) > (_MOST_UNKNOWN if condition else 0) or clause.has(
+        *verbs, "lane", "missing", "route"
+    ):
         return None
     if condition is None:
         # "If there is a ransom" only says when the order is needed.

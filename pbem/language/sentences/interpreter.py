@@ -20,6 +20,8 @@ from pbem_engine.pieces import LANES, LEVELS, ROLES
 _DOUBTING = ("hedge", "wh", "joke", "?")
 _LONGEST_ASKED_MOVE = 5  # tokens
 _PLAIN_TALK = ("past", "other", "said", "because", "name")
+# Words that only complete another order: "I accept, no remarks", "wyjeżdżam, wracam 3 maja".
+_PART_OF = {"ok": "accept", "away": "back"}
 # Beside a move these are most often small talk: "Back from work, so: captain".
 _IN_PASSING = ("back", "join", "decline", "resume", "set language")
 
@@ -119,8 +121,9 @@ class Interpreter:
         """Drop the orders that the mail's other orders show to be only talk."""
         if any(draft.is_verbatim and draft.is_sure for draft in drafts):
             drafts = [d for d in drafts if d.is_sure or not (d.is_bare or d.is_vague)]
-        if any(draft.verb == "ok" for draft in drafts):  # "I accept, no remarks"
-            drafts = [d for d in drafts if d.is_verbatim or d.command != Command("accept")]
+        for verb, part in _PART_OF.items():
+            if any(draft.verb == verb for draft in drafts):
+                drafts = [d for d in drafts if d.is_verbatim or d.command != Command(part)]
         if any(draft.verb in ("away", "back", "resign") for draft in drafts):
             self.without_date.clear()
             drafts = [d for d in drafts if d.is_verbatim or not d.has("auto")]
@@ -167,7 +170,8 @@ class Interpreter:
         if not orders.drafts:
             return
         is_bare_no = [tag for tag in clause.tags if tag not in ("fill", "thanks")] == ["neg"]
-        is_bare_no &= not clause.follows("else")
+        last = self._context.last  # "the ransom is too low, no thanks"
+        is_bare_no &= not clause.follows("else") and not (last and last.has("refuse"))
         answers_a_role = self._context.waiting and not clause.follows("fix or cancel")
         if clause.follows("cancel") or (is_bare_no and not answers_a_role):
             orders.correction = "cancel"
@@ -195,6 +199,8 @@ class Interpreter:
             _make_unsure(added)
         elif not is_plain and (clause.is_about_moves or clause.has("any")):
             _make_unsure(self._orders.drafts)
+            if context.weak_yes:
+                context.weak_yes.is_sure = False
         return bool(added) or is_read or not clause.has(*GAME_WORDS)
 
 
@@ -207,9 +213,9 @@ def _make_unsure(drafts: list[Draft]) -> None:
 def _without_doubts(tokens: list[Token]) -> list[Token]:
     """Drop the hedges and question marks, unless the line asks how the game works."""
     words = Words(tokens)
-    is_own = words.has("me intent please request can")
     is_question = words.has("?") and len(tokens) > _LONGEST_ASKED_MOVE
-    if not is_own and (is_question or words.has("wh")):
+    is_general = words.has("if") or not words.has("me can")
+    if not words.has("intent please request") and (words.has("wh") or (is_question and is_general)):
         return tokens
     kept = [each for each in tokens if each.tag not in _DOUBTING or each.value == "not"]
     is_of_another = words.has("always") or any(each.is_name for each in tokens[1:])

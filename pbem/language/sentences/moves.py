@@ -24,13 +24,24 @@ def read_moves(context: Context, clause: Clause) -> bool:
     if clause.follows("else"):
         context.conditions = []
     found = phrases(clause)
-    if context.role == "insurer" and clause.has("cargo") and not clause.has("load role"):
+    if _insures_a_cargo(context, clause):
+        context.role = "insurer"
         found = [MovePhrase([each for phrase in found for each in phrase.tokens])]
     is_conditional = if_clauses.take_implied_condition(context, found)
     results = [_read_phrase(context, phrase) for phrase in found]
     if is_conditional:
         context.conditions = []
     return all(results)
+
+
+def _insures_a_cargo(context: Context, clause: Clause) -> bool:
+    """Return whether a cargo only says when to insure: "for oil a high policy"."""
+    if not clause.has("cargo") or clause.has("load role"):
+        return False
+    is_for_it = (
+        clause.tags[:2] == ["fill", "cargo"] and clause.has("policy insure") and clause.has("level")
+    )
+    return context.role == "insurer" or (is_for_it and not context.role)
 
 
 def _add_implied_joint(context: Context, clause: Clause) -> None:

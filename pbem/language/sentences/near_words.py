@@ -1,7 +1,6 @@
 """Guesses the word of the game that an unknown one stands for: "offcr", "ofic", "zasadzę"."""
 
 from functools import cache, lru_cache
-from os.path import commonprefix
 
 from pbem.language.forms import VOCABULARIES
 from pbem.language.sentences.clauses import PICK_VERBS
@@ -12,6 +11,7 @@ _WORTH_A_GUESS = {*PICK_VERBS, "role", "cargo", "level", "policy", "ransom", "in
 _MOST_UNKNOWN = 3  # words in a line; with more it is prose
 _SHORTEST = 4  # letters
 _STEM = 5  # letters
+_ENDING = 3  # letters
 
 
 def respelt_tokens(line: str) -> list[Token]:
@@ -36,8 +36,7 @@ def _is_near(typed: str, word: str) -> bool:
     """Return whether the typed word is a short form, another inflection or a typo of this one."""
     if typed[0] != word[0] or typed.endswith("ed"):
         return False
-    shared = len(commonprefix([typed, word]))
-    if shared == len(typed) or shared >= max(_STEM, len(typed) - 3):
+    if word.startswith(typed[: max(_STEM, len(typed) - _ENDING)]):
         return True
     is_squeezed = typed[1:] == "".join(each for each in word[1:] if each not in "aeiou")
     return is_squeezed or (len(word) >= _STEM and edit_distance(typed, word) == 1)

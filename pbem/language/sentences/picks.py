@@ -21,7 +21,7 @@ def read_pick(context: Context, phrase: MovePhrase) -> bool:
     if topic == "steer" and _is_for_the_new_ship(context, phrase):
         topic = "sail"
     if topic == "load" and not phrase.has("load cargo most extreme number goods"):
-        return True  # it only speaks of the scores
+        return not phrase.has("take")  # else it only speaks of the scores
     if topic == "insure" and _takes_only_the_role(context, phrase):
         context.add_line("insurer", Choice.of("take"))
         return True
@@ -42,7 +42,7 @@ def _topic_in_context(context: Context, phrase: MovePhrase) -> str | None:
         return _continued_topic(context, phrase, topic)
     if topic or not phrase.has("vessel"):
         return topic
-    if context.topic and phrase.has("lane hold"):
+    if context.topic and phrase.has("lane hold neg avoid"):
         return context.topic
     return "board" if context.orders.correction and context.orders.last_for("board") else None
 

@@ -9,7 +9,7 @@ from pbem.language.command import Command
 from pbem.language.grammar import parse
 from pbem.language.sentences.clauses import GAME_WORDS, Clause, Sentence
 from pbem.language.sentences.tokens import Token, Words, best_tokens
-from pbem.language.text import without_possessive
+from pbem.language.text import fold, without_possessive
 from pbem.language.zone_names import zones_named
 
 # These cannot be taken back, or act for somebody else, so a sentence only ever suggests them.
@@ -36,6 +36,7 @@ _UNKNOWN_ALLOWED = {
     "name": 3,
 }
 _MOST_UNKNOWN = 5
+_MORE = ("more", "extra", "another", "longer", "wiecej", "jeszcze", "dluzej", "dodatkow")
 _UNTIL = re.compile(
     r"\b(?:until+|til+|through|back (?:on|by)|do|wracam) (?=([^,!?;]+))", re.IGNORECASE
 )
@@ -74,22 +75,27 @@ def requests(
         for command in _commands(clause, line, Words(tokens)):
             if (is_sure := _is_sure(command, clause, sentence)) is not None:
                 yield clause, command, is_sure
-    if date := _unnamed_absence(sentence, Words(tokens), line):
-        yield sentence.clauses[0], Command("away", {"text": date}), False
+    if slots := _unnamed_absence(sentence, Words(tokens), line):
+        yield sentence.clauses[0], Command("away", slots), False
 
 
-def _unnamed_absence(sentence: Sentence, words: Words, line: str) -> str | None:
-    """Return the date in "I am at my sister's until 14 April", which has no word for being away."""
+def _unnamed_absence(sentence: Sentence, words: Words, line: str) -> dict[str, str] | None:
+    """Return the time in "I am at my sister's until 14 April", which has no word for being away."""
     is_own = sentence.has("me intent auto neg") and not sentence.is_question
-    if not is_own or not sentence.has("number") or words.has("command show past", *GAME_WORDS):
+    if not is_own or words.has("command show past", *GAME_WORDS):
         return None
-    date = _date(line)
-    return date if date and re.search(r"\d", date) else None
+    has_digit = any(token.text[:1].isdigit() for token in sentence.tokens)
+    if (has_digit or sentence.has("auto")) and (date := _date(line)):
+        return {"text": date}
+    is_left_to_us = any(each.has("auto") and each.has("unit") for each in sentence.clauses)
+    return {"duration": span} if is_left_to_us and (span := _duration(sentence.tokens)) else None
 
 
 def _tag_local_time(clause: Clause) -> None:
     """Tag the zone in a wish such as "use London time" or "ustaw czas polski"."""
-    if not clause.has("please request can do change take") and "deadline" not in clause.values("command"):
+    if not clause.has("please request can do change take") and "deadline" not in clause.values(
+        "command"
+    ):
         return
     for first, second in pairwise(clause.tokens):
         is_polish = first.text.lower() in ("czas", "czasu", "czasie")
@@ -164,6 +170,8 @@ def _commands(clause: Clause, line: str, words: Words) -> Iterator[Command]:
     if "new game" in words.values("command"):
         yield from _new_game(words, line) if "new game" in verbs else ()
         return
+    if not verbs and _asks_for_more_time(clause):
+        verbs = ["extend"]
     for verb in ["extend"] if "extend" in verbs else verbs:
         if (slots := _slots(verb, clause, line, words)) is not None:
             yield Command(verb, slots)
@@ -178,6 +186,12 @@ def _commands(clause: Clause, line: str, words: Words) -> Iterator[Command]:
         yield from (Command("set format", {"format": x}) for x in clause.values("format")[:1])
     if clause.has("zone") and (zone := _zone(line, [*clause.unknown, *words.unknown])):
         yield Command("set timezone", {"name": zone})
+
+
+def _asks_for_more_time(clause: Clause) -> bool:
+    """Return whether it is a wish such as "could we have two more days"."""
+    is_more = any(fold(token.text).startswith(_MORE) for token in clause.tokens)
+    return is_more and clause.has("unit") and clause.has("please request can take")
 
 
 def _slots(verb: str, clause: Clause, line: str, words: Words) -> dict[str, str] | None:

@@ -17,6 +17,7 @@ longest wording wins, and of equal ones the first. A word that no wording covers
 | except, over, change, fix, cancel, neg | what is ruled out or corrected |
 | me, you, is, get, have, owns, leaving, patrolling | parts of statements and conditions |
 | hedge, undecided, said, past, other, wh, joke, irony, bad | talk about a move, not the move |
+| other acts | a verb in the third person, by which a writer may also mean themselves |
 | intent, please, request, can | the writer means it |
 | show ("ask for" in the file), command | a command that only shows something; any other |
 | about, unit, until, zone, bot… | words beside a command |
@@ -43,6 +44,7 @@ _PIECE = re.compile(
     r"|\d+(?=[hd]\b)|[^\W_]+(?:['’`´][^\W_]+)?|[<>]=?|[=?&+/\"“”„👍👌✅🙄]"
 )
 _STRETCH = re.compile(r"([a-z])\1{2,}|([aeiy])\2$")
+_WE = {"we're": "im", "we'll": "ill"}
 _POLISH_LETTER = re.compile("[ąćęłńśźż]")
 # What changes only the aspect of a move's verb.
 _ASPECT = {"en": re.compile("ing$"), "pl": re.compile("^(?:po|za|wy|prze|przy|do|s|z)")}
@@ -149,7 +151,7 @@ def _matches(
 
 def _tokens(pieces: list[re.Match[str]], language: str, line: str) -> Iterator[Token]:
     marks = {"stop": ".", "comma": ",", "smiley": ","}
-    words = [marks.get(p.lastgroup or "") or re.sub("['’`´]", "", p[0]) for p in pieces] + ["."]
+    words = [marks.get(p.lastgroup or "") or _plain(p[0]) for p in pieces] + ["."]
     words = [_unstretched(word, language) for word in words]
     at = 0
     while at < len(pieces):
@@ -163,6 +165,11 @@ def _tokens(pieces: list[re.Match[str]], language: str, line: str) -> Iterator[T
             name, _, value = tag.replace("ask for", "show").partition(" ")
             yield Token(name, value, text)
         at = end
+
+
+def _plain(word: str) -> str:
+    """Return a word without its apostrophe. "We're" becomes "I'm", so as not to be "were"."""
+    return re.sub("['’`´]", "", _WE.get(re.sub("[’`´]", "'", word), word))
 
 
 def _unstretched(word: str, language: str) -> str:
