@@ -40,6 +40,7 @@ NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay")
 START = datetime(2027, 3, 1, 12, tzinfo=UTC)
 _serial = count()
 _STARTED = {}
+GAME_SECRETS = Random()  # see `_same_secrets` in conftest.py
 _TABLES = Person.metadata.sorted_tables
 _SEQUENCES = "SELECT sequencename, last_value FROM pg_sequences WHERE last_value IS NOT NULL"
 _SET_SQLITE_COUNTER = "UPDATE sqlite_sequence SET seq = :last WHERE name = :name"
@@ -368,11 +369,13 @@ class Club(Group):
         if key not in _STARTED:
             super().start(*options, people=people)
             read = [each._read for each in self.people]
-            _STARTED[key] = self._save(), self.rng.getstate(), self.game_id, read
+            chance = self.rng.getstate(), GAME_SECRETS.getstate()
+            _STARTED[key] = self._save(), chance, self.game_id, read
             return self
         saved, chance, self.game_id, read = _STARTED[key]
         self._load(saved)
-        self.rng.setstate(chance)
+        self.rng.setstate(chance[0])
+        GAME_SECRETS.setstate(chance[1])
         self.players = self.people[:people]
         for player, count_read in zip(self.people, read, strict=True):
             player._read = count_read

@@ -8,8 +8,10 @@ from contextlib import closing
 import pytest
 from hypothesis import settings
 
+from pbem.gameplay import proposals
+from pbem.mail.marks import new_code
 from pbem.service import send
-from tests.club import Club, empty, open_database
+from tests.club import GAME_SECRETS, Club, empty, open_database
 from tests.servers.imap_servers import Dovecot, Pymap
 from tests.servers.loopback import BackgroundLoop
 from tests.servers.postfix import Postfix
@@ -86,6 +88,17 @@ def _kept_database(new_database):
     url = new_database()
     with closing(open_database(url)) as database:
         yield url, database
+
+
+@pytest.fixture(autouse=True)
+def _same_secrets(monkeypatch):
+    """A game's secret seeds its bots and its advisor, who must play the same in every run."""
+
+    def code(length):
+        return GAME_SECRETS.randbytes(16).hex() if length == 32 else new_code(length)
+
+    GAME_SECRETS.seed(0)
+    monkeypatch.setattr(proposals, "new_code", code)
 
 
 @pytest.fixture

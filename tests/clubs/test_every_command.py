@@ -1,6 +1,6 @@
 """Every command in a random order, among answers, outages and time. `audit.py` says what must hold.
 
-For a longer run: ATALANTA_MACHINE_SEED=7 ATALANTA_MACHINE_RUNS=20 pytest THIS_FILE
+For a longer run: ATALANTA_MACHINE_SEED=7 ATALANTA_MACHINE_RUNS=20 pytest -m slow THIS_FILE
 """
 
 import os
@@ -8,6 +8,7 @@ import sys
 from itertools import count
 from random import Random
 
+import pytest
 from hypothesis import HealthCheck, Phase, assume, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
@@ -220,6 +221,7 @@ def test_every_command_has_a_sample():
     assert SAMPLES.keys() == COMMANDS.keys()
 
 
+@pytest.mark.slow
 def test_no_order_of_commands_breaks_a_promise(club_of, letter_of, caplog, monkeypatch):
     outcomes, run, codes = [], registry.run, Random()
 

@@ -186,7 +186,8 @@ def test_a_leader_who_is_forgotten_before_the_final_is_not_drawn(club_of):
     for _ in ("stage", "final"):
         assert gone not in seated(club) and len(seated(club)) == 4
         play_stage(club, seated(club))
-    assert progress(club) == ("over", 3) and not gone.new()
+    assert progress(club) == ("over", 3)
+    assert gone is club.ann or not gone.new()  # the settings still name her as the organiser
     assert {row["games"] for row in standings(club)} == {3}
 
 

@@ -53,6 +53,12 @@ def played(text):
             "Insure high if it is oil or arms. Anything else, low.",
             ["insure high if cargo is oil", "insure high if cargo is arms", "insure low"],
         ),
+        ("kapitan, a z reszty ról rezygnuję", ["take captain", "pass rest"]),
+        ("can we have 2 more days on the deadline", ["extend 2d"]),
+        ("find me another game to join", ["find game"]),
+        ("szukam jakiejś nowej partii", ["find game"]),
+        ("Akceptuję, ale polisę odrzucam", ["ok", "refuse policy"]),
+        ("atakuje gdzie indziej niz w reportazu", ["raid avoid report"]),
         ("Proszę ustawić czas warszawski", ["set timezone Europe/Warsaw"]),
     ],
 )

@@ -1,6 +1,6 @@
 """Random play, failures, restarts and clock jumps. `world.py` says what must hold.
 
-For a longer run: ATALANTA_MACHINE_SEED=7 ATALANTA_MACHINE_RUNS=200 pytest THIS_FILE
+For a longer run: ATALANTA_MACHINE_SEED=7 ATALANTA_MACHINE_RUNS=200 pytest -m slow THIS_FILE
 """
 
 import os

@@ -20,7 +20,7 @@ def test_each_game_keeps_its_own_deck(make_club, letter_of):
     ]:
         for player, mail in questions:
             answered.add(mail.question)
-            plan = "take pirate\ntake officer\nask raid\nask patrol"
+            plan = "take rest\nauto rest\nask raid\nask patrol"
             text = mail.buttons[0] if mail.decision else plan
             club.post.submit(player.compose(text, to=mail, quote=None))
         club.run()

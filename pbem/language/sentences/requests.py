@@ -56,7 +56,7 @@ def requests(
     if any(token.tag == "joke" for token in tokens):
         return
     for clause in sentence.clauses:
-        if clause.value("command") == "resign" and clause.has("role policy ransom"):
+        if clause.value("command") == "resign" and clause.has("role roles rest policy ransom"):
             clause.tokens = [
                 t._replace(tag="pass") if t.tag == "command" else t for t in clause.tokens
             ]
@@ -170,8 +170,10 @@ def _commands(clause: Clause, line: str, words: Words) -> Iterator[Command]:
     if "new game" in words.values("command"):
         yield from _new_game(words, line) if "new game" in verbs else ()
         return
-    if not verbs and _asks_for_more_time(clause):
+    if verbs in ([], ["deadline"]) and _asks_for_more_time(clause):
         verbs = ["extend"]
+    if "find game" in verbs:  # "find me a game to join"
+        verbs = [verb for verb in verbs if verb != "join"]
     for verb in ["extend"] if "extend" in verbs else verbs:
         if (slots := _slots(verb, clause, line, words)) is not None:
             yield Command(verb, slots)
