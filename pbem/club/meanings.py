@@ -24,6 +24,8 @@ _WHOSE_STATS = re.compile(r"(\w+)['’]s (?:stat|rating)|[Ss]tat\w+ (?:for |of )
 def _in_reply_to_an_invitation(request: Request, order: Order) -> Command | None:
     """Take "I would like to join a game" for a yes, if it answers an invitation to play."""
     verb = order.command.verb
+    if verb == "find game" and is_printed_form(order.text):
+        return None
     if request.consent and request.consent.matter == store.INVITATION:
         return Command(_IN_REPLY_TO_A_SEASON[verb]) if verb in _IN_REPLY_TO_A_SEASON else None
     is_invited = request.membership and request.member.state in lobby.UNANSWERED

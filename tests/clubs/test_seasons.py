@@ -176,6 +176,14 @@ def test_an_invitation_is_answered_in_other_words_or_by_a_fresh_mail(club_of):
     assert seated(club) == club.members[1:]
 
 
+def test_find_game_under_a_declined_invitation_is_for_the_queue(club_of):
+    club = club_of(4)
+    open_season(club)
+    club.bob.reply("decline")
+    club.bob.reply("find game")
+    assert len(club.dump()["club_queue"]) == 1
+
+
 @pytest.mark.parametrize("deadline", ["24h", "none"])
 def test_whoever_never_moved_is_last_and_marked(club_of, deadline):
     club = club_of(4, poll="1d")

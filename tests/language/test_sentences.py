@@ -1,6 +1,7 @@
 """Sentences: samples with their exact readings, and floors for the model-labelled replies."""
 
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -58,7 +59,7 @@ def played(text):
         ("find me another game to join", ["find game"]),
         ("szukam jakiejś nowej partii", ["find game"]),
         ("Akceptuję, ale polisę odrzucam", ["ok", "refuse policy"]),
-        ("atakuje gdzie indziej niz w reportazu", ["raid avoid report"]),
+        ("atakuję gdzie indziej niż w reportażu", ["raid avoid report"]),
         ("Proszę ustawić czas warszawski", ["set timezone Europe/Warsaw"]),
     ],
 )
@@ -123,10 +124,9 @@ def test_the_replies_that_the_words_were_written_for_stay_understood(tuning):
     assert orders["understood"] >= 0.9 * orders.total()
 
 
-@pytest.mark.parametrize("language", VOCABULARIES)
-def test_a_guess_means_the_same_when_it_comes_back(tuning, language):
+def test_a_guess_means_the_same_when_it_comes_back(tuning):
     guesses = [guess for case in tuning if (guess := read(case["reply"].splitlines()).guess)]
     assert len(guesses) > 50
-    for guess in guesses:
+    for guess, language in product(guesses, VOCABULARIES):
         again = read_stored([write(each, language) for each in guess]).orders
         assert [write(each.command) for each in again] == list(map(write, guess))

@@ -12,10 +12,13 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from pbem.service.passes import run_step
+from pbem.settings import ClubSettings
 from pbem.transport.base import RecipientRefused
 from tests.club import NAMES, Club
+from tests.clubs import seasons
 
 SHORT = "length 4"
+THE_CLUB = ClubSettings(name="Gdynia Pirates", organisers=["ann@club.test"])
 
 
 def group(club, label):
@@ -115,11 +118,38 @@ STAGES = (
 )  # fmt: skip
 
 
+def keep_the_club(club, folder):
+    """A season in its second stage, with Eve in the queue, and Fay yet to accept her invitation."""
+    group(club, "club")
+    club.settings.club, club.members = THE_CLUB, club.people[:5]
+    club.ann.write("add members\n" + "\n".join(f"{x.name} <{x.address}>" for x in club.members))
+    club.ann.reply("confirm")
+    for player in club.members:
+        player.reply("join")
+    seasons.open_season(club, "length 3", "games 2", "no final")
+    seasons.answer_all(club, club.members[:4], "set format text\njoin")
+    club.eve.reply("decline")
+    club.eve.reply("find game")
+    seasons.play_stage(club, club.members[:4])
+    for player in club.members[:4]:
+        reply = player.compose(seasons.WHOLE_GAME, seasons.question(player))
+        (folder / f"club-{player.name}.eml").write_bytes(reply)
+    club.ann.write(f"add members {club.fay.address}")
+    club.ann.reply("confirm")
+    (folder / "club-Fay.eml").write_bytes(club.fay.compose("join", club.fay.last))
+    (folder / "club.json").write_text(json.dumps(describe_the_club(club)) + "\n")
+
+
+def describe_the_club(club):
+    return {"progress": list(seasons.progress(club)), "standings": seasons.standings(club)}
+
+
 def keep(folder, scratch):
     folder.mkdir()
     club = Club(
         scratch, creators=["anyone"], house_rules={"rich": {"cargo": {"oil": {"profit": 9}}}}
     )
+    keep_the_club(club, folder)
     games = {}
     for stage in STAGES:
         label = stage.__name__

@@ -20,7 +20,8 @@ from pbem.store.opening import connect
 from pbem_engine.bots import BOTS
 from pbem_engine.record import Record
 from tests.club import START
-from tests.promises.keep import describe, group
+from tests.clubs import seasons
+from tests.promises.keep import THE_CLUB, describe, describe_the_club, group
 
 KEPT = sorted((Path(__file__).parents[1] / "fixtures" / "stored").iterdir())
 
@@ -123,6 +124,22 @@ def test_plans_talk_and_waiting_mail_are_kept(upgraded, folder):
     assert any("Zażółć gęślą jaźń" in mail.text for mail in club.ann.mails)
     group(club, "rounds")
     assert "always accept ransom from normal" in club.bob.reply("plan")[0].text
+
+
+@pytest.mark.parametrize("folder", KEPT[1:], ids=lambda folder: folder.name)
+def test_a_club_keeps_its_members_and_queue_and_its_season_ends(upgraded, folder):
+    club = upgraded
+    club.settings.club = THE_CLUB
+    group(club, "club")
+    assert describe_the_club(club) == json.loads((folder / "club.json").read_text())
+    assert seasons.progress(club) == ("playing", 2)
+    for reply in folder.glob("club-*.eml"):
+        club.post.submit(reply.read_bytes())
+    club.run()
+    assert seasons.progress(club) == ("over", 2)
+    assert [row["games"] for row in seasons.standings(club)] == [2] * 4
+    assert club.fay.reply("members")[0].mentions(*(each.name for each in club.people))
+    assert len(club.dump()["club_queue"]) == 1
 
 
 def test_a_record_replays_to_the_same_scores(folder, games):

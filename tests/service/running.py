@@ -30,6 +30,11 @@ class OnServers(Group):
                     self.post.submit(player.compose(sent[mail.question], mail), player.address)
         return all(player.last.kind == "final" for player in self.players)
 
+    def moves_of_people(self):
+        """Return a finished game's moves as their buttons have them, without the bots'."""
+        moves = self.ann.last.record.moves
+        return [str(move).partition(" hide")[0] for seat, move in moves if seat < len(self.players)]
+
     def close(self):
         self.service.close()
 

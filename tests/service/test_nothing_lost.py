@@ -112,18 +112,18 @@ def test_a_kill_at_each_commit_loses_nothing_and_doubles_nothing(new_database):
 def test_real_kills_during_a_game_over_imap(dovecot_servers, tmp_path):
     with closing(OnServers(dovecot_servers, tmp_path, poll="0.05s")) as group:
         group.run()
-        group.start("length 3")
+        group.start("length 4", "bots 2", people=2)
     rng, sent = Random(2), {}
 
     answer = partial(group.answer_all, rng, sent)
     kills = 0
     while not answer():
-        goal = len(sent) + 6
+        goal = len(sent) + 7
         with serving(group.config):
             until(lambda goal=goal: answer() or len(sent) >= goal)
             time.sleep(rng.uniform(0, 0.12))
         kills += 1
-    played = [str(move).partition(" hide")[0] for _, move in group.ann.last.record.moves]
+    played = group.moves_of_people()
     assert kills >= 3 and played == list(sent.values())
     assert "error" not in [mail.kind for player in group.players for mail in player.mails]
 

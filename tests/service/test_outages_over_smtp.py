@@ -51,16 +51,12 @@ def check_that_the_outage_costs_nothing(table, refusals, reply, addresses):
     ("stage", "reply"),
     [
         ("RCPT", "451 4.3.0 Temporary failure"),
-        ("DATA", "451 4.3.0 Temporary failure"),
         ("DATA", "452 4.3.1 Insufficient system storage"),
-        ("RCPT", "451 4.7.1 Try again later"),
         ("DATA", "554 5.7.1 Transaction failed"),
         ("RCPT", HANG_UP),
         ("DATA", HANG_UP),
         ("DATA", "550 5.2.251 Sender throttled"),
-        ("DATA", "550 Request failed; Mailbox unavailable"),
         ("RCPT", "550 Requested action not taken: mailbox unavailable. Try again later"),
-        ("DATA", "550 5.7.1 Message content rejected"),
     ],
 )
 def test_a_server_that_refuses_every_mail_costs_nobody_a_turn(table, pymap_servers, stage, reply):

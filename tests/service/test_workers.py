@@ -31,19 +31,19 @@ def test_a_game_goes_on_when_one_of_two_workers_is_killed(request, dovecot_serve
     )
     with closing(OnServers(dovecot_servers, tmp_path, poll="0.1s", database=url)) as group:
         group.run()
-        group.start("length 3")
+        group.start("length 3", "bots 2", people=2)
     rng, sent = Random(2), {}
 
     answer = partial(group.answer_all, rng, sent)
     with serving(group.config) as reader:
-        until(lambda: answer() or len(sent) > 2)
+        until(lambda: answer() or len(sent) > 1)
         with serving(group.config) as other:
             assert "Serving" in other.stderr.readline()
-            goal = len(sent) + 8
+            goal = len(sent) + 3
             until(lambda: answer() or len(sent) > goal)
             reader.kill()
             until(answer)
-    played = [str(move).partition(" hide")[0] for _, move in group.ann.last.record.moves]
+    played = group.moves_of_people()
     assert goal < len(played) and played == list(sent.values())
     assert "error" not in [mail.kind for player in group.players for mail in player.mails]
 
