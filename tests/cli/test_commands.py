@@ -50,6 +50,7 @@ def test_read_mail_agrees_with_every_label():
     ]
 
 
+@pytest.mark.slow
 def test_the_demo_plays_every_seat_and_keeps_its_data(tmp_path):
     result = pbem("demo", "--auto", "--seed", 1, "--data", tmp_path / "demo")
     assert result.exit_code == 0

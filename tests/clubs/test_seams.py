@@ -69,6 +69,7 @@ def test_a_refusal_of_the_club_costs_no_move_and_no_report_hides_another(club_of
     assert "• Bob" in report.text and "• Cat" in report.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", ["451 4.3.0 Try later", "bounce 5.7.708 Access denied"])
 def test_failing_mail_in_a_draw_costs_nobody_a_turn_or_the_standings(club_of, answer):
     club = club_of(4, poll="12h")

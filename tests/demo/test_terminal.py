@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from typer.testing import CliRunner
 
 from pbem.cli import app
 from pbem_engine.record import Record
 
 
+@pytest.mark.slow
 def test_each_round_is_told_and_the_record_is_kept_with_the_data(tmp_path):
     result = CliRunner().invoke(app, ["demo", "--auto", "--seed", "1", "--data", str(tmp_path)])
     (file,) = tmp_path.glob("*.json")

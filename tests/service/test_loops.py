@@ -8,6 +8,8 @@ from pbem.commands.status import MOST_COPIES
 from pbem.commands.talk import MOST_ANNOUNCEMENTS
 from pbem.service.limits import MOST_ALIKE, MOST_REPEATS
 
+pytestmark = pytest.mark.slow
+
 
 def respond(club, texts, most, pause=0, **how):
     """Let each player answer every mail with their text. Return how many were answered."""
@@ -25,7 +27,6 @@ def respond(club, texts, most, pause=0, **how):
     return next(serial) - 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -48,7 +49,6 @@ def test_a_responder_with_one_text_dies_out(table, text):
     respond(table, {table.ann: text}, most=3 * MOST_REPEATS)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("text", ["away until {day} March", "say ticket {n}", "announce no. {n}"])
 def test_so_does_one_whose_number_changes(table, text):
     respond(table, {table.ann: text}, most=MOST_ALIKE + 3)

@@ -99,12 +99,14 @@ def test_who_may_moderate_and_when(staged, line):
         assert carry_out_for_admin(staged.service, f"game {staged.game_id} {line}")[1] == allowed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", PLAYERS)
 def test_when_a_player_may(staged, line):
     assert works(staged, staged.bob, line) == (staged.state in PLAYERS[line])
     assert not works(staged, staged.eve, line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ADMINS)
 def test_only_an_admin_may(staged, line):
     assert works(staged, staged.admin, line) and not works(staged, staged.ann, line)

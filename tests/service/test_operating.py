@@ -67,6 +67,7 @@ def test_handled_mail_is_moved_aside_and_the_old_is_left(servers, tmp_path):
         assert client.select_folder("INBOX")[b"EXISTS"] == 1
 
 
+@pytest.mark.slow
 def test_idle_answers_long_before_the_next_poll(dovecot_servers, tmp_path):
     with closing(OnServers(dovecot_servers, tmp_path, poll="1h")) as group:
         group.run()

@@ -60,6 +60,7 @@ def test_the_moderator_keeps_the_job_and_news_and_talk_are_sent_again(table, ans
     assert table.cat.new() == table.dan.new() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", EVERY_MAIL[-5::4])
 def test_invitations_are_kept_and_the_lobby_waits(club, answer):
     club.ann.write("new game\ninvite bob@players.test, cat@players.test\nbots 1")
@@ -146,6 +147,7 @@ def test_the_game_waits_again_for_one_whom_mail_reaches_again(club):
     assert club.stored_game.state == "running" and club.ann.last.decision == "load"
 
 
+@pytest.mark.slow
 def test_two_recipients_who_refuse_us_do_not_hold_the_others_for_long(club):
     club.start("pace rounds", "length 5").wait(minutes=1)
     fail(club, "554 5.7.1 We do not like you", only=[club.cat, club.dan])
@@ -169,6 +171,7 @@ def test_a_bounce_that_comes_after_the_deadline_takes_the_miss_back(table):
     assert table.member(table.ann).misses == 0
 
 
+@pytest.mark.slow
 def test_a_blocked_account_is_tried_sparingly(make_club):
     club = make_club(poll="2m").start()
     club.wait(minutes=1)

@@ -10,7 +10,6 @@ import pytest
 from tests.service.running import OnServers, command_line, serving, until
 
 
-@pytest.mark.slow
 def test_four_people_play_from_the_first_mail_to_the_result(servers, tmp_path):
     with closing(OnServers(servers, tmp_path)) as group:
         group.run()
@@ -22,6 +21,7 @@ def test_four_people_play_from_the_first_mail_to_the_result(servers, tmp_path):
     assert '"names": ["Ann", "Bob", "Cat", "Dan"]' in record
 
 
+@pytest.mark.slow
 def test_once_leaves_old_mail_alone_and_answers_new_mail(pymap_servers, tmp_path):
     with closing(OnServers(pymap_servers, tmp_path)) as group:
         for expected in ([], ["confirm"]):

@@ -105,6 +105,7 @@ def test_under_cron_a_copy_waits_and_the_replaced_one_stays_stopped(table, copy_
     assert table.run() and ("restored",) in table.history and not table.problems
 
 
+@pytest.mark.slow
 def test_two_installs_on_a_real_mailbox(servers, tmp_path, new_database, copy_of):
     (tmp_path / "second").mkdir()
     with closing(OnServers(servers, tmp_path, database=new_database())) as first:
@@ -128,6 +129,7 @@ def test_two_installs_on_a_real_mailbox(servers, tmp_path, new_database, copy_of
             assert second.run() and not first.bob.new()
 
 
+@pytest.mark.slow
 def test_a_stopped_service_is_moved_at_once(dovecot_servers, tmp_path, new_database, copy_of):
     with closing(OnServers(dovecot_servers, tmp_path, database=new_database())) as old:
         old.run()

@@ -48,6 +48,7 @@ def test_a_game_goes_on_when_one_of_two_workers_is_killed(request, dovecot_serve
     assert "error" not in [mail.kind for player in group.players for mail in player.mails]
 
 
+@pytest.mark.slow
 def test_workers_at_once_keep_each_games_order_and_send_each_mail_once(make_club, postgres):
     club = make_club(database=postgres.new_database())
     firsts = [club.start().ann.last for _ in range(4)]
