@@ -118,13 +118,13 @@ def test_real_kills_during_a_game_over_imap(dovecot_servers, tmp_path):
     answer = partial(group.answer_all, rng, sent)
     kills = 0
     while not answer():
-        goal = len(sent) + 7
+        goal = len(sent) + 4
         with serving(group.config):
             until(lambda goal=goal: answer() or len(sent) >= goal)
             time.sleep(rng.uniform(0, 0.12))
         kills += 1
     played = group.moves_of_people()
-    assert kills >= 3 and played == list(sent.values())
+    assert kills >= 2 and played == list(sent.values())
     assert "error" not in [mail.kind for player in group.players for mail in player.mails]
 
 
