@@ -14,7 +14,6 @@ from pbem_engine.bots import normal
 from pbem_engine.bots.winning import chance_to_win
 from pbem_engine.moves import OFFERS, Move, Raid, Sail
 from pbem_engine.pieces import ROUTE, Lane
-from pbem_engine.state import State
 from pbem_engine.worlds import World
 
 _RARE = 0.01  # a raid that is less likely is left out
@@ -54,7 +53,7 @@ class Playouts:
         """Return the seat's chance to win after the move, and leave the world as it is."""
         if not isinstance(move, Raid):
             return self._play_on(world.copy(), move, playouts, rng)
-        voyage, seed = _voyage(world.state, move.lane), rng.random()
+        voyage, seed = _voyage(world, move.lane), rng.random()
         if voyage not in self._by_voyage:
             self._by_voyage[voyage] = self._play_on(world.copy(), move, playouts, Random(seed))
         return self._by_voyage[voyage]
@@ -96,8 +95,9 @@ def _merge(moves: Sequence[Move], odds: Sequence[float]) -> tuple[Sequence[Move]
     return list({kind_of(move): move for move in moves}.values()), list(totals.values())
 
 
-def _voyage(state: State, boat: Lane) -> Hashable:
+def _voyage(world: World, boat: Lane) -> Hashable:
     """Return all on which the end of the round depends, if the pirate raids that lane."""
+    state = world.state
     warship = state.cards["warship"]
     ships = []
     for ship in state.ships:
