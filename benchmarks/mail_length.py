@@ -84,6 +84,7 @@ def main():
                 if mail.kind in ("round", "question"):
                     rows[mail.kind, language].append(measure(page, mail))
                 if arguments.keep:
+                    arguments.keep.mkdir(parents=True, exist_ok=True)
                     (arguments.keep / f"{language}-{number:03}.eml").write_bytes(mail.raw)
     print("Each cell is the median, and the largest.\n")
     print("| mail | language | mails |", " | ".join(COLUMNS), "|")
