@@ -15,17 +15,18 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, closing
+from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 
 from pbem.mail.limits import MAIL_BYTES
 from pbem.service.opening import open_service
 from pbem.service.passes import run_pass, run_step
 from pbem.service.scheduler import run_until_stopped
 from pbem.settings import load_settings
-from pbem.store.models import FolderCursor
+from pbem.store.models import FolderCursor, ServiceState
 from pbem.transport.imap import ImapMailbox
 from pbem.transport.smtp import SmtpSender
 from tests.club import Club, Mail, write_settings
@@ -104,9 +105,15 @@ def running_games(new_database, games):
     """Games of four people, one question at a time, so that most replies cause one mail."""
     with closing(Club(None, database=new_database())) as club:
         questions = [(club.ann, mail) for mail in multiply(club.start("deadline none"), games)]
-        with club.service.database.engine.begin() as connection:
-            connection.execute(delete(FolderCursor))
+        forget_mailbox(club)
     return club, questions
+
+
+def forget_mailbox(club):
+    """Make the database fit another mailbox and the real clock, with nothing to mend or tell."""
+    with club.service.database.engine.begin() as connection:
+        connection.execute(delete(FolderCursor))
+        connection.execute(update(ServiceState).values(address=None, fetched_at=datetime.now(UTC)))
 
 
 def sides(stack, new_database, games):
@@ -169,8 +176,7 @@ def idle(new_database, _):
             with closing(Club(None, database=new_database())) as club:
                 club.start("deadline 30d")
                 multiply(club, games)
-                with club.service.database.engine.begin() as connection:
-                    connection.execute(delete(FolderCursor))
+                forget_mailbox(club)
             found[games] = Side(stack, club.settings.database), []
         for _ in range(50):
             for side, seconds in found.values():
