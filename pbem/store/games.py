@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import get_args
 
-from sqlalchemy import bindparam
-from sqlmodel import Session, col, func, or_, select
+from sqlalchemy import bindparam, union_all
+from sqlmodel import Session, col, func, select
 
 from pbem.store.database import find, get
 from pbem.store.models import (
@@ -173,7 +173,9 @@ def with_timers(session: Session) -> list[str]:
 
 
 _TIMERS = StoredGame.closes_at, StoredGame.resumes_at, StoredGame.vote_ends_at
-_TO_WAKE = select(StoredGame).where(or_(*(col(x) <= bindparam("now") for x in _TIMERS))).limit(1)
+# A union, since with an OR SQLite reads every game instead of the timers' indexes.
+_DUE = union_all(*(select(StoredGame.id).where(col(x) <= bindparam("now")) for x in _TIMERS))
+_TO_WAKE = select(StoredGame).where(col(StoredGame.id).in_(_DUE)).limit(1)
 
 
 def game_to_wake(session: Session, now: datetime) -> StoredGame | None:
