@@ -42,8 +42,8 @@ def ours(raw: bytes, sent: str = "") -> Sequence[str]:
 
 
 def commands(lines: Sequence[str]) -> list[str]:
-    found = (line for line in read(lines).lines if line.command or line.text == DECOY)
-    return [write(line.command) if line.command else DECOY for line in found]
+    found = [write(command) for command in read(lines).commands]
+    return found + [DECOY] * (DECOY in lines and DECOY not in found)
 
 
 def as_text(page: str) -> str:

@@ -35,7 +35,7 @@ class Soak(Club):
     def __init__(self, folder, arguments):
         self.arguments, self.fate = arguments, Random(0)
         self.replies, self.delivered, self.uid = [], [], 0
-        self.down, self.kills, self.backoffs = None, 0, 0
+        self.down, self.kills, self.outages = None, 0, 0
         self.sent = defaultdict(dict)  # for each game and question, who answered what
         self.begun, self.finished = 0, set()
         super().__init__(folder, poll="1h")
