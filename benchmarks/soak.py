@@ -22,6 +22,7 @@ from pbem.transport.base import Arrival, Batch, Cursor, ServerTrouble
 from tests.club import Club, Mail
 
 AT_ONCE = 50
+UNCONFIRMED = 10  # the service takes many more of the same `new game` for a responder's loop
 KILLS, OUTAGES = 0.002, 0.03  # at each commit; at each pass
 
 
@@ -37,7 +38,7 @@ class Soak(Club):
         self.replies, self.delivered, self.uid = [], [], 0
         self.down, self.kills, self.outages = None, 0, 0
         self.sent = defaultdict(dict)  # for each game and question, who answered what
-        self.begun, self.finished = 0, set()
+        self.begun, self.confirmed, self.finished = 0, set(), set()
         super().__init__(folder, poll="1h")
 
     def restart(self, opened=None):
@@ -79,11 +80,13 @@ class Soak(Club):
             self.replies.append(Arrival(self.uid, self.now, raw))
 
     def answer(self, player, mail):
+        if mail.kind == "invitation":
+            self.confirmed.add(mail.game)
         if mail.kind in ("confirm", "invitation"):
             pictures = "html" if self.arguments.pictures else "text"
             self.write(player, f"yes\nset format {pictures}", mail)
         elif mail.kind == "question" and mail.question not in self.sent[mail.game]:
-            move = self.fate.choice(re.findall("^• “(.+?)” –", mail.text, re.MULTILINE))
+            move = self.fate.choice(re.findall("^• “(.+?)”(?: –|$)", mail.text, re.MULTILINE))
             self.sent[mail.game][mail.question] = self.people.index(player), move
             self.write(player, move, mail)
         elif mail.kind == "final" and mail.game not in self.finished:
@@ -92,7 +95,8 @@ class Soak(Club):
             self.finished.add(mail.game)
 
     def step(self):
-        while self.begun < min(self.arguments.games, len(self.finished) + AT_ONCE):
+        room = min(len(self.finished) + AT_ONCE, len(self.confirmed) + UNCONFIRMED)
+        while self.begun < min(self.arguments.games, room):
             self.begun += 1
             options = f"bots 2\npace turns\norder listed\nlength {self.arguments.length}"
             self.write(self.ann, f"new game\ninvite {self.bob.address}\n{options}\ndeadline none")

@@ -17,5 +17,6 @@ ROOT = Path(__file__).parent.parent
 def test_a_benchmark_runs(arguments, result):
     name, *options = arguments.split()
     command = [sys.executable, "-m", f"benchmarks.{name}", *options]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
     assert result in done.stdout
