@@ -10,7 +10,6 @@ very late player is stood in for.
 import argparse
 import heapq
 import math
-import re
 import statistics
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -36,8 +35,7 @@ SLOW = ("many", "turns")
 
 def answer(club, style, player, mail, rng):
     if style == "taps":
-        answers = mail.text.partition("Reply with:\n")[2].partition("\n\n")[0]
-        return rng.choice(re.findall("^• “(.+?)”", answers, re.MULTILINE))
+        return rng.choice(mail.answers)
     if mail.kind == "question":
         view = club.game.view(club.players.index(player))
         return str(normal.choose(view, rng)) if view.legal else None

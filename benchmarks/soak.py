@@ -9,7 +9,6 @@ nothing catches, just before or after a commit, and then a new service on the sa
 import argparse
 import gc
 import logging
-import re
 import tempfile
 from collections import defaultdict
 from contextlib import closing, contextmanager
@@ -17,12 +16,13 @@ from datetime import timedelta
 from pathlib import Path
 from random import Random
 
+from pbem.service.limits import MOST_REPEATS
 from pbem.service.passes import run_pass
 from pbem.transport.base import Arrival, Batch, Cursor, ServerTrouble
 from tests.club import Club, Mail
 
 AT_ONCE = 50
-UNCONFIRMED = 10  # the service takes many more of the same `new game` for a responder's loop
+UNCONFIRMED = MOST_REPEATS - 2  # within the limit on identical mails, which `new game` is here
 KILLS, OUTAGES = 0.002, 0.03  # at each commit; at each pass
 
 
@@ -86,7 +86,7 @@ class Soak(Club):
             pictures = "html" if self.arguments.pictures else "text"
             self.write(player, f"yes\nset format {pictures}", mail)
         elif mail.kind == "question" and mail.question not in self.sent[mail.game]:
-            move = self.fate.choice(re.findall("^• “(.+?)”(?: –|$)", mail.text, re.MULTILINE))
+            move = self.fate.choice(mail.answers)
             self.sent[mail.game][mail.question] = self.people.index(player), move
             self.write(player, move, mail)
         elif mail.kind == "final" and mail.game not in self.finished:

@@ -83,6 +83,12 @@ class Mail:
         return [unquote(html.unescape(body)).replace("\r", "").strip() for body in bodies]
 
     @property
+    def answers(self):
+        """The replies that the English text offers in its list."""
+        listed = self.text.partition("Reply with:\n")[2].partition("\n\n")[0]
+        return re.findall("^• “(.+?)”", listed, re.MULTILINE)
+
+    @property
     def quoted(self):
         """What stands in quotation marks: commands to type, and players' own words."""
         return re.findall("“(.*?)”", self.text)
